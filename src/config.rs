@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::diagnostic::{Severity, quoted};
+use crate::diagnostic::Severity;
+use crate::gitignore::{Gitignore, Line};
 use crate::hosts::{HOST_IDS, Host};
 use crate::paths;
 use crate::rules::Rule;
-use crate::text::{self, LineIndex, Unit};
+use crate::text::{LineIndex, Unit};
 use crate::tree::Place;
 
 pub const CONFIG_FILE: &str = "skill-lint.toml";
@@ -60,8 +60,8 @@ enum Level {
 struct Target(&'static Host);
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "Vec<String>")]
-struct Patterns(Option<Gitignore>);
+#[serde(from = "Vec<String>")]
+struct Patterns(Gitignore);
 
 /// Everything besides a skill's files that decides its findings.
 #[derive(Clone, Debug, Default)]
@@ -99,14 +99,14 @@ impl Config {
 
     pub fn excludes(&self, absolute: &str) -> bool {
         // `demo/**` matches what the folder holds, not the folder, and means the skill all the same.
-        self.exclude.0.is_some() && self.matches(&self.exclude, &paths::child(absolute, crate::tree::SKILL_FILE))
+        !self.exclude.0.is_empty() && self.matches(&self.exclude, &paths::child(absolute, crate::tree::SKILL_FILE))
     }
 
     fn matches(&self, patterns: &Patterns, absolute: &str) -> bool {
-        let relative = paths::below(&self.folder, absolute);
-        patterns.0.as_ref().zip(relative).is_some_and(|(patterns, path)| {
-            patterns.matched_path_or_any_parents(path.trim_start_matches('/'), false).is_ignore()
-        })
+        let path = paths::below(&self.folder, absolute).unwrap_or_default().trim_start_matches('/');
+        let innermost =
+            paths::prefixes(path).rev().find_map(|part| patterns.0.deciding_line(part, part.len() < path.len()));
+        innermost.is_some_and(Line::ignores)
     }
 
     /// The overrides for a file of a skill, strongest first.
@@ -179,17 +179,10 @@ impl JsonSchema for Target {
     }
 }
 
-impl TryFrom<Vec<String>> for Patterns {
-    type Error = String;
-
-    fn try_from(patterns: Vec<String>) -> Result<Self, String> {
-        let mut builder = GitignoreBuilder::new("");
-        for pattern in &patterns {
-            let line = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern);
-            builder
-                .add_line(None, text::without_bom(line))
-                .map_err(|error| format!("{} is no pattern: {error}", quoted(pattern)))?;
-        }
-        builder.build().map(|matcher| Self(Some(matcher))).map_err(|error| error.to_string())
+impl From<Vec<String>> for Patterns {
+    fn from(patterns: Vec<String>) -> Self {
+        let lines =
+            patterns.iter().map(|line| line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line));
+        Self(Gitignore::new(lines))
     }
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::noncontiguous::NFA;
 
 use crate::text::Span;
 
@@ -58,11 +59,11 @@ const SHAPES: &[Shape] = &[
 /// Older OpenAI keys start with a bare `sk-`, which prose is full of, so they are found by their middle.
 const OPENAI_MARKER: &str = "T3BlbkFJ";
 
-static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+/// Of the library's automata, this one is the quickest to build.
+static KEYWORDS: LazyLock<NFA> = LazyLock::new(|| {
     let prefixes = SHAPES.iter().flat_map(|shape| shape.prefixes).chain(&[PRIVATE_KEY, OPENAI_MARKER]);
-    AhoCorasick::builder()
+    NFA::builder()
         .match_kind(aho_corasick::MatchKind::LeftmostFirst)
-        .kind(Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA))
         .build(prefixes)
         .expect("a few short keywords fit any automaton")
 });
@@ -70,7 +71,7 @@ static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
 /// The credentials in `text`, in order.
 pub fn find(text: &str) -> Vec<Credential> {
     let mut found: Vec<Credential> = Vec::new();
-    for keyword in KEYWORDS.find_iter(text) {
+    for keyword in KEYWORDS.try_find_iter(text.into()).expect("an unanchored search cannot fail") {
         let span = Span::from(keyword.range());
         if found.last().is_some_and(|last| last.span.end > span.start) {
             continue;

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
+use crate::gitignore::{Gitignore, Line};
 use crate::tree::{Entry, SkillTree, is_unlisted_folder};
 use crate::{credentials, paths, text};
 
@@ -69,11 +67,11 @@ impl Exclusions {
             // A pattern that hides the whole skill says where it is kept, not what it consists of.
             let sweeps = |line: &&str| !line.starts_with('!') && sweeps_up(line, &ignore.skill);
             let lines = text::without_bom(&ignore.patterns).lines().filter(|line| !sweeps(line));
-            (ignore.skill.clone(), Patterns { file, matcher: matcher(lines) })
+            (ignore.skill.clone(), Patterns { file, matcher: Gitignore::new(lines) })
         });
         let mut inner: BTreeMap<String, Vec<Patterns>> = BTreeMap::new();
         for (path, file) in tree.files().filter(|(path, _)| IGNORE_FILES.contains(&paths::file_name(path))) {
-            let matcher = matcher(text::without_bom(file.text().unwrap_or_default()).lines());
+            let matcher = Gitignore::new(text::without_bom(file.text().unwrap_or_default()).lines());
             inner.entry(paths::parent(path).to_owned()).or_default().push(Patterns { file: path.to_owned(), matcher });
         }
         Self { outer: outer.collect(), inner }
@@ -117,30 +115,22 @@ impl Exclusions {
             self.inner.get(folder).into_iter().flatten().rev().map(move |patterns| (below.to_owned(), patterns))
         });
         let outer = self.outer.iter().rev().map(|(skill, patterns)| (paths::child(skill, path), patterns));
-        inner.chain(outer).find_map(|(path, patterns)| match patterns.matcher.matched(path, is_folder) {
-            Match::None => None,
-            Match::Whitelist(_) => Some(Ruling::Wanted { by_skillignore: patterns.file.ends_with(".skillignore") }),
-            Match::Ignore(glob) => Some(Ruling::Ignored(Reason::Ignored {
-                file: patterns.file.clone(),
-                pattern: glob.original().to_owned(),
-            })),
+        inner.chain(outer).find_map(|(path, Patterns { file, matcher })| {
+            let line = matcher.deciding_line(&path, is_folder)?;
+            Some(if line.ignores() {
+                Ruling::Ignored(Reason::Ignored { file: file.clone(), pattern: line.text.clone() })
+            } else {
+                Ruling::Wanted { by_skillignore: file.ends_with(".skillignore") }
+            })
         })
     }
-}
-
-/// A matcher for lines in the syntax of `.gitignore`. Like git, it passes over a line that is no pattern.
-pub fn matcher<'a>(lines: impl IntoIterator<Item = &'a str>) -> Gitignore {
-    let mut builder = GitignoreBuilder::new("");
-    for line in lines {
-        let _ = builder.add_line(None, line);
-    }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
 /// Whether a pattern matches whatever a skill may hold, as `*` and `skills/**` do.
 fn sweeps_up(pattern: &str, skill: &str) -> bool {
     let ends_open = matches!(pattern.trim_end().trim_end_matches('/').rsplit('/').next(), Some("*" | "**"));
-    ends_open && matcher([pattern]).matched(paths::child(skill, "any entry"), true).is_ignore()
+    ends_open
+        && Gitignore::new([pattern]).deciding_line(&paths::child(skill, "any entry"), true).is_some_and(Line::ignores)
 }
 
 fn built_in(path: &str, is_folder: bool) -> Option<Reason> {

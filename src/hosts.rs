@@ -1,88 +1,75 @@
 //! What each host accepts, read from the data in `rules/hosts/`.
 
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use serde::Deserialize;
-
 use crate::diagnostic::{Severity, quoted};
 use crate::text::{self, Unit};
 
-macro_rules! host_files {
-    ($($id:literal),*) => {
-        pub const HOST_IDS: &[&str] = &[$($id),*];
-        const HOST_FILES: &[&str] = &[$(include_str!(concat!("../rules/hosts/", $id, ".toml"))),*];
-    };
+// `HOSTS`, `HOST_IDS` and `KEY_MEANINGS`, which `build.rs` writes.
+include!(concat!(env!("OUT_DIR"), "/hosts.rs"));
+
+/// A small map that needs no setting up at run time.
+#[derive(Debug)]
+pub struct Table<K: 'static, V: 'static>(&'static [(K, V)]);
+
+impl<K: Copy, V> Table<K, V> {
+    pub fn get<Q>(&self, key: Q) -> Option<&'static V>
+    where
+        K: PartialEq<Q>,
+    {
+        self.iter().find(|(own, _)| *own == key).map(|(_, value)| value)
+    }
+
+    pub fn has<Q>(&self, key: Q) -> bool
+    where
+        K: PartialEq<Q>,
+    {
+        self.get(key).is_some()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = K> + use<K, V> {
+        self.iter().map(|(key, _)| key)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (K, &'static V)> + use<K, V> {
+        self.0.iter().map(|(key, value)| (*key, value))
+    }
 }
 
-host_files!(
-    "spec",
-    "webskill",
-    "opentiny",
-    "claude-code",
-    "claude-upload",
-    "codex",
-    "openai-upload",
-    "copilot",
-    "gemini",
-    "opencode",
-    "openclaw",
-    "cursor",
-    "mcp"
-);
-
-pub static HOSTS: LazyLock<Vec<Host>> = LazyLock::new(|| {
-    let read = |(&id, file): (&&'static str, &&str)| Host {
-        id,
-        ..toml::from_str(file).unwrap_or_else(|error| panic!("rules/hosts/{id}.toml: {error}"))
-    };
-    HOST_IDS.iter().zip(HOST_FILES).map(read).collect()
-});
-
-/// What each header key means, for editors.
-pub static KEY_MEANINGS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
-    toml::from_str(include_str!("../rules/keys.toml")).unwrap_or_else(|error| panic!("rules/keys.toml: {error}"))
-});
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Debug)]
 pub struct Host {
-    #[serde(skip)]
     pub id: &'static str,
-    pub title: String,
+    pub title: &'static str,
     /// The release that these facts hold for.
-    pub version: String,
-    pub source: String,
+    pub version: &'static str,
+    pub source: &'static str,
     /// Whether it loads skills from a disk.
     pub local: bool,
     /// What a breach of the specification leads to, where `loading` does not say.
     pub spec_breach: Option<Outcome>,
     /// Skill folders where this host alone decides what is an error.
-    pub owns: Vec<String>,
+    pub owns: &'static [&'static str],
     /// Skill folders that it loads.
-    pub reads: Vec<String>,
+    pub reads: &'static [&'static str],
     /// How many folders below one of those a skill may lie.
     pub max_depth: Option<usize>,
     pub named_after_folder: bool,
     /// Whether a bundle for it holds one folder named after the skill.
     pub enclosing_folder: bool,
-    pub loading: BTreeMap<Situation, Outcome>,
+    pub loading: Table<Situation, Outcome>,
     /// Adds to `loading` when the host is asked for by name.
-    pub when_named: BTreeMap<Situation, Outcome>,
+    pub when_named: Table<Situation, Outcome>,
     pub unit: Unit,
-    pub limits: BTreeMap<Measure, Limit>,
-    pub keys: BTreeMap<String, KeyType>,
+    pub limits: Table<Measure, Limit>,
+    pub keys: Table<&'static str, KeyType>,
     /// What a value of another type than `keys` gives leads to.
     pub wrong_type: Option<Outcome>,
     /// Keys that an author may expect to work here, each with what to do instead.
-    pub ignores: BTreeMap<String, String>,
+    pub ignores: Table<&'static str, &'static str>,
     /// Placeholders for the skill's folder that it expands in the body.
-    pub path_variables: Vec<String>,
+    pub path_variables: &'static [&'static str],
 }
 
 /// An input that hosts disagree on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Situation {
     ByteOrderMark,
     InvalidUtf8,
@@ -132,8 +119,7 @@ pub enum Situation {
 }
 
 /// What a host does with such input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Accepted,
     Breach,
@@ -193,8 +179,7 @@ impl Outcome {
 }
 
 /// Something that a host bounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Measure {
     Name,
     Description,
@@ -213,15 +198,13 @@ pub enum Measure {
     CatalogPercent,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Copy, Debug)]
 pub struct Limit {
     pub max: u64,
     pub past: Outcome,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum KeyType {
     String,
     /// A string, or anything that the host turns into one.
@@ -232,11 +215,33 @@ pub enum KeyType {
     List,
     StringOrList,
     Map,
-    #[serde(untagged)]
-    Choice(Vec<String>),
+    Choice(&'static [&'static str]),
 }
 
 impl Host {
+    /// What a host's file leaves out.
+    const BLANK: Self = Self {
+        id: "",
+        title: "",
+        version: "",
+        source: "",
+        local: false,
+        spec_breach: None,
+        owns: &[],
+        reads: &[],
+        max_depth: None,
+        named_after_folder: false,
+        enclosing_folder: false,
+        loading: Table(&[]),
+        when_named: Table(&[]),
+        unit: Unit::Characters,
+        limits: Table(&[]),
+        keys: Table(&[]),
+        wrong_type: None,
+        ignores: Table(&[]),
+        path_variables: &[],
+    };
+
     pub fn named(id: &str) -> Result<&'static Self, String> {
         HOSTS
             .iter()
@@ -257,15 +262,15 @@ impl Host {
     }
 
     pub fn outcome(&self, situation: Situation, named: bool) -> Option<Outcome> {
-        let own = self.loading.get(&situation).or_else(|| self.when_named.get(&situation).filter(|_| named));
+        let own = self.loading.get(situation).or_else(|| self.when_named.get(situation).filter(|_| named));
         own.copied()
-            .or_else(|| self.inherited(*Self::spec().loading.get(&situation)?, named))
+            .or_else(|| self.inherited(*Self::spec().loading.get(situation)?, named))
             .filter(|&outcome| outcome != Outcome::Accepted)
     }
 
     pub fn limit(&self, measure: Measure, named: bool) -> Option<Limit> {
-        self.limits.get(&measure).copied().or_else(|| {
-            let limit = Self::spec().limits.get(&measure)?;
+        self.limits.get(measure).copied().or_else(|| {
+            let limit = Self::spec().limits.get(measure)?;
             Some(Limit { max: limit.max, past: self.inherited(limit.past, named)? })
         })
     }

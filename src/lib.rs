@@ -6,6 +6,7 @@
 pub mod limits;
 pub mod parallel;
 pub mod paths;
+pub mod platform;
 pub mod text;
 
 pub mod credentials;
@@ -14,6 +15,7 @@ pub mod rules;
 
 pub mod config;
 pub mod exclusions;
+pub mod gitignore;
 pub mod hosts;
 pub mod targets;
 pub mod tree;
@@ -43,7 +45,7 @@ pub mod cli;
 #[cfg(feature = "lsp")]
 pub mod lsp;
 
-#[cfg(any(feature = "wasm-inputs", feature = "wasm-verifier"))]
+#[cfg(target_family = "wasm")]
 mod wasm;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -33,6 +33,8 @@ pub const UNION_MEMBERS: usize = 20_000;
 pub const SCHEMA_DEPTH: usize = 100;
 /// Values in one explicit schema.
 pub const SCHEMA_VALUES: usize = 200_000;
+/// Schemas that are applied inside one another while a value is checked.
+pub const VALIDATION_DEPTH: usize = 500;
 /// One computed string.
 pub const STRING_BYTES: usize = MIB as usize;
 

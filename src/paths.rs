@@ -1,5 +1,7 @@
 //! Paths inside a skill: relative, with `/`, and the same on every system.
 
+use std::collections::BTreeSet;
+
 pub fn parent(path: &str) -> &str {
     last(b'/', path).map_or("", |slash| &path[..slash])
 }
@@ -77,10 +79,14 @@ pub fn prefixes(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
 }
 
+/// Those of `folders` that lie in none of the others.
+pub fn outermost<'a>(folders: &BTreeSet<&'a str>) -> Vec<&'a str> {
+    folders.iter().copied().filter(|folder| !prefixes(parent(folder)).any(|above| folders.contains(above))).collect()
+}
+
 /// One spelling for all names that a file system blind to case and Unicode form takes for the same.
 pub fn folded(path: &str) -> String {
-    use unicode_normalization::UnicodeNormalization;
-    if path.is_ascii() { path.to_ascii_lowercase() } else { path.to_uppercase().to_lowercase().nfc().collect() }
+    if path.is_ascii() { path.to_ascii_lowercase() } else { crate::platform::nfc(&path.to_uppercase().to_lowercase()) }
 }
 
 #[cfg(test)]

@@ -41,7 +41,7 @@ impl<'a> SkillsRoot<'a> {
         let path = place.absolute.as_deref()?;
         let end = path.rfind("/skills/")? + "/skills".len();
         let absolute = &path[..end];
-        let mut known = HOSTS.iter().flat_map(|host| &host.reads).map(String::as_str);
+        let mut known = HOSTS.iter().flat_map(|host| host.reads).copied();
         let known_as = known.find(|folder| absolute.strip_suffix(folder).is_some_and(|above| above.ends_with('/')));
         Some(Self { absolute, known_as, depth: path[end..].matches('/').count() })
     }
@@ -50,9 +50,7 @@ impl<'a> SkillsRoot<'a> {
 impl Targets {
     pub fn new(named: &[&'static Host], place: &Place) -> Self {
         let folder = SkillsRoot::of(place).and_then(|root| root.known_as);
-        let owner = folder.and_then(|folder| {
-            Some((folder, HOSTS.iter().find(|host| host.owns.iter().any(|owned| owned == folder))?))
-        });
+        let owner = folder.and_then(|folder| Some((folder, HOSTS.iter().find(|host| host.owns.contains(&folder))?)));
         let (hosts, basis, reason) = match owner {
             _ if !named.is_empty() => (named.to_vec(), Basis::Named, "the targets were named".to_owned()),
             Some((folder, host)) => (vec![host], Basis::Owned, format!("it lies under {folder}")),
@@ -117,7 +115,7 @@ impl Targets {
 fn verdict<'a>(severity: Severity, effects: impl Iterator<Item = &'a (&'static Host, Outcome)> + Clone) -> Verdict {
     let mut by_outcome: BTreeMap<Outcome, Vec<&str>> = BTreeMap::new();
     for (host, outcome) in effects.clone() {
-        by_outcome.entry(*outcome).or_default().push(&host.title);
+        by_outcome.entry(*outcome).or_default().push(host.title);
     }
     let sentences: Vec<String> = by_outcome
         .iter()

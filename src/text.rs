@@ -47,8 +47,7 @@ impl From<Range<usize>> for Span {
 }
 
 /// What a column or a length counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Unit {
     #[default]
     Characters,

@@ -146,9 +146,9 @@ impl Catalog {
 }
 
 fn budgets(host: &'static Host, entries: &[Entry], window: u64) -> Vec<Budget> {
-    let longest = host.limits.get(&Measure::Listing).map_or(usize::MAX, |limit| limit.max as usize);
+    let longest = host.limits.get(Measure::Listing).map_or(usize::MAX, |limit| limit.max as usize);
     let listed = || entries.iter().flat_map(|entry| entry.name.chars().chain(entry.description.chars().take(longest)));
-    let budget = |(measure, limit): (&Measure, &crate::hosts::Limit)| {
+    let budget = |(measure, limit): (Measure, &crate::hosts::Limit)| {
         let (unit, used, limit) = match measure {
             Measure::CatalogSkills => ("skills", entries.len(), limit.max),
             Measure::CatalogCharacters => ("characters", listed().count(), limit.max),

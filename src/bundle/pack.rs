@@ -114,7 +114,7 @@ fn assemble(skill: &Skill<'_>, mut files: BTreeMap<String, File>, key: Option<&S
             .targets
             .hosts
             .iter()
-            .filter_map(|host| Some(host.limits.get(&Measure::ZipBytes)?.max))
+            .filter_map(|host| Some(host.limits.get(Measure::ZipBytes)?.max))
             .min(),
     }
 }

@@ -138,7 +138,7 @@ pub fn file_name(skill: &Skill<'_>, out: &mut Vec<Finding>) {
 pub fn host_limits(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     let Some(skill::SkillFile { path: main, text, .. }) = &skill.file else { return };
     out.extend(over_limit(skill, Measure::SkillFileBytes, main, text.len() as u64));
-    if skill.targets.hosts.iter().any(|host| host.limits.contains_key(&Measure::Files)) {
+    if skill.targets.hosts.iter().any(|host| host.limits.has(Measure::Files)) {
         let size =
             |path| if let Lookup::File(_, file) = skill.tree.lookup(path) { Some((path, file.size)) } else { None };
         let sizes: Vec<(&str, u64)> =
@@ -151,7 +151,7 @@ pub fn host_limits(skill: &Skill<'_>, out: &mut Vec<Finding>) {
 
 /// The finding for a size that some host does not take.
 pub fn over_limit(skill: &Skill<'_>, measure: Measure, path: &str, amount: u64) -> Option<Finding> {
-    let passed = |host: &Host| host.limits.get(&measure).filter(|limit| amount > limit.max).copied();
+    let passed = |host: &Host| host.limits.get(measure).filter(|limit| amount > limit.max).copied();
     let verdict = skill.targets.judge(|host| passed(host).map(|limit| limit.past));
     let most = verdict.hosts.iter().filter_map(|id| passed(Host::named(id).ok()?)).map(|limit| limit.max).min()?;
     let message = match measure {

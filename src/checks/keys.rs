@@ -12,12 +12,12 @@ use crate::text;
 
 pub fn unknown_keys(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     let Some(SkillFile { path, header, .. }) = &skill.file else { return };
-    for pair in header.fields.iter().filter(|pair| !Host::spec().keys.contains_key(&pair.key)) {
+    for pair in header.fields.iter().filter(|pair| !Host::spec().keys.has(pair.key.as_str())) {
         let (key, verdict) = (quoted(&pair.key), skill.targets.on(Situation::ExtraKey).unless_harmless());
         let finding = |message: String| {
             Finding::new(Rule::UnknownKey, path, pair.key_span, message).help("Move it under `metadata`, as a string.")
         };
-        if HOSTS.iter().any(|host| host.keys.contains_key(&pair.key)) {
+        if HOSTS.iter().any(|host| host.keys.has(pair.key.as_str())) {
             out.push(finding(format!("{key} is not one of the specification's six keys.")).verdict(verdict));
             out.extend(ignored(skill, path, pair));
             continue;
@@ -37,21 +37,24 @@ pub fn unknown_keys(skill: &Skill<'_>, out: &mut Vec<Finding>) {
 /// The key with an effect that `key` misspells. Short keys are too like other words to guess at.
 fn meant_key(key: &str) -> Option<&'static str> {
     let effective = HOSTS.iter().filter(|host| host.local || *host == Host::spec()).flat_map(|host| host.keys.keys());
-    let is_close = |known: &&String| {
-        known.len() > 6 && known.len().abs_diff(key.len()) <= 3 && !key.starts_with(known.as_str())
+    let is_close = |known: &&str| {
+        known.len() > 6 && known.len().abs_diff(key.len()) <= 3 && !key.starts_with(*known)
             || known.eq_ignore_ascii_case(key)
             || *known == "name"
     };
-    text::nearest(key, effective.filter(is_close).map(String::as_str))
+    text::nearest(key, effective.filter(is_close))
 }
 
 fn ignored(skill: &Skill<'_>, path: &str, pair: &Pair) -> Option<Finding> {
     let policy = || super::openai_yaml::forbids_implicit_invocation(skill);
     let ignores = |host: &Host| {
-        skill.targets.has(host) && host.ignores.contains_key(&pair.key) && !(host.id == "codex" && policy())
+        skill.targets.has(host) && host.ignores.has(pair.key.as_str()) && !(host.id == "codex" && policy())
     };
-    let advice: Vec<&str> =
-        HOSTS.iter().filter(|host| ignores(host)).map(|host| host.ignores[&pair.key].as_str()).collect();
+    let advice: Vec<&str> = HOSTS
+        .iter()
+        .filter(|host| ignores(host))
+        .filter_map(|host| host.ignores.get(pair.key.as_str()).copied())
+        .collect();
     let verdict = skill.targets.judge(|host| ignores(host).then_some(Outcome::Ignored));
     let finding = Finding::new(
         Rule::IgnoredKey,
@@ -138,7 +141,7 @@ fn fits(key: &str, value: &Node, wanted: &KeyType) -> bool {
         KeyType::List => is_list || key == "data-sources" && matches!(value.value, Value::List(_)),
         KeyType::StringOrList => value.is(Kind::String) || is_list,
         KeyType::Map => matches!(value.value, Value::Map(_)),
-        KeyType::Choice(choices) => value.text().is_some_and(|text| choices.iter().any(|choice| choice == text)),
+        KeyType::Choice(choices) => value.text().is_some_and(|text| choices.contains(&text)),
     }
 }
 

@@ -22,7 +22,7 @@ pub fn folder(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     }
     if place.nested.is_some() {
         let blind = targets.hosts.iter().filter(|host| host.outcome(Situation::NestedSkill, false).is_some());
-        let (hosts, titles): (Vec<&str>, Vec<&str>) = blind.map(|host| (host.id, host.title.as_str())).unzip();
+        let (hosts, titles): (Vec<&str>, Vec<&str>) = blind.map(|host| (host.id, host.title)).unzip();
         let consequence = format!("{} will read it only as a page of that skill.", crate::text::listed(titles, "and"));
         let verdict = Verdict { severity: hosts.first().map(|_| Severity::Info), hosts, consequence };
         return report(
@@ -32,7 +32,7 @@ pub fn folder(skill: &Skill<'_>, out: &mut Vec<Finding>) {
         );
     }
     let Some(root) = SkillsRoot::of(place) else { return };
-    let reads_root = |host: &Host| root.known_as.is_some_and(|known| host.reads.iter().any(|folder| folder == known));
+    let reads_root = |host: &Host| root.known_as.is_some_and(|known| host.reads.contains(&known));
     if folder == "synced" && root.known_as.is_some() {
         report(
             "The folder name `synced` is reserved.".to_owned(),

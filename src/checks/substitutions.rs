@@ -98,9 +98,9 @@ pub fn path_variables(skill: &Skill<'_>, out: &mut Vec<Finding>) {
                 .verdict(verdict.at_most(most)),
         );
     };
-    for variable in HOSTS.iter().flat_map(|host| &host.path_variables) {
+    for &variable in HOSTS.iter().flat_map(|host| host.path_variables) {
         let is_shell_variable = variable.starts_with('$');
-        let expands = |host: &Host| host.path_variables.contains(variable);
+        let expands = |host: &Host| host.path_variables.contains(&variable);
         // A shell turns an unset variable into nothing; a model usually works out what `{baseDir}` means.
         if let Some(span) = first(variable) {
             let most = if is_shell_variable { Severity::Warning } else { Severity::Info };

@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashSet;
 
 use super::surroundings::{is_repository, read_ignore_file};
 use super::{absolute, shown, slashed};
 use crate::config::Config;
-use crate::exclusions::{INDEX_FOLDER, matcher};
+use crate::exclusions::INDEX_FOLDER;
+use crate::gitignore::{Gitignore, Line};
 use crate::parse::header::Header;
 use crate::paths::is_archive;
 use crate::skill::extension::{META, PROMPT};
+use crate::skill::nesting::SKILLS_FOLDER;
 use crate::tree::{SKILL_FILE, is_skill_file, is_unlisted_folder};
 use crate::{limits, parallel, text};
 
@@ -95,7 +96,7 @@ fn holds_a_skill(archive: &Path) -> bool {
 }
 
 fn is_in_skills_folder(folder: &Path) -> bool {
-    folder.parent().is_some_and(|parent| parent.ends_with("skills"))
+    folder.parent().is_some_and(|parent| parent.ends_with(SKILLS_FOLDER))
 }
 
 fn has_header(file: &Path) -> bool {
@@ -103,11 +104,7 @@ fn has_header(file: &Path) -> bool {
     let mut start = Vec::new();
     let is_read =
         file.is_file() && fs::File::open(file).and_then(|file| file.take(8192).read_to_end(&mut start)).is_ok();
-    is_read
-        && Header::parse(&String::from_utf8_lossy(&start))
-            .fields
-            .iter()
-            .any(|field| matches!(field.key.as_str(), "name" | "description"))
+    is_read && Header::describes_a_skill(&String::from_utf8_lossy(&start))
 }
 
 #[derive(Default)]
@@ -174,14 +171,14 @@ fn walk(folder: &Path, mut ignores: Option<Arc<Ignores>>, depth: usize, is_named
     if let Some(patterns) = listing.has_ignore_file.then(|| read_ignore_file(&folder.join(".gitignore"))).flatten() {
         ignores = Some(Arc::new(Ignores {
             folder: folder.to_owned(),
-            matcher: matcher(text::without_bom(&patterns).lines()),
+            matcher: Gitignore::new(text::without_bom(&patterns).lines()),
             outer: ignores,
         }));
     }
     let is_ignored = |path: &Path| {
-        let mut verdicts = std::iter::successors(ignores.as_deref(), |ignores| ignores.outer.as_deref())
-            .filter_map(|ignores| Some(ignores.matcher.matched(path.strip_prefix(&ignores.folder).ok()?, true)));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+        std::iter::successors(ignores.as_deref(), |ignores| ignores.outer.as_deref())
+            .find_map(|ignores| ignores.matcher.deciding_line(&slashed(path.strip_prefix(&ignores.folder).ok()?), true))
+            .is_some_and(Line::ignores)
     };
     let is_searched = |name: &OsString| {
         name.to_str().is_none_or(|name| !is_unlisted_folder(name) && !name.starts_with(super::write::TEMPORARY))
@@ -195,8 +192,9 @@ fn walk(folder: &Path, mut ignores: Option<Arc<Ignores>>, depth: usize, is_named
     };
     let (links, others): (Vec<PathBuf>, Vec<PathBuf>) = children(listing.links).partition(|link| link.is_dir());
     // In a skills folder, a link that leads nowhere is a skill that is lost.
-    let lost =
-        others.into_iter().filter(|link| folder.ends_with("skills") && link.extension().is_none() && !link.exists());
+    let lost = others
+        .into_iter()
+        .filter(|link| folder.ends_with(SKILLS_FOLDER) && link.extension().is_none() && !link.exists());
     let mut walked = Walked { links, skills: lost.collect() };
     for inner in
         parallel::map(children(listing.folders).collect(), |child| walk(&child, ignores.clone(), depth + 1, false))

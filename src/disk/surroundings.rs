@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::slashed;
 use crate::exclusions::IGNORE_FILES;
 use crate::paths;
+use crate::skill::nesting;
 use crate::tree::{OuterIgnore, Place, SKILL_FILE};
 
 /// Remembers each folder for the length of one run, since siblings share them.
@@ -29,16 +30,14 @@ impl Surroundings {
             folder: folder.file_name().map(|name| name.to_string_lossy().into_owned()),
             ..Place::default()
         };
-        let (mut is_in_repository, mut may_nest) = (is_repository(folder), true);
-        for (steps, above) in folder.ancestors().enumerate().skip(1) {
+        let (mut is_in_repository, mut passed) = (is_repository(folder), Vec::new());
+        for above in folder.ancestors().skip(1) {
             if is_in_repository {
                 break;
             }
             let known = self.folder(above);
             is_in_repository = known.is_repository;
-            // A host finds the skills of a `skills` folder whatever lies around it.
-            may_nest &= !above.ends_with("skills");
-            place.nested = place.nested.or((known.is_skill && may_nest).then_some(steps));
+            passed.push((above.file_name().and_then(|name| name.to_str()).unwrap_or_default(), known.is_skill));
             place.outer_ignores.splice(
                 ..0,
                 known.ignores.iter().map(|(name, patterns)| OuterIgnore {
@@ -49,7 +48,7 @@ impl Surroundings {
             );
         }
         place.outer_ignores.retain(|_| is_in_repository);
-        Place { absolute: Some(absolute), ..place }
+        Place { absolute: Some(absolute), nested: nesting::steps_to_enclosing(passed.into_iter()), ..place }
     }
 
     fn folder(&self, path: &Path) -> Arc<Folder> {

@@ -1,6 +1,5 @@
 //! One run's view of the disk: its settings, and the skills that it reads.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -13,10 +12,9 @@ use super::{read_text, shown, slashed};
 use crate::bundle::{archive, inspect};
 use crate::config::{CONFIG_FILE, Config, Settings};
 use crate::engine::{self, Checked, Report, Summary};
-use crate::exclusions::{Exclusions, Reason};
-use crate::parse::header::Header;
+use crate::parallel;
+use crate::skill::nesting;
 use crate::tree::{SKILL_FILE, SkillTree};
-use crate::{parallel, paths};
 
 pub struct Workspace {
     pub folder: PathBuf,
@@ -177,30 +175,8 @@ impl Workspace {
         report
     }
 
-    /// The outermost skills inside a skill. Outside a `skills` folder, a `SKILL.md` without a header is just a page.
     fn inner_skills(&self, folder: &Path, tree: &SkillTree) -> Vec<Source> {
-        let exclusions = std::cell::LazyCell::new(|| Exclusions::new(tree));
-        let is_hidden = |path: &str| {
-            matches!(exclusions.by_name(path, true), Some(Reason::PackOutput | Reason::UserData))
-                || matches!(exclusions.by_name(path, true), Some(Reason::Ignored { file, .. }) if file.ends_with(".gitignore") && !file.starts_with(".."))
-        };
-        let is_in_skills_folder = |path: &str| {
-            paths::file_name(paths::parent(paths::parent(path))) == "skills"
-                || path.matches('/').count() == 1 && folder.ends_with("skills")
-        };
-        let is_skill = |path: &str| {
-            is_in_skills_folder(path) || tree.text(path).is_some_and(|text| Header::parse(text).span.is_some())
-        };
-        let inner = tree
-            .files()
-            .map(|(path, _)| path)
-            .filter(|path| paths::file_name(path) == SKILL_FILE && path.contains('/') && is_skill(path))
-            .map(paths::parent);
-        let inner: BTreeSet<&str> = inner
-            .filter(|path| !is_hidden(path) && !self.settings.config.excludes(&slashed(&folder.join(path))))
-            .collect();
-        let outermost =
-            inner.iter().filter(|path| !paths::prefixes(paths::parent(path)).any(|above| inner.contains(above)));
-        outermost.map(|path| Source::Folder(folder.join(path))).collect()
+        let inner = nesting::inner_skills(tree).into_iter().map(|path| folder.join(path));
+        inner.filter(|inner| !self.settings.config.excludes(&slashed(inner))).map(Source::Folder).collect()
     }
 }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::validate::Validator;
+use super::validate::{Undecided, Validator};
 use super::{Kinds, referent, required};
 use crate::diagnostic::quoted;
 
@@ -69,7 +69,9 @@ pub fn losses(first: &Value, second: &Value) -> Vec<Loss> {
     if first == second {
         return Vec::new();
     }
-    let mut comparison = Comparison { first, second, path: Vec::new(), assumed: IndexSet::new(), steps: 0, depth: 0 };
+    let validators = [first, second].map(|root| Validator::new(root, crate::limits::EVALUATION_STEPS));
+    let mut comparison =
+        Comparison { first, second, validators, path: Vec::new(), assumed: IndexSet::new(), steps: 0, depth: 0 };
     if first.get("$schema") != second.get("$schema")
         && [first, second]
             .iter()
@@ -93,6 +95,7 @@ impl Loss {
 struct Comparison<'a> {
     first: &'a Value,
     second: &'a Value,
+    validators: [Validator<'a>; 2],
     path: Vec<String>,
     /// Pairs that are being compared or were found to fit, which ends recursion.
     assumed: IndexSet<(Schema, Schema)>,
@@ -138,13 +141,15 @@ impl Comparison<'_> {
     /// Splits the first schema into simpler ones that together accept at least as much.
     fn cases(&mut self, old: &Schema, new: &Schema) -> Vec<Loss> {
         if let Some(values) = listed_values(old) {
-            let (before, after) = (Validator::for_part(self.first, old), Validator::for_part(self.second, new));
-            let Some(after) = after else {
-                return self.lost(LossKind::Undecided("the schema cannot be compiled".to_owned()));
+            let [before, after] = &mut self.validators;
+            let (before, after) = (before.rejected(old, &values).unwrap_or_default(), after.rejected(new, &values));
+            return match after {
+                Ok(after) => (0..values.len())
+                    .filter(|position| after.contains(position) && !before.contains(position))
+                    .flat_map(|position| self.lost(LossKind::Value(values[position].clone())))
+                    .collect(),
+                Err(Undecided(why)) => self.lost(LossKind::Undecided(why)),
             };
-            let is_lost =
-                |value: &&Value| before.as_ref().is_none_or(|before| before.accepts(value)) && !after.accepts(value);
-            return values.iter().filter(is_lost).flat_map(|value| self.lost(LossKind::Value(value.clone()))).collect();
         }
         if let Some(reference) = old.get("$ref").and_then(Value::as_str) {
             let target = referent(self.first, reference).unwrap_or(&Value::Bool(true));

@@ -38,18 +38,25 @@ impl Kinds {
         }
     }
 
+    pub fn named_by(name: &Value) -> Self {
+        Self::NAMED.iter().find(|(_, known)| name == known).map_or(Self::NONE, |&(kinds, _)| kinds)
+    }
+
     /// What a schema's `type` and `anyOf` allow.
     pub fn of_schema(schema: &Map<String, Value>) -> Self {
-        let named =
-            |name: &Value| Self::NAMED.iter().find(|(_, known)| name == known).map_or(Self::NONE, |&(kinds, _)| kinds);
         match (schema.get("type"), schema.get("anyOf")) {
-            (Some(Value::Array(names)), _) => names.iter().fold(Self::NONE, |kinds, name| kinds | named(name)),
-            (Some(name), _) => named(name),
+            (Some(Value::Array(names)), _) => names.iter().fold(Self::NONE, |kinds, name| kinds | Self::named_by(name)),
+            (Some(name), _) => Self::named_by(name),
             (None, Some(Value::Array(branches))) => branches
                 .iter()
                 .fold(Self::NONE, |kinds, branch| kinds | branch.as_object().map_or(Self::ALL, Self::of_schema)),
             (None, _) => Self::ALL,
         }
+    }
+
+    pub fn holds(self, value: &Value) -> bool {
+        let is_fraction = value.as_f64().is_some_and(|number| number.fract() != 0.0);
+        self.overlaps(if is_fraction { Self::FRACTION } else { Self::of(value) })
     }
 
     pub const fn is_empty(self) -> bool {

@@ -1,56 +1,41 @@
 //! JSON Schema as data: whether a schema is sound, whether a value fits one, and how two differ.
 
+mod assertions;
 pub mod compare;
+mod dialect;
 mod kinds;
+pub mod meta;
 mod problems;
+mod references;
 pub mod validate;
+mod values;
 
 pub use kinds::Kinds;
 pub use problems::{Problem, default_problems, problems};
 use serde_json::{Map, Value};
 
+use self::dialect::{Dialect, Shape};
+
 /// Each schema object in `root`, itself included, with the keys that lead to it.
 pub fn subschemas(root: &Value) -> Vec<(Vec<String>, &Map<String, Value>)> {
-    const MAPS: [&str; 5] = ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
-    const OTHERS: [&str; 15] = [
-        "items",
-        "prefixItems",
-        "additionalItems",
-        "unevaluatedItems",
-        "contains",
-        "additionalProperties",
-        "unevaluatedProperties",
-        "propertyNames",
-        "allOf",
-        "anyOf",
-        "oneOf",
-        "not",
-        "if",
-        "then",
-        "else",
-    ];
     let mut all: Vec<(Vec<String>, &Map<String, Value>)> =
         root.as_object().map(|root| (Vec::new(), root)).into_iter().collect();
     let mut next = 0;
     while let Some((path, schema)) = all.get(next).cloned() {
         next += 1;
         for (keyword, value) in schema {
-            let children: Vec<(Option<String>, &Value)> = match value {
-                Value::Object(named) if MAPS.contains(&keyword.as_str()) => {
-                    named.iter().map(|(name, child)| (Some(name.clone()), child)).collect()
-                }
-                Value::Array(listed) if OTHERS.contains(&keyword.as_str()) => {
-                    listed.iter().enumerate().map(|(index, child)| (Some(index.to_string()), child)).collect()
-                }
-                _ if OTHERS.contains(&keyword.as_str()) => vec![(None, value)],
-                _ => continue,
-            };
+            let children = shape_in_any_dialect(keyword).schemas(value);
             all.extend(children.into_iter().filter_map(|(step, child)| {
                 Some((path.iter().cloned().chain([keyword.clone()]).chain(step).collect(), child.as_object()?))
             }));
         }
     }
     all
+}
+
+/// Authors mix dialects, as with `$defs` in draft 7, and a reference leads there all the same.
+fn shape_in_any_dialect(keyword: &str) -> Shape {
+    Dialect::Draft2019.shape(keyword).or(Dialect::Draft2020.shape(keyword)).unwrap_or(Shape::Anything)
 }
 
 /// What a `$ref` inside the same document points at.

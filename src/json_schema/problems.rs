@@ -1,11 +1,14 @@
 //! What is wrong with a tool's input schema, by the meta-schema, by MCP, and by its own terms.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::validate::{Validator, Violation, meta_violations};
-use super::{COMBINATORS, Kinds, referent, required, subschemas};
+use super::dialect::Dialect;
+use super::references::References;
+use super::validate::{Validator, Violation};
+use super::{COMBINATORS, Kinds, meta, required, subschemas};
 use crate::diagnostic::{Severity, quoted};
+use crate::limits;
 use crate::parse::early_errors::pattern_error;
 use crate::rules::Rule;
 use crate::text::nearest;
@@ -64,7 +67,7 @@ pub fn problems(schema: &Value) -> Vec<Problem> {
     }
     let mut reported: FxHashSet<Vec<String>> = problems.iter().map(|problem| problem.path.clone()).collect();
     problems.extend(
-        meta_violations(schema)
+        meta::violations(schema)
             .into_iter()
             .filter(|violation| reported.insert(violation.path.clone()))
             .map(|violation| malformed(schema, &violation)),
@@ -72,6 +75,7 @@ pub fn problems(schema: &Value) -> Vec<Problem> {
     let is_well_formed = problems.is_empty();
     let mut headers = FxHashSet::default();
     let parts = subschemas(schema);
+    let references = References::of(schema, Dialect::of(schema).unwrap_or(Dialect::Draft2020));
     let described: FxHashSet<&str> = parts
         .iter()
         .filter_map(|(_, part)| part.get("properties")?.as_object())
@@ -79,7 +83,7 @@ pub fn problems(schema: &Value) -> Vec<Problem> {
         .map(String::as_str)
         .collect();
     for (path, part) in parts {
-        problems.extend(reference_problem(schema, &path, part));
+        problems.extend(reference_problem(&references, &path, part));
         problems.extend(pattern_problems(&path, part));
         problems.extend(header_problem(&path, part, &mut headers));
         problems.extend(required_problems(&path, part, &described));
@@ -94,19 +98,10 @@ pub fn problems(schema: &Value) -> Vec<Problem> {
 
 /// Each `default` that the schema around it rejects.
 pub fn default_problems(schema: &Value) -> Vec<Problem> {
-    let mut verdicts: FxHashMap<Map<String, Value>, Option<String>> = FxHashMap::default();
+    let mut validator = Validator::new(schema, limits::EVALUATION_STEPS);
     let rejected = |(path, part): (Vec<String>, &Map<String, Value>)| {
         let default = part.get("default")?;
-        // Many fields share a shape, and each validator has to be compiled.
-        let shape = part
-            .iter()
-            .filter(|(keyword, _)| *keyword != "description")
-            .map(|(keyword, value)| (keyword.clone(), value.clone()))
-            .collect();
-        let reason = verdicts
-            .entry(shape)
-            .or_insert_with(|| Some(Validator::for_part(schema, part)?.violations(default).into_iter().next()?.message))
-            .as_ref()?;
+        let Violation { message: reason, .. } = validator.violations_of_part(part, default).ok()?.into_iter().next()?;
         let message = format!("The default {} does not fit its own schema: {reason}.", quoted(&default.to_string()));
         Some(Problem {
             rule: Rule::InvalidDefault,
@@ -115,18 +110,7 @@ pub fn default_problems(schema: &Value) -> Vec<Problem> {
                 .help("A form starts with this value, and the call is then refused.")
         })
     };
-    let parts = subschemas(schema);
-    // References that double at each step would keep the validator busy for ever.
-    let references = |part: &&Map<String, Value>| part.contains_key("$ref");
-    let multiplies = |part: &&Map<String, Value>| {
-        applied_parts(schema, part).into_iter().filter(references).count() > MOST_APPLIED / 4
-    };
-    if parts.iter().all(|(_, part)| !part.contains_key("default"))
-        || parts.iter().map(|&(_, part)| part).filter(references).any(|part| multiplies(&part))
-    {
-        return Vec::new();
-    }
-    parts.into_iter().filter_map(rejected).collect()
+    subschemas(schema).into_iter().filter_map(rejected).collect()
 }
 
 impl Problem {
@@ -170,35 +154,29 @@ fn malformed(schema: &Value, violation: &Violation) -> Problem {
     }
 }
 
-fn reference_problem(root: &Value, path: &[String], part: &Map<String, Value>) -> Option<Problem> {
-    let reference = part.get("$ref")?.as_str()?;
-    let is_named = || {
-        subschemas(root).iter().any(|(_, other)| {
-            other.get("$anchor").is_some_and(|anchor| reference.strip_prefix('#') == anchor.as_str())
-                || other.get("$id").is_some_and(|id| id == reference)
-        })
-    };
-    let why = match referent(root, reference) {
+fn reference_problem(references: &References<'_>, path: &[String], part: &Map<String, Value>) -> Option<Problem> {
+    let keyword = ["$ref", "$dynamicRef"].into_iter().find(|keyword| part.contains_key(*keyword))?;
+    let reference = part[keyword].as_str()?;
+    let why = match references.target(part, reference) {
         Some(target) if !target.is_object() && !target.is_boolean() => "points at something that is no schema",
-        Some(_) if refers_to_itself(root, part) => "leads back to itself without going into a value",
+        Some(_) if refers_to_itself(references, part) => "leads back to itself without going into a value",
         Some(_) => return None,
-        None if is_named() => return None,
         None if reference.starts_with('#') => "points at nothing in the schema",
         None => "points outside the schema, and hosts do not fetch references",
     };
     Some(
-        Problem::new(path, &["$ref"], format!("The reference {} {why}.", quoted(reference)))
+        Problem::new(path, &[keyword], format!("The reference {} {why}.", quoted(reference)))
             .help("Put the schema under `$defs`, and refer to it as `#/$defs/Name`."),
     )
 }
 
 /// Such a schema sends a validator round in circles.
-fn refers_to_itself(root: &Value, start: &Map<String, Value>) -> bool {
-    applied_parts(root, start).into_iter().skip(1).any(|part| std::ptr::eq(part, start))
+fn refers_to_itself(references: &References<'_>, start: &Map<String, Value>) -> bool {
+    applied_parts(references, start).into_iter().skip(1).any(|part| std::ptr::eq(part, start))
 }
 
 /// `start` and the schemas that it applies to the same value, each as often as it is applied, up to a bound.
-fn applied_parts<'s>(root: &'s Value, start: &'s Map<String, Value>) -> Vec<&'s Map<String, Value>> {
+fn applied_parts<'s>(references: &References<'s>, start: &'s Map<String, Value>) -> Vec<&'s Map<String, Value>> {
     let mut parts = vec![start];
     let mut next = 0;
     while let Some(&schema) = parts.get(next).filter(|_| parts.len() < MOST_APPLIED) {
@@ -206,7 +184,7 @@ fn applied_parts<'s>(root: &'s Value, start: &'s Map<String, Value>) -> Vec<&'s 
         let listed =
             ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|keyword| schema.get(keyword)?.as_array()).flatten();
         let single = ["not", "if", "then", "else"].into_iter().filter_map(|keyword| schema.get(keyword));
-        let referred = schema.get("$ref").and_then(|reference| referent(root, reference.as_str()?));
+        let referred = schema.get("$ref").and_then(|reference| references.target(schema, reference.as_str()?));
         parts.extend(listed.chain(single).chain(referred).filter_map(Value::as_object).take(MOST_APPLIED));
     }
     parts

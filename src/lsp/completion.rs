@@ -70,15 +70,14 @@ fn in_header(cursor: &Cursor<'_, '_>) -> Offer {
                 header.fields.iter().any(|field| field.key == key && field.key_span != cursor.word().1)
             })
         };
-        let keys: BTreeSet<&String> =
-            hosts().flat_map(|host| host.keys.keys()).filter(|key| !is_present(key)).collect();
-        return (keys.into_iter().map(|key| (key.clone(), Kind::Property)).collect(), typed);
+        let keys: BTreeSet<&str> = hosts().flat_map(|host| host.keys.keys()).filter(|key| !is_present(key)).collect();
+        return (keys.into_iter().map(|key| (key.to_owned(), Kind::Property)).collect(), typed);
     }
     let key_line = cursor.text[..cursor.offset].lines().rev().find(|line| line.starts_with(char::is_alphabetic));
     let key = key_line.and_then(|line| line.split_once(':')).map_or("", |(key, _)| key);
     let of_type = |kind: &KeyType| match kind {
         KeyType::Boolean | KeyType::LooseBoolean => vec!["true".to_owned(), "false".to_owned()],
-        KeyType::Choice(choices) => choices.clone(),
+        KeyType::Choice(choices) => choices.iter().map(|&choice| choice.to_owned()).collect(),
         _ => Vec::new(),
     };
     let values: Vec<String> = match key {

@@ -34,7 +34,7 @@ pub fn hover(server: &Server, skill: OpenSkill, path: &str, params: &Value) -> O
 }
 
 pub fn key_page(key: &str) -> Option<String> {
-    let readers = HOSTS.iter().filter(|host| host.keys.contains_key(key)).map(|host| host.title.as_str());
+    let readers = HOSTS.iter().filter(|host| host.keys.has(key)).map(|host| host.title);
     let everywhere = if matches!(key, "name" | "description") { " Every host reads it." } else { "" };
     Some(format!(
         "**{key}**\n\n{}\n\nDefined by: {}.{everywhere}",

@@ -33,6 +33,11 @@ pub enum FenceFault {
 }
 
 impl Header {
+    /// Tells a skill's file from a page that only has its name.
+    pub fn describes_a_skill(text: &str) -> bool {
+        Self::parse(text).fields.iter().any(|field| matches!(field.key.as_str(), "name" | "description"))
+    }
+
     pub fn parse(text: &str) -> Self {
         let mut header = Self::locate(text);
         let Some(span) = header.span else { return header };
@@ -137,8 +142,7 @@ fn end_before_body(text: &str, header: Span) -> Option<usize> {
     let mut rest = lines(text, blank.start).map(|line| &text[line.range()]).filter(|line| !line.trim().is_empty());
     let starts_with_heading =
         rest.next()?.trim_start_matches('#').starts_with(' ') && text[blank.end..].trim_start().starts_with('#');
-    let is_field =
-        |line: &str| line.split_once(':').is_some_and(|(key, _)| crate::hosts::KEY_MEANINGS.contains_key(key));
+    let is_field = |line: &str| line.split_once(':').is_some_and(|(key, _)| crate::hosts::KEY_MEANINGS.has(key));
     (starts_with_heading && !rest.any(is_field) && yaml::parse(text, Span::new(header.start, blank.start)).is_ok())
         .then_some(blank.start)
 }

@@ -192,7 +192,7 @@ impl<'a> Reader<'a> {
         let is_block =
             typed.starts_with(['|', '>']) && typed[1..].trim_start_matches(['+', '-', ' ']).starts_with(['\r', '\n']);
         let wraps_keys =
-            typed.lines().skip(1).any(|line| key_line(line).is_some_and(|line| KEY_MEANINGS.contains_key(line.key)));
+            typed.lines().skip(1).any(|line| key_line(line).is_some_and(|line| KEY_MEANINGS.has(line.key)));
         if is_block
             || wraps_keys
             || typed.is_empty()
@@ -345,7 +345,7 @@ fn key_line(line: &str) -> Option<KeyLine<'_>> {
         return Some(KeyLine { key, separator: &rest[..1], is_sound: true });
     }
     let separator = &rest[..rest.len() - after.trim_start_matches([' ', '\u{a0}', '\u{3000}']).len()];
-    KEY_MEANINGS.contains_key(key).then_some(KeyLine { key, separator, is_sound: false })
+    KEY_MEANINGS.has(key).then_some(KeyLine { key, separator, is_sound: false })
 }
 
 /// A value without the blank lines and comment lines after it.

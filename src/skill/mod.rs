@@ -3,6 +3,7 @@
 pub mod extension;
 mod intent;
 mod mentions;
+pub mod nesting;
 pub mod pages;
 pub mod references;
 pub mod scripts;

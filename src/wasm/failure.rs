@@ -34,11 +34,6 @@ impl Failure {
         Self::new("invalid-bundle", format!("{subject} is refused: {cause}."))
     }
 
-    /// The page asks again with the whole engine.
-    pub fn needs_checker() -> Self {
-        Self::new("needs-checker", "This module does not do that job.".to_owned())
-    }
-
     pub fn no_skill(folder: &str) -> Self {
         Self::new("no-skill", format!("There is no skill in {}.", quoted(folder)))
     }

@@ -2,54 +2,49 @@
 
 use std::collections::BTreeSet;
 
-use crate::exclusions::{Exclusions, Reason};
+use crate::exclusions::Exclusions;
 use crate::parse::header::Header;
 use crate::paths;
 use crate::skill::extension::{META, PROMPT};
+use crate::skill::nesting;
 use crate::tree::{Place, SKILL_FILE, SkillTree, is_skill_file};
 
 /// Each skill as a tree of its own, outermost first.
 pub fn skills(folder: &SkillTree) -> Vec<SkillTree> {
-    let exclusions = Exclusions::new(folder);
-    let is_hidden = |path: &str| match exclusions.by_name(path, true) {
-        Some(Reason::Ignored { file, .. }) => file.ends_with(".gitignore"),
-        reason => matches!(reason, Some(Reason::PackOutput | Reason::UserData)),
-    };
-    let mut marks: Vec<&str> = folder
-        .files()
-        .map(|(path, _)| path)
-        .filter(|path| is_skill_file(paths::file_name(path)) || paths::file_name(path) == META)
-        .collect();
-    marks.sort_by_key(|path| path.matches('/').count());
-    let mut roots = BTreeSet::new();
-    let mut found = Vec::new();
-    for mark in marks {
-        let root = paths::parent(mark);
-        let upward = || std::iter::successors(Some(root), |path| (!path.is_empty()).then(|| paths::parent(path)));
-        let enclosing = upward().position(|above| roots.contains(above));
-        // Outside a `skills` folder, a file of this name without a header may be just a page.
-        let is_meant = || {
-            paths::file_name(paths::parent(&paths::child(&folder.place.root, root))) == "skills"
-                || folder.text(mark).is_some_and(|text| Header::parse(text).span.is_some())
+    let mut found: Vec<SkillTree> = outermost(folder).into_iter().map(|root| subtree(folder, root, None)).collect();
+    let mut next = 0;
+    while let Some(outer) = found.get(next) {
+        let of_inner = |root: &str| {
+            let between = paths::prefixes(root).rev().skip(1).map(|above| (paths::file_name(above), false));
+            let own_name = outer.place.folder.as_deref().unwrap_or_default();
+            subtree(outer, root, nesting::steps_to_enclosing(between.chain([(own_name, true)])))
         };
-        let is_skill = match (paths::file_name(mark), enclosing) {
-            (_, Some(0)) => false,
-            (name, Some(_)) => name == SKILL_FILE && is_meant(),
-            (META, None) => folder.has(&paths::child(root, PROMPT)),
-            (name, None) => name == SKILL_FILE || is_meant(),
-        };
-        if is_skill && (root.is_empty() || !is_hidden(root)) {
-            // A host finds the skills of a `skills` folder whatever lies around it.
-            let nested = enclosing
-                .filter(|&steps| !upward().take(steps).skip(1).any(|above| paths::file_name(above) == "skills"));
-            roots.insert(root);
-            found.push(subtree(folder, root, nested));
-        }
-    }
-    if found.is_empty() && folder.skill_file().is_some() {
-        found.push(subtree(folder, "", None));
+        let inner: Vec<SkillTree> = nesting::inner_skills(outer).into_iter().map(of_inner).collect();
+        found.extend(inner);
+        next += 1;
     }
     found
+}
+
+fn outermost(folder: &SkillTree) -> Vec<&str> {
+    let exclusions = Exclusions::new(folder);
+    let mut roots = BTreeSet::new();
+    for (path, _) in folder.files() {
+        let root = paths::parent(path);
+        let is_skill = match paths::file_name(path) {
+            SKILL_FILE => true,
+            META => folder.has(&paths::child(root, PROMPT)),
+            name if is_skill_file(name) => {
+                nesting::is_in_skills_folder(folder, root) || folder.text(path).is_some_and(Header::describes_a_skill)
+            }
+            _ => false,
+        };
+        roots.extend(Some(root).filter(|root| is_skill && !nesting::is_hidden(&exclusions, root)));
+    }
+    if roots.contains("") || roots.is_empty() && folder.skill_file().is_some() {
+        return vec![""];
+    }
+    paths::outermost(&roots)
 }
 
 fn subtree(folder: &SkillTree, inside: &str, nested: Option<usize>) -> SkillTree {

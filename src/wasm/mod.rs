@@ -18,14 +18,9 @@ use crate::bundle::{inspect, signature};
 use crate::config::Settings;
 use crate::engine::{self, Report, Summary};
 use crate::hosts::Host;
-use crate::json_schema::validate::Validator;
+use crate::json_schema::validate::{Undecided, Validator};
 use crate::report::json::ValidationReport;
 use crate::rules::Rule;
-
-// No path leads to the jobs that a module does not have, so the linker leaves them out.
-const HAS_CHECKER: bool = cfg!(feature = "wasm");
-const HAS_INPUTS: bool = cfg!(feature = "wasm-inputs");
-const HAS_VERIFIER: bool = cfg!(feature = "wasm-verifier");
 
 /// One request and its answer. Both are JSON, and name the bytes that go with them by position.
 #[wasm_bindgen]
@@ -34,14 +29,27 @@ pub struct Exchange {
     buffers: Vec<Vec<u8>>,
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "job", rename_all = "kebab-case")]
-enum Request {
-    Check { source: Source, options: Options, only: Option<String> },
-    Prepare { source: Source, options: Options },
-    Preview { source: Source, options: Options },
-    Verify { source: Source, options: Options },
-    CheckInput { schema: Value, input: Value },
+/// Each job reads only some of the fields.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Request {
+    job: Job,
+    source: Source,
+    options: Options,
+    only: Option<String>,
+    schema: Value,
+    input: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Job {
+    #[default]
+    Check,
+    Prepare,
+    Preview,
+    Verify,
+    CheckInput,
 }
 
 #[derive(Default, Deserialize)]
@@ -88,35 +96,22 @@ impl Exchange {
 
 impl Exchange {
     fn answer(&mut self, request: Request) -> Result<Value, Failure> {
-        match request {
-            Request::Check { .. } | Request::Preview { .. } if !HAS_CHECKER => Err(Failure::needs_checker()),
-            Request::Prepare { .. } | Request::Verify { .. } if !HAS_VERIFIER => Err(Failure::needs_checker()),
-            Request::CheckInput { .. } if !HAS_INPUTS => Err(Failure::needs_checker()),
-            Request::Check { source, options, only } => check(source.open(self), &options.settings()?, only.as_deref()),
-            Request::Prepare { source, options } => {
-                let (opened, pins) = (source.open(self), options.pins()?);
-                let ready = match opened {
-                    Opened::Archive(bundle) if prepare::is_vouched_for(&bundle, &pins) => {
-                        prepare::as_shipped(&bundle, &pins)
-                    }
-                    Opened::Refused { cause, .. } => Err(Failure::refused("The archive", &cause)),
-                    _ if !HAS_CHECKER => Err(Failure::needs_checker()),
-                    opened => prepare::prepare(opened, &options.settings()?, &pins),
-                };
-                Ok(ready?.answer(self))
-            }
-            Request::Preview { source, options } => {
-                prepare::preview(source.open(self), &options.settings()?, &options.pins()?, self)
-            }
-            Request::Verify { source, options } => {
-                let verification = verify(&source.open_whole(self), &options.pins()?);
+        let Request { job, source, options, only, schema, input } = request;
+        let (settings, pins) = (options.settings()?, options.pins()?);
+        match job {
+            Job::Check => check(source.open(self), &settings, only.as_deref()),
+            Job::Prepare => Ok(prepare::prepare(source.open(self), &settings, &pins)?.answer(self)),
+            Job::Preview => prepare::preview(source.open(self), &settings, &pins, self),
+            Job::Verify => {
+                let verification = verify(&source.open_whole(self), &pins);
                 Ok(json!(verification.map_err(|cause| Failure::refused("The installed copy", &cause))?))
             }
-            Request::CheckInput { schema, input } => match Validator::new(&schema) {
-                Ok(validator) => Ok(json!(validator.violations(&input))),
-                Err(fault) => {
-                    Err(Failure::new("invalid-skill", format!("The tool's schema is unusable: {}.", fault.message)))
-                }
+            Job::CheckInput => match Validator::new(&schema, usize::MAX).violations(&input) {
+                Ok(violations) => Ok(json!(violations)),
+                Err(Undecided(why)) => Err(Failure::new(
+                    "invalid-skill",
+                    format!("The input cannot be checked by the tool's schema: {why}."),
+                )),
             },
         }
     }

@@ -113,7 +113,7 @@ fn prepare_skill(tree: &SkillTree, settings: &Settings, pins: &Pins) -> Result<R
 }
 
 /// Whether it is a bundle whose exact content, or whose signer, the caller has named.
-pub fn is_vouched_for(tree: &SkillTree, pins: &Pins) -> bool {
+fn is_vouched_for(tree: &SkillTree, pins: &Pins) -> bool {
     is_bundle(tree) && !pins.is_empty()
 }
 
@@ -123,7 +123,7 @@ fn is_bundle(tree: &SkillTree) -> bool {
 }
 
 /// As with `unpack`, it is verified and not checked again.
-pub fn as_shipped(bundle: &SkillTree, pins: &Pins) -> Result<Ready, Failure> {
+fn as_shipped(bundle: &SkillTree, pins: &Pins) -> Result<Ready, Failure> {
     Ready::new(bundle.clone(), verified(bundle, pins)?, None)
 }
 

@@ -7,7 +7,7 @@ use crate::bundle::archive;
 use crate::tree::{Entry, File, Place, SKILL_FILE, SkillTree, is_unlisted_folder};
 use crate::{limits, paths};
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Source {
     /// As reports name it.
     name: String,

@@ -73,9 +73,9 @@ fn explain_shows_a_page_or_the_list() {
 
 #[test]
 fn each_host_has_a_source_and_each_key_a_meaning() {
-    for host in HOSTS.iter() {
+    for host in HOSTS {
         assert!(!host.source.is_empty() && !host.version.is_empty(), "{}", host.id);
-        assert!(host.keys.keys().all(|key| KEY_MEANINGS.contains_key(key)), "{}", host.id);
+        assert!(host.keys.keys().all(|key| KEY_MEANINGS.has(key)), "{}", host.id);
     }
 }
 

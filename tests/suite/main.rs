@@ -12,6 +12,7 @@ mod discovery;
 mod docs;
 mod fixes;
 mod fuzz;
+mod json_schema;
 mod limits;
 mod lsp;
 mod matrix;

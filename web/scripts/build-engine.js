@@ -1,29 +1,40 @@
-// Compiles the Rust engine to three WebAssembly modules, in src/engine/generated/.
+// Compiles the Rust engine to WebAssembly, in src/engine/generated/. docs/browser.md says what each step saves.
 
 import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 
 const REPOSITORY = resolve(import.meta.dirname, '../..');
 const OUT = resolve(import.meta.dirname, '../src/engine/generated');
-const FEATURES = { inputs: 'wasm-inputs', verifier: 'wasm-verifier', checker: 'wasm' };
 const TARGET = 'wasm32-unknown-unknown';
 /** The default of 1 MiB is less than the engine's parser allows itself. Pages that are never touched cost nothing. */
 const STACK_BYTES = 32 * 1024 * 1024;
 
 const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
-const targetFolder = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? 'target');
-const flags = [
-  `-Clink-arg=-zstack-size=${STACK_BYTES}`,
-  // Panic messages would otherwise publish the builder's home folder.
-  `--remap-path-prefix=${cargoHome}=cargo`,
-];
+const targetFolder = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? 'target', TARGET);
+const env = {
+  ...process.env,
+  // Lets stable Rust take the `-Z` options.
+  RUSTC_BOOTSTRAP: '1',
+  CARGO_ENCODED_RUSTFLAGS: [
+    `-Clink-arg=-zstack-size=${STACK_BYTES}`,
+    // A browser shows no panic message, so none is made.
+    '-Zunstable-options',
+    '-Cpanic=immediate-abort',
+    '-Zlocation-detail=none',
+    // swc prints a whole syntax tree into one error, for a field that no message shows.
+    '-Zfmt-debug=shallow',
+    // One instruction copies a value, and not a load and a store for each word.
+    '-Cllvm-args=-max-store-memcpy=1',
+    // Names that sort like code together.
+    '-Csymbol-mangling-version=v0',
+    `--remap-path-prefix=${cargoHome}=cargo`,
+  ].join('\x1f'),
+};
 
 function run(program, ...args) {
-  const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f') };
   try {
     execFileSync(program, args, { cwd: REPOSITORY, env, stdio: 'inherit' });
   } catch {
@@ -32,38 +43,39 @@ function run(program, ...args) {
   }
 }
 
-function below(folder) {
-  return readdirSync(join(REPOSITORY, folder), { recursive: true }).map((path) => join(folder, path));
-}
-
-function hashOfSources() {
-  const paths = ['Cargo.toml', 'Cargo.lock', 'web/scripts/build-engine.js', ...below('src'), ...below('rules')];
-  const hash = createHash('sha256');
-  for (const path of paths.toSorted().filter((each) => statSync(join(REPOSITORY, each)).isFile())) {
-    hash.update(`${path}\0`).update(readFileSync(join(REPOSITORY, path)));
-  }
-  return hash.digest('hex');
-}
-
-// Cargo keeps one output for all three modules, so left to itself it would link each again on every run.
-const stamp = join(OUT, 'sources.sha256');
-const sources = hashOfSources();
-const isCurrent = existsSync(stamp) && readFileSync(stamp, 'utf8') === sources;
-if (!isCurrent) rmSync(OUT, { recursive: true, force: true });
-
-function compile(name, feature) {
+function compile() {
+  // The patch changes the lock file, so Cargo gets a copy.
+  const lock = join(targetFolder, 'Cargo.lock');
+  cpSync(join(REPOSITORY, 'Cargo.lock'), lock);
+  const patched = [
+    '-Zlockfile-path',
+    `--config=resolver.lockfile-path=${JSON.stringify(lock)}`,
+    '--config=patch.crates-io.regex.path="web/no-regex"',
+  ];
+  run('cargo', 'update', '--quiet', 'regex', ...patched);
   const build = `--locked --lib --crate-type cdylib --target ${TARGET} --profile wasm --no-default-features`;
-  run('cargo', 'rustc', ...build.split(' '), '--features', feature);
-  const compiled = join(targetFolder, TARGET, 'wasm/skill_lint.wasm');
-  const bind = `--target web --remove-name-section --remove-producers-section --out-name ${name}`;
-  run('wasm-bindgen', ...bind.split(' '), '--out-dir', OUT, compiled);
+  const smallStd = ['-Zbuild-std=std,panic_abort', '-Zbuild-std-features=optimize_for_size'];
+  // Cargo warns that the standard library does not use the patch.
+  run('cargo', 'rustc', ...build.split(' '), ...smallStd, ...patched);
+  return join(targetFolder, 'wasm/skill_lint.wasm');
 }
 
-for (const [name, feature] of Object.entries(FEATURES)) {
-  if (!isCurrent) compile(name, feature);
-  const module = join(OUT, `${name}_bg.wasm`);
-  console.log(
-    `${name}: ${statSync(module).size} bytes, ${gzipSync(readFileSync(module), { level: 9 }).length} gzipped`,
+const compiled = compile();
+const module = join(OUT, 'engine.wasm');
+const changed = (path) => statSync(path).mtimeMs;
+if (!existsSync(module) || changed(module) < Math.max(changed(compiled), changed(import.meta.filename))) {
+  run('wasm-bindgen', '--target=web', '--omit-default-module-path', '--out-name=bindings', '--out-dir', OUT, compiled);
+  run(
+    process.execPath,
+    resolve(import.meta.dirname, '../node_modules/binaryen/bin/wasm-opt'),
+    // Inlining, merging and the default order of functions all hide repetition from gzip.
+    '--one-caller-inline-max-function-size=0',
+    '--skip-pass=merge-similar-functions',
+    '-Oz',
+    '--reorder-functions-by-name',
+    '--strip-producers',
+    join(OUT, 'bindings_bg.wasm'),
+    `--output=${module}`,
   );
 }
-writeFileSync(stamp, sources);
+console.log(`engine: ${statSync(module).size} bytes, ${gzipSync(readFileSync(module), { level: 9 }).length} gzipped`);

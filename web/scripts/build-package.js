@@ -6,13 +6,13 @@ import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs
 import { resolve } from 'node:path';
 
 process.chdir(resolve(import.meta.dirname, '..'));
-if (!existsSync('src/engine/generated/checker_bg.wasm')) {
+if (!existsSync('src/engine/generated/engine.wasm')) {
   console.error('The engine is not compiled. Run `npm run build`.');
   process.exit(1);
 }
 rmSync('dist', { recursive: true, force: true });
 execSync('npx --no -- tsc --project tsconfig.json', { stdio: 'inherit' });
-cpSync('src/engine/generated', 'dist/engine/generated', { recursive: true });
+for (const file of ['engine.wasm', 'bindings.js']) cpSync(`src/engine/generated/${file}`, `dist/engine/generated/${file}`);
 for (const license of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(`../${license}`, `dist/${license}`);
 
 /** As a classic script with one kind of line end, so that its hash is the same wherever it is built. */

@@ -91,6 +91,26 @@ browserTest('they agree on which folders of a tree are skills', async ({ page })
   assert.equal(report.skills.length, 7);
 });
 
+browserTest('they agree where the browser lends its patterns and Unicode data, and on syntax errors', async ({ page }) => {
+  const patterns = ['^\\p{Lu}+$', '^\\w+$', '^(?!É)', '^a\\_b$', '^.$', '^(.)\\1$'];
+  const fields = patterns.flatMap((pattern) => ['É', 'a_b', '😀', 'xx'].map((text) => ({ pattern, default: text })));
+  const schema = { type: 'object', properties: { ...fields } };
+  const broken = ['-a ** 2;', 'let a = ;', 'f(a b);', 'class A { x y }', 'type A = { a: ;', '"a', 'a ?? b || c;', '/(/;'];
+  const files = {
+    'scripts/patterns.js': `export const inputSchema = ${JSON.stringify(schema, null, 1)};\nexport const run = () => [];\n`,
+    ...Object.fromEntries(broken.map((code, index) => [`scripts/broken${index}.ts`, code])),
+    'references/cafe\u0301.md': '# Cafe\u0301\n',
+  };
+  const made = skill('ｄｅｍｏ', files);
+  made.files['SKILL.md'] += '\n[a](references/caf\u00e9.md) [b](references/cafe\u0301.md#cafe\u0301)\n';
+  const folder = onDisk({ ...made, name: 'demo' });
+  const report = await browserReport(page, folder);
+  assert.deepEqual(report, cliReport(folder));
+  const count = (code) => report.issues.filter((issue) => issue.code === code).length;
+  assert.deepEqual(['invalid-default', 'name-mismatch', 'dead-anchor'].map(count), [14, 0, 0]);
+  assert.ok(count('syntax-error') >= broken.length);
+});
+
 browserTest('after a stack overflow the error is plain, and a new engine takes over', async ({ skills }) => {
   // Within the engine's limits, but past the stack that Chromium gives a Worker.
   const chain = scripted('chain', `return 1${'+1'.repeat(4900)};`);
@@ -112,9 +132,9 @@ browserTest('an engine that could not be fetched is fetched again', async ({ pag
   assert.equal((await skills.validate(skill('fine'))).ok, true);
 });
 
-test('the modules stay within their gzipped sizes', () => {
-  for (const [name, most] of Object.entries({ verifier: 500_000, inputs: 1_000_000, checker: 2_200_000 })) {
-    const size = gzipSync(readFileSync(join(WEB, `dist/engine/generated/${name}_bg.wasm`)), { level: 9 }).length;
-    assert.ok(size < most, `the ${name} has ${size} bytes`);
-  }
+test('the WebAssembly is one module of under 1 MB gzipped', () => {
+  const modules = readdirSync(join(WEB, 'dist'), { recursive: true }).filter((path) => path.endsWith('.wasm'));
+  assert.equal(modules.length, 1);
+  const size = gzipSync(readFileSync(join(WEB, 'dist', modules[0])), { level: 9 }).length;
+  assert.ok(size < 1_000_000, `it has ${size} bytes`);
 });

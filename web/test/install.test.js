@@ -25,8 +25,7 @@ const signer = keyPair();
 const calculator = pack(CALCULATOR);
 const signed = pack(CALCULATOR, '--sign', signer.keyFile);
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
-const loadedModules = () =>
-  site.requests.filter((path) => path.endsWith('.wasm')).map((path) => path.match(/(\w+)_bg/)[1]);
+const engineLoads = () => site.requests.filter((path) => path.endsWith('.wasm')).length;
 
 browserTest(
   'a bundle from the CLI is installed, found after a reload, and adds 2 and 3',
@@ -65,23 +64,19 @@ browserTest(
   },
 );
 
-browserTest(
-  'WebAssembly loads only when needed, and a pinned bundle never needs the checker',
-  async ({ page, skills }) => {
-    await skills.install(signed.url, { publicKey: signer.publicKey, digest: signed.digest });
-    await skills.callTool('calculator__calculate', { a: 2, b: 3 });
-    assert.deepEqual(loadedModules(), ['verifier', 'inputs']);
-    await page.reload();
-    await skills.discover();
-    await skills.read('calculator');
-    await skills.tools('calculator');
-    await skills.uninstall('calculator');
-    assert.deepEqual(loadedModules(), ['verifier', 'inputs']);
-    await skills.install(signed.url);
-    await skills.callTool('calculator__calculate', { a: 2, b: 3 });
-    assert.deepEqual(loadedModules(), ['verifier', 'inputs', 'checker']);
-  },
-);
+browserTest('the WebAssembly loads only when needed, and once in a page', async ({ page, skills }) => {
+  await skills.discover();
+  assert.equal(engineLoads(), 0);
+  await skills.install(signed.url, { publicKey: signer.publicKey, digest: signed.digest });
+  await skills.callTool('calculator__calculate', { a: 2, b: 3 });
+  assert.equal(engineLoads(), 1);
+  await page.reload();
+  await skills.discover();
+  await skills.read('calculator');
+  await skills.tools('calculator');
+  await skills.uninstall('calculator');
+  assert.equal(engineLoads(), 1);
+});
 
 browserTest('damaged bundles and wrong pins are refused with nothing written', async ({ skills, opfs }) => {
   const files = unpacked(calculator);

@@ -2,7 +2,7 @@
 
 import { abortion, messageOf, SkillError, stopIfAborted } from '../errors.js';
 import { ENGINE_TIME_MS } from '../limits.js';
-import type { Answers, EngineOptions, Failure, Module, Positions, Reply, Request } from './protocol.js';
+import type { Answers, EngineOptions, Failure, Positions, Reply, Request } from './protocol.js';
 
 export interface Answered<Answer> {
   answer: Answer;
@@ -11,22 +11,16 @@ export interface Answered<Answer> {
 }
 
 let worker: Worker | undefined;
-/** Once the checker is here, a smaller module would only be another download. */
-let hasChecker = false;
 let queue: Promise<unknown> = Promise.resolve();
 
 export async function ask<Job extends Request['job']>(
   request: Request & { job: Job },
   signal?: AbortSignal,
 ): Promise<Answered<Answers[Job]>> {
-  const turn = queue.then(async () => {
-    const reply = await send(hasChecker ? 'checker' : smallestModuleFor(request), request, signal);
-    // Only the engine can tell a pinned bundle from a pinned plain zip.
-    return 'failure' in reply && reply.failure.code === 'needs-checker' ? send('checker', request, signal) : reply;
-  });
+  const turn = queue.then(() => send(request, signal));
   queue = turn.catch(() => undefined);
   const reply = await turn;
-  if ('failure' in reply) throw errorOf(reply.failure as Failure);
+  if ('failure' in reply) throw errorOf(reply.failure);
   const blob = (position: number) => new Blob(reply.buffers.slice(position, position + 1));
   return {
     answer: reply.answer as Answers[Job],
@@ -44,13 +38,7 @@ export function engineOptions({ targets, ignore, digest, publicKey }: EngineOpti
   return { targets, ignore, digest, publicKey };
 }
 
-function smallestModuleFor(request: Request): Module {
-  if (request.job === 'check-input') return 'inputs';
-  const isPinnedFile = request.source.single && (request.options.digest ?? request.options.publicKey) !== undefined;
-  return request.job === 'verify' || (request.job === 'prepare' && isPinnedFile) ? 'verifier' : 'checker';
-}
-
-async function send(module: Module, request: Request, signal: AbortSignal | undefined): Promise<Reply> {
+async function send(request: Request, signal: AbortSignal | undefined): Promise<Reply> {
   stopIfAborted(signal);
   const listening = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -65,10 +53,9 @@ async function send(module: Module, request: Request, signal: AbortSignal | unde
       });
       signal?.addEventListener('abort', () => reject(abortion(signal)), { signal: listening.signal });
       timer = setTimeout(() => fail(`The engine gave no answer in ${ENGINE_TIME_MS / 1000} s.`), ENGINE_TIME_MS);
-      engine.postMessage([module, request]);
+      engine.postMessage(request);
     });
     isUsable = !reply.isSpent;
-    hasChecker ||= isUsable && module === 'checker';
     return reply;
   } catch (cause) {
     if (cause instanceof SkillError) throw cause;

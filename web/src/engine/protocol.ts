@@ -3,9 +3,6 @@
 import type { ErrorCode } from '../errors.js';
 import type { JsonSchema, Manifest, SkillMetadata, Tool, ValidationReport, Verification, Violation } from '../types.js';
 
-/** The checker does every job. The others are smaller: one verifies bundles, and one checks the inputs of tools. */
-export type Module = 'checker' | 'verifier' | 'inputs';
-
 export interface Files {
   /** As reports name it. */
   name: string;
@@ -67,5 +64,5 @@ export interface Answers {
 }
 
 export type Reply = { isSpent: boolean } & (
-  { answer: unknown; buffers: Uint8Array<ArrayBuffer>[] } | { failure: Failure | { code: 'needs-checker' } }
+  { answer: unknown; buffers: Uint8Array<ArrayBuffer>[] } | { failure: Failure }
 );

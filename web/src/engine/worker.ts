@@ -2,23 +2,19 @@
 
 import { messageOf } from '../errors.js';
 import { ENGINE_KEPT_BYTES } from '../limits.js';
-import * as checker from './generated/checker.js';
-import * as inputs from './generated/inputs.js';
-import * as verifier from './generated/verifier.js';
-import type { Files, Module, Reply, Request } from './protocol.js';
+import load, { Exchange } from './generated/bindings.js';
+import type { Files, Reply, Request } from './protocol.js';
 
-const MODULES = { checker, inputs, verifier };
-
-self.addEventListener('message', async ({ data }: MessageEvent<[Module, Request]>) => {
-  const reply = await answer(...data);
+self.addEventListener('message', async ({ data }: MessageEvent<Request>) => {
+  const reply = await answer(data);
   self.postMessage(reply, { transfer: 'buffers' in reply ? reply.buffers.map((bytes) => bytes.buffer) : [] });
 });
 
-async function answer(module: Module, request: Request): Promise<Reply> {
+async function answer(request: Request): Promise<Reply> {
   let stage = 'The engine could not be loaded';
   try {
-    const { memory } = await MODULES[module].default();
-    const exchange = new MODULES[module].Exchange();
+    const { memory } = await load({ module_or_path: new URL('./generated/engine.wasm', import.meta.url) });
+    const exchange = new Exchange();
     stage = 'A file could not be read';
     const sent = 'source' in request ? { ...request, source: await put(request.source, exchange) } : request;
     stage = 'The engine stopped on this input, which may be too large or too deeply nested for a browser';
@@ -33,7 +29,7 @@ async function answer(module: Module, request: Request): Promise<Reply> {
   }
 }
 
-async function put(source: Files, exchange: checker.Exchange) {
+async function put(source: Files, exchange: Exchange) {
   const files: [string, number][] = [];
   for (const [path, content] of source.files) {
     files.push([path, exchange.put(new Uint8Array(await content.arrayBuffer()))]);

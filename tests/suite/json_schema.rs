@@ -1,0 +1,265 @@
+//! Seeded property tests of validation and comparison, with the `jsonschema` crate as an independent judge.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+use skill_lint::json_schema::compare::losses;
+use skill_lint::json_schema::meta;
+use skill_lint::json_schema::validate::Validator;
+
+const KEYS: [&str; 4] = ["a", "b", "c", "x1"];
+
+fn some_keys(rng: &mut Rng) -> Vec<String> {
+    KEYS.iter().filter(|_| rng.usize(..5) < 2).map(|key| key.to_string()).collect()
+}
+
+fn schema(rng: &mut Rng, depth: usize) -> Value {
+    let inner = |rng: &mut Rng| schema(rng, depth - 1);
+    let mut schema = match rng.usize(..if depth == 0 { 7 } else { 14 }) {
+        0 => json!({ "type": "string" }),
+        1 => json!({ "type": "number" }),
+        2 => json!({ "type": "integer" }),
+        3 => json!({ "type": (["boolean", "null", "string"][rng.usize(..3)..]) }),
+        4 => json!({ "enum": [value(rng, 0), value(rng, 0), value(rng, 1)] }),
+        5 => json!({ "$ref": "#/$defs/shared" }),
+        6 => json!({}),
+        7 => json!({ "type": "array", "items": inner(rng) }),
+        8 => json!({ "type": "array", "prefixItems": [inner(rng)], "items": rng.bool() }),
+        9 => json!({ (["anyOf", "oneOf", "allOf"][rng.usize(..3)]): [inner(rng), inner(rng)] }),
+        _ => {
+            let properties: serde_json::Map<String, Value> =
+                some_keys(rng).into_iter().map(|key| (key, inner(rng))).collect();
+            let others = if rng.bool() { json!(rng.bool()) } else { inner(rng) };
+            json!({ "type": "object", "properties": properties, "required": KEYS[..rng.usize(..2)], "additionalProperties": others })
+        }
+    };
+    let extras = [
+        "minimum",
+        "maximum",
+        "exclusiveMinimum",
+        "exclusiveMaximum",
+        "multipleOf",
+        "minLength",
+        "maxLength",
+        "minItems",
+        "maxItems",
+        "maxProperties",
+    ];
+    match rng.usize(..16) {
+        0..4 => schema[extras[rng.usize(..extras.len())]] = json!(rng.u8(1..4)),
+        4 => schema["pattern"] = json!(["^a", "b$"][rng.usize(..2)]),
+        5 if depth > 0 => schema["patternProperties"] = json!({ "^x": inner(rng) }),
+        6 if depth > 0 => schema["not"] = inner(rng),
+        _ => {}
+    }
+    schema
+}
+
+fn value(rng: &mut Rng, depth: usize) -> Value {
+    match rng.usize(..if depth == 0 { 5 } else { 10 }) {
+        0 => json!(["", "a", "ab", "bbbb"][rng.usize(..4)]),
+        1 => json!(rng.u8(..5)),
+        2 => json!(f64::from(rng.u8(..4)) + 0.5),
+        3 => json!(rng.bool()),
+        4 => Value::Null,
+        5 | 6 => (0..rng.usize(..4)).map(|_| value(rng, depth - 1)).collect(),
+        _ => some_keys(rng).into_iter().map(|key| (key, value(rng, depth - 1))).collect(),
+    }
+}
+
+/// Changes one part of a schema, as an author would between two versions.
+fn edit(rng: &mut Rng, part: &mut Value) {
+    let Some(keywords) = part.as_object_mut().filter(|keywords| !keywords.is_empty() && rng.usize(..5) > 0) else {
+        return *part = schema(rng, 1);
+    };
+    let key = keywords.keys().nth(rng.usize(..keywords.len())).unwrap().clone();
+    match (key.as_str(), &mut keywords[&key]) {
+        ("properties" | "$defs" | "patternProperties", Value::Object(parts)) if !parts.is_empty() => {
+            let chosen = rng.usize(..parts.len());
+            edit(rng, parts.values_mut().nth(chosen).unwrap());
+        }
+        ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(parts)) => edit(rng, &mut parts[0]),
+        ("items" | "additionalProperties" | "not", inner) => edit(rng, inner),
+        (_, number @ Value::Number(_)) => *number = json!(rng.u8(1..4)),
+        _ => drop(keywords.remove(&key)),
+    }
+}
+
+#[test]
+fn what_diff_calls_compatible_accepts_all_that_the_old_schema_did() {
+    let mut rng = Rng::with_seed(3);
+    let (mut compatible, mut accepted) = (0, 0);
+    let values: Vec<Value> = (0..400).map(|number| value(&mut rng, number % 4)).collect();
+    for _ in 0..1500 {
+        let mut old = schema(&mut rng, 3);
+        old["$defs"] = json!({ "shared": { "type": "object", "properties": { "a": schema(&mut rng, 1) } } });
+        let mut new = old.clone();
+        edit(&mut rng, &mut new);
+        if new.get("$defs").is_none() || new["$defs"]["shared"].get("type").is_none() {
+            new["$defs"] = old["$defs"].clone();
+        }
+        let (old, new) = if rng.bool() { (old, new) } else { (new, old) };
+        if old != new && losses(&old, &new).is_empty() {
+            let (before, after) = (jsonschema::validator_for(&old).unwrap(), jsonschema::validator_for(&new).unwrap());
+            for value in values.iter().filter(|value| before.is_valid(value)) {
+                assert!(after.is_valid(value), "{value} fits {old} but not {new}");
+                accepted += 1;
+            }
+            compatible += 1;
+        }
+    }
+    assert!(compatible > 200 && accepted > 10_000, "{compatible} compatible pairs, {accepted} values");
+}
+
+const DIALECTS: [&str; 5] = [
+    "http://json-schema.org/draft-04/schema#",
+    "http://json-schema.org/draft-06/schema#",
+    "http://json-schema.org/draft-07/schema#",
+    "https://json-schema.org/draft/2019-09/schema",
+    "https://json-schema.org/draft/2020-12/schema",
+];
+
+/// Keywords of any dialect, thrown together. With `sloppy`, some get a value of the wrong shape.
+fn any_schema(rng: &mut Rng, depth: usize, sloppy: bool) -> Value {
+    const KEYWORDS: &str = "type enum const required uniqueItems pattern $ref multipleOf minimum maximum \
+        exclusiveMinimum exclusiveMaximum minLength maxLength minItems maxItems minProperties maxProperties \
+        minContains maxContains dependentRequired description items additionalItems unevaluatedItems contains \
+        additionalProperties unevaluatedProperties propertyNames not if then else allOf anyOf oneOf prefixItems \
+        properties patternProperties dependentSchemas dependencies";
+    let keywords: Vec<&str> = KEYWORDS.split(' ').collect();
+    let plain = keywords.iter().position(|&keyword| keyword == "items").unwrap();
+    let inner =
+        |rng: &mut Rng| if rng.usize(..8) == 0 { json!(rng.bool()) } else { any_schema(rng, depth - 1, sloppy) };
+    let entry = |_| {
+        let keyword = keywords
+            [if depth == 0 || rng.usize(..3) == 0 { rng.usize(..plain) } else { rng.usize(plain..keywords.len()) }];
+        let demand = match keyword {
+            _ if sloppy && rng.usize(..8) == 0 && keyword != "$ref" => value(rng, 1),
+            "type" => json!(["string", "integer", "number", "array", "object", "null"][rng.usize(..6)]),
+            "enum" => json!([value(rng, 0), value(rng, 1)]),
+            "const" => value(rng, 1),
+            "required" => json!(some_keys(rng)),
+            "uniqueItems" => json!(rng.bool()),
+            "pattern" | "description" => json!(["^a", "b$"][rng.usize(..2)]),
+            "$ref" => json!("#/definitions/shared"),
+            "multipleOf" => json!([0.5, 1.5, 2.0][rng.usize(..3)]),
+            "exclusiveMinimum" | "exclusiveMaximum" if sloppy && rng.bool() => json!(true),
+            "dependentRequired" => json!({ "a": some_keys(rng) }),
+            "dependencies" if rng.bool() => json!({ "a": some_keys(rng) }),
+            "allOf" | "anyOf" | "oneOf" | "prefixItems" => json!([inner(rng), inner(rng)]),
+            "items" if rng.usize(..4) == 0 => json!([inner(rng)]),
+            "properties" | "patternProperties" | "dependentSchemas" | "dependencies" => {
+                some_keys(rng).into_iter().map(|key| (key, inner(rng))).collect()
+            }
+            _ if keywords[plain..].contains(&keyword) => inner(rng),
+            _ => json!(rng.u8(..4)),
+        };
+        (keyword, demand)
+    };
+    (0..1 + depth + usize::from(depth > 1)).map(entry).collect()
+}
+
+fn any_document(rng: &mut Rng, sloppy: bool) -> Value {
+    let depth = rng.usize(1..3);
+    let mut document = any_schema(rng, depth, sloppy);
+    document["$schema"] = json!(DIALECTS[rng.usize(..DIALECTS.len())]);
+    document["definitions"] = json!({ "shared": { "properties": { "a": any_schema(rng, 0, sloppy) } } });
+    document
+}
+
+#[test]
+fn values_fit_as_an_independent_validator_says() {
+    let mut rng = Rng::with_seed(4);
+    let values: Vec<Value> = (0..60).map(|number| value(&mut rng, number % 3)).collect();
+    let mut verdicts = [0, 0];
+    for _ in 0..2000 {
+        let schema = any_document(&mut rng, false);
+        // The specification does not say whether the old `dependencies` evaluates a property.
+        let is_unspecified =
+            ["dependencies", "unevaluatedProperties"].iter().all(|keyword| schema.to_string().contains(keyword));
+        let (Ok(judge), false) = (jsonschema::validator_for(&schema), is_unspecified) else { continue };
+        let mut validator = Validator::new(&schema, usize::MAX);
+        for value in &values {
+            let fits = validator.violations(value).unwrap().is_empty();
+            assert_eq!(fits, judge.is_valid(value), "{value} against {schema}");
+            verdicts[usize::from(fits)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 20_000), "{verdicts:?}");
+}
+
+#[test]
+fn schemas_are_well_formed_as_their_meta_schema_says() {
+    let mut rng = Rng::with_seed(5);
+    let mut verdicts = [0, 0];
+    for _ in 0..3000 {
+        let schema = any_document(&mut rng, true);
+        let is_well_formed = meta::violations(&schema).is_empty();
+        assert_eq!(is_well_formed, jsonschema::meta::is_valid(&schema), "{schema}");
+        verdicts[usize::from(is_well_formed)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
+}
+
+fn faults(schema: &Value, value: Value) -> Vec<String> {
+    let violations = Validator::new(schema, 100_000).violations(&value).unwrap();
+    violations.iter().map(|violation| format!("{}: {}", violation.path.join("."), violation.message)).collect()
+}
+
+#[test]
+fn each_fault_is_named_with_its_place() {
+    let item = json!({ "type": "integer", "maximum": 3 });
+    let fields = json!({ "size": { "enum": ["s", "m"] }, "list": { "items": item, "maxItems": 1 } });
+    let schema = json!({ "properties": fields, "required": ["id"], "additionalProperties": false });
+    assert_eq!(
+        faults(&schema, json!({ "size": "xl", "list": [1.5, 4], "more": 1 })),
+        [
+            "id: `id` is missing",
+            r#"size: `"xl"` is not `"s"` or `"m"`"#,
+            "list: the list has more than 1 item",
+            "list.0: `1.5` is not an integer",
+            "list.1: `4` is more than 3",
+            ": the property `more` is not allowed",
+        ]
+    );
+}
+
+#[test]
+fn multiples_are_decimal() {
+    for (number, step, fits) in [
+        (0.3, 0.1, true),
+        (19.99, 0.01, true),
+        (0.35, 0.1, false),
+        (1e300, 7.0, false),
+        (-300.0, 150.0, true),
+        (50.0, 100.0, false),
+        (0.0, 9.0, true),
+        (2e-7, 1e-8, true),
+    ] {
+        assert_eq!(faults(&json!({ "multipleOf": step }), json!(number)).is_empty(), fits, "{number} by {step}");
+    }
+}
+
+#[test]
+fn references_follow_ids_anchors_and_the_dynamic_scope() {
+    let list = json!({ "$id": "parts/list", "items": { "$dynamicRef": "#item" }, "$defs": { "any": { "$dynamicAnchor": "item" } } });
+    let schema = json!({
+        "$id": "https://example.com/tools/main",
+        "properties": { "a": { "$ref": "parts/list" }, "b": { "$ref": "/tools/main#/$defs/text" }, "c": { "$ref": "#item" } },
+        "$defs": { "list": list, "text": { "$dynamicAnchor": "item", "type": "string" } },
+    });
+    assert_eq!(faults(&schema, json!({ "a": [1], "b": 2, "c": 3 })).len(), 3);
+    assert!(faults(&schema, json!({ "a": ["x"], "b": "y", "c": "z" })).is_empty());
+}
+
+#[test]
+fn references_that_double_cost_little_and_a_circle_gives_no_verdict() {
+    let level = |level: usize| {
+        (level.to_string(), json!({ "allOf": vec![json!({ "$ref": format!("#/$defs/{}", level + 1) }); 2] }))
+    };
+    let mut schema = json!({ "$ref": "#/$defs/0", "$defs": (0..60).map(level).collect::<Value>() });
+    schema["$defs"]["60"] = json!({ "type": "string" });
+    assert!(faults(&schema, json!("a")).is_empty() && !faults(&schema, json!(1)).is_empty());
+    crate::support::with_stack(|| {
+        assert!(Validator::new(&json!({ "$ref": "#" }), usize::MAX).violations(&json!(1)).is_err())
+    });
+}
