@@ -12,7 +12,8 @@ if (!existsSync('src/engine/generated/engine.wasm')) {
 }
 rmSync('dist', { recursive: true, force: true });
 execSync('npx --no -- tsc --project tsconfig.json', { stdio: 'inherit' });
-for (const file of ['engine.wasm', 'bindings.js']) cpSync(`src/engine/generated/${file}`, `dist/engine/generated/${file}`);
+for (const file of ['engine.wasm', 'bindings.js'])
+  cpSync(`src/engine/generated/${file}`, `dist/engine/generated/${file}`);
 for (const license of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(`../${license}`, `dist/${license}`);
 
 /** As a classic script with one kind of line end, so that its hash is the same wherever it is built. */

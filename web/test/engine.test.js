@@ -91,25 +91,37 @@ browserTest('they agree on which folders of a tree are skills', async ({ page })
   assert.equal(report.skills.length, 7);
 });
 
-browserTest('they agree where the browser lends its patterns and Unicode data, and on syntax errors', async ({ page }) => {
-  const patterns = ['^\\p{Lu}+$', '^\\w+$', '^(?!É)', '^a\\_b$', '^.$', '^(.)\\1$'];
-  const fields = patterns.flatMap((pattern) => ['É', 'a_b', '😀', 'xx'].map((text) => ({ pattern, default: text })));
-  const schema = { type: 'object', properties: { ...fields } };
-  const broken = ['-a ** 2;', 'let a = ;', 'f(a b);', 'class A { x y }', 'type A = { a: ;', '"a', 'a ?? b || c;', '/(/;'];
-  const files = {
-    'scripts/patterns.js': `export const inputSchema = ${JSON.stringify(schema, null, 1)};\nexport const run = () => [];\n`,
-    ...Object.fromEntries(broken.map((code, index) => [`scripts/broken${index}.ts`, code])),
-    'references/cafe\u0301.md': '# Cafe\u0301\n',
-  };
-  const made = skill('ｄｅｍｏ', files);
-  made.files['SKILL.md'] += '\n[a](references/caf\u00e9.md) [b](references/cafe\u0301.md#cafe\u0301)\n';
-  const folder = onDisk({ ...made, name: 'demo' });
-  const report = await browserReport(page, folder);
-  assert.deepEqual(report, cliReport(folder));
-  const count = (code) => report.issues.filter((issue) => issue.code === code).length;
-  assert.deepEqual(['invalid-default', 'name-mismatch', 'dead-anchor'].map(count), [14, 0, 0]);
-  assert.ok(count('syntax-error') >= broken.length);
-});
+browserTest(
+  'they agree where the browser lends its patterns and Unicode data, and on syntax errors',
+  async ({ page }) => {
+    const patterns = ['^\\p{Lu}+$', '^\\w+$', '^(?!É)', '^a\\_b$', '^.$', '^(.)\\1$'];
+    const fields = patterns.flatMap((pattern) => ['É', 'a_b', '😀', 'xx'].map((text) => ({ pattern, default: text })));
+    const schema = { type: 'object', properties: { ...fields } };
+    const broken = [
+      '-a ** 2;',
+      'let a = ;',
+      'f(a b);',
+      'class A { x y }',
+      'type A = { a: ;',
+      '"a',
+      'a ?? b || c;',
+      '/(/;',
+    ];
+    const files = {
+      'scripts/patterns.js': `export const inputSchema = ${JSON.stringify(schema, null, 1)};\nexport const run = () => [];\n`,
+      ...Object.fromEntries(broken.map((code, index) => [`scripts/broken${index}.ts`, code])),
+      'references/cafe\u0301.md': '# Cafe\u0301\n',
+    };
+    const made = skill('ｄｅｍｏ', files);
+    made.files['SKILL.md'] += '\n[a](references/caf\u00e9.md) [b](references/cafe\u0301.md#cafe\u0301)\n';
+    const folder = onDisk({ ...made, name: 'demo' });
+    const report = await browserReport(page, folder);
+    assert.deepEqual(report, cliReport(folder));
+    const count = (code) => report.issues.filter((issue) => issue.code === code).length;
+    assert.deepEqual(['invalid-default', 'name-mismatch', 'dead-anchor'].map(count), [14, 0, 0]);
+    assert.ok(count('syntax-error') >= broken.length);
+  },
+);
 
 browserTest('after a stack overflow the error is plain, and a new engine takes over', async ({ skills }) => {
   // Within the engine's limits, but past the stack that Chromium gives a Worker.
