@@ -45,25 +45,29 @@ pub fn child(folder: &str, path: &str) -> String {
 
 /// `relative` read from `folder`, without `.` steps. Steps above the root remain as leading `..`.
 pub fn join(folder: &str, relative: &str) -> String {
-    let mut steps: Vec<&str> = Vec::new();
-    for step in folder.split('/').chain(relative.split('/')) {
-        match step {
-            "" | "." => {}
-            ".." if steps.last().is_some_and(|&last| last != "..") => drop(steps.pop()),
-            _ => steps.push(step),
+    let mut joined = String::with_capacity(folder.len() + relative.len() + 1);
+    for step in steps(folder).chain(steps(relative)).filter(|&step| step != ".") {
+        if step == ".." && !matches!(file_name(&joined), "" | "..") {
+            joined.truncate(parent(&joined).len());
+        } else {
+            joined.extend([if joined.is_empty() { "" } else { "/" }, step]);
         }
     }
-    steps.join("/")
+    joined
+}
+
+/// The names in a path. An array as the pattern is quicker than a character on text this short.
+pub fn steps(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['/']).filter(|step| !step.is_empty())
 }
 
 /// How many folders a joined path climbs above the root.
 pub fn steps_outside(path: &str) -> usize {
-    path.split('/').take_while(|&step| step == "..").count()
+    if path.starts_with("..") { steps(path).take_while(|&step| step == "..").count() } else { 0 }
 }
 
 /// The way from `folder` to `path`, both read from the same root.
 pub fn relative(folder: &str, path: &str) -> String {
-    let steps = |path| str::split(path, '/').filter(|step| !step.is_empty());
     let shared = steps(folder).zip(steps(path)).take_while(|(from, to)| from == to).count();
     let way: Vec<&str> = steps(folder).skip(shared).map(|_| "..").chain(steps(path).skip(shared)).collect();
     if way.is_empty() { ".".to_owned() } else { way.join("/") }

@@ -208,7 +208,10 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .into_iter()
         .take(MOST_CANDIDATES)
         .filter(|candidate| candidate.len() <= LONGEST_NAME && candidate.len().abs_diff(name.len()) <= allowed * 3)
-        .map(|candidate| (strsim::osa_distance(&name, &normal(candidate)), candidate))
+        .map(|candidate| (normal(candidate), candidate))
+        // Each letter that the candidate lacks costs an edit, which rules out most without the full comparison.
+        .filter(|(spelt, _)| name.chars().filter(|&letter| !spelt.contains(letter)).nth(allowed).is_none())
+        .map(|(spelt, candidate)| (strsim::osa_distance(&name, &spelt), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)

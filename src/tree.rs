@@ -1,5 +1,6 @@
 //! A skill as a value. A folder, an archive, an editor and a browser each build one, and get the same findings.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
@@ -180,19 +181,20 @@ impl SkillTree {
     }
 
     pub fn lookup(&self, path: &str) -> Lookup<'_> {
+        let mut real = Cow::Borrowed("");
         // A loader resolves each link fully, so one pass over the steps follows them all.
-        let mut real = String::with_capacity(path.len());
         let mut found = Lookup::Folder;
-        for step in path.split('/').filter(|step| !step.is_empty()) {
+        for step in paths::steps(path) {
             match found {
-                Lookup::Folder => real.extend([if real.is_empty() { "" } else { "/" }, step]),
+                Lookup::Folder if real.is_empty() => real = step.into(),
+                Lookup::Folder => real = paths::child(&real, step).into(),
                 Lookup::Opaque => break,
                 Lookup::File(..) | Lookup::Missing => return Lookup::Missing,
             }
-            let mut entry = self.entries.get_key_value(&real);
+            let mut entry = self.entries.get_key_value(&*real);
             if let Some((_, Entry::Link(Link::Inside(target)))) = entry {
-                real.clone_from(target);
-                entry = self.entries.get_key_value(&real);
+                real = target.into();
+                entry = self.entries.get_key_value(&*real);
             }
             found = match entry {
                 Some((path, Entry::File(file) | Entry::Link(Link::Outside(_, Some(file))))) => Lookup::File(path, file),

@@ -50,7 +50,7 @@ pub fn json_arguments(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     }
 }
 
-fn json_fault(text: &str, word: &Word, is_data: bool) -> Option<(Span, String)> {
+fn json_fault(text: &str, word: &Word<'_>, is_data: bool) -> Option<(Span, String)> {
     let source = &text[word.span.range()];
     let (source, value) = source
         .split_once('=')

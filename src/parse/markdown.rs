@@ -39,7 +39,8 @@ pub struct CodeBlock {
 impl Markdown {
     /// Reads `text` from the offset `start` on.
     pub fn parse(text: &str, start: usize) -> Self {
-        let mut page = Self::default();
+        // A page has about one run of text for each line.
+        let mut page = Self { prose: Vec::with_capacity(text.len() / 32), ..Self::default() };
         let mut open_links: Vec<Link> = Vec::new();
         let (mut in_heading, mut in_code, mut in_comment) = (false, false, false);
         for (event, range) in
@@ -64,7 +65,7 @@ impl Markdown {
                 ) => {
                     let scheme = if *link_type == LinkType::Email { "mailto:" } else { "" };
                     open_links.push(Link {
-                        destination: format!("{scheme}{dest_url}"),
+                        destination: [scheme, dest_url].concat(),
                         text: String::new(),
                         span,
                         is_image: matches!(tag, Tag::Image { .. }),

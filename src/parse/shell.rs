@@ -1,11 +1,13 @@
 //! Splits shell examples into commands and words. It expands nothing.
 
+use std::borrow::Cow;
+
 use crate::text::Span;
 
 #[derive(Debug, Default)]
-pub struct Word {
+pub struct Word<'t> {
     /// Without its quotes.
-    pub text: String,
+    pub text: Cow<'t, str>,
     pub span: Span,
     /// Whether `>` sends output to it.
     pub is_output: bool,
@@ -32,10 +34,11 @@ pub fn is_shell(language: &str) -> bool {
 }
 
 /// The simple commands in `span` of `text`.
-pub fn commands(text: &str, span: Span) -> Vec<Vec<Word>> {
+pub fn commands(text: &str, span: Span) -> Vec<Vec<Word<'_>>> {
+    const USUAL_WORDS: usize = 8;
     let text = &text[..span.end];
-    let mut commands: Vec<Vec<Word>> = vec![Vec::new()];
-    let (mut at, mut is_output, mut here_document) = (span.start, false, None::<String>);
+    let (mut commands, mut words) = (Vec::new(), Vec::new());
+    let (mut at, mut is_output, mut here_document) = (span.start, false, None::<Cow<'_, str>>);
     while let Some(&byte) = text.as_bytes().get(at) {
         let rest = &text[at..];
         match byte {
@@ -53,8 +56,8 @@ pub fn commands(text: &str, span: Span) -> Vec<Vec<Word>> {
                         .map(str::len)
                         .sum::<usize>();
                 }
-                if commands.last().is_some_and(|words| !words.is_empty()) {
-                    commands.push(Vec::new());
+                if !words.is_empty() {
+                    commands.push(std::mem::replace(&mut words, Vec::with_capacity(USUAL_WORDS)));
                 }
             }
             b'>' => (at, is_output) = (at + 1, true),
@@ -66,20 +69,15 @@ pub fn commands(text: &str, span: Span) -> Vec<Vec<Word>> {
                 let word = Word { is_output: std::mem::take(&mut is_output), ..word(text, at) };
                 at = word.span.end;
                 let is_prompt = word.text == "$";
-                commands
-                    .last_mut()
-                    .into_iter()
-                    .filter(|_| !is_prompt)
-                    .zip([word])
-                    .for_each(|(words, word)| words.push(word));
+                words.extend(Some(word).filter(|_| !is_prompt));
             }
         }
     }
-    commands.retain(|words| !words.is_empty());
+    commands.extend(Some(words).filter(|words| !words.is_empty()));
     commands
 }
 
-fn word(text: &str, start: usize) -> Word {
+fn word(text: &str, start: usize) -> Word<'_> {
     let mut word = Word::default();
     let mut at = start;
     while let Some(character) = text[at..].chars().next() {
@@ -88,14 +86,18 @@ fn word(text: &str, start: usize) -> Word {
             _ if ends_word(character) => break,
             '\'' | '"' if let Some(length) = quoted_length(rest, character) => {
                 let inside = &rest[..length];
-                word.text += &if character == '"' { unescaped(inside) } else { inside.to_owned() };
+                word.text += if character == '"' && inside.contains('\\') {
+                    unescaped(inside).into()
+                } else {
+                    Cow::from(inside)
+                };
                 at += length + 2;
             }
             _ => {
                 let plain =
                     rest.bytes().take_while(|byte| !matches!(byte, b'\'' | b'"') && !ends_word(char::from(*byte)));
                 let end = at + character.len_utf8() + plain.count();
-                word.text.push_str(&text[at..end]);
+                word.text += &text[at..end];
                 at = end;
             }
         }

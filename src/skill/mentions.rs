@@ -25,8 +25,8 @@ const INTERPRETERS: [&str; 16] = [
 pub fn find(text: &str, markdown: &Markdown) -> Vec<Mention> {
     let mut found: Vec<Mention> = Vec::new();
     let plain = |span| Mention { span, origin: Origin::Mention, is_elsewhere: false, heading: None };
-    let may_hold_path = |span: &&Span| memchr::memchr2(b'.', b'/', text[span.range()].as_bytes()).is_some();
-    for span in markdown.prose.iter().filter(may_hold_path) {
+    let may_hold_path = |span: &&Span| has_dot_or_slash(&text[span.range()]);
+    for span in &markdown.prose {
         found.extend(words_with_paths(&text[span.range()]).filter_map(|word| path_in(text, word)).map(plain));
     }
     for &span in markdown.code_spans.iter().filter(may_hold_path) {
@@ -76,7 +76,7 @@ fn in_commands(text: &str, span: Span, loose: Option<Origin>, found: &mut Vec<Me
     let (mut has_left, mut written) = (false, FxHashSet::default());
     for words in shell::commands(text, span) {
         let start = words.iter().position(|word| !word.text.contains('=') && word.text != "sudo").unwrap_or(0);
-        let program = words[start].text.as_str();
+        let program = &*words[start].text;
         has_left |= matches!(program, "cd" | "pushd")
             && !words.last().is_some_and(|folder| folder.text.to_lowercase().contains("skill"));
         let is_remote = matches!(program, "docker" | "docker-compose" | "podman" | "kubectl" | "ssh" | "git");
@@ -105,26 +105,29 @@ fn in_commands(text: &str, span: Span, loose: Option<Origin>, found: &mut Vec<Me
 }
 
 /// The word that an interpreter is given to run.
-fn script_position(words: &[Word]) -> Option<usize> {
-    let is_interpreter = |word: &Word| {
+fn script_position(words: &[Word<'_>]) -> Option<usize> {
+    let is_interpreter = |word: &Word<'_>| {
         INTERPRETERS.contains(&word.text.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.'))
     };
     let interpreter = words.iter().take(8).position(is_interpreter)?;
-    (interpreter + 1..words.len()).find(|&index| {
-        has_file_extension(&words[index].text) || matches!(words[index].text.as_str(), "-m" | "-c" | "-e")
-    })
+    (interpreter + 1..words.len())
+        .find(|&index| has_file_extension(&words[index].text) || matches!(&*words[index].text, "-m" | "-c" | "-e"))
 }
 
 /// The path that a word is, without the punctuation around it.
 fn path_in(text: &str, word: &str) -> Option<Span> {
     const LONGEST_PATH: usize = 300;
-    memchr::memchr2(b'.', b'/', word.as_bytes())?;
+    let word = Some(word).filter(|word| has_dot_or_slash(word))?;
     let word = word.trim_end_matches(['.', ',', ';', ':', '!', '?']).trim_start_matches('@');
-    let word = word.split('#').next().unwrap_or(word);
+    let word = word.split(['#']).next().unwrap_or(word);
     let is_path = word.len() <= LONGEST_PATH
         && (word.contains('/') || has_file_extension(word))
         && !word.contains(['\n', '=', '(']);
     is_path.then(|| Span::of_slice(text, word))
+}
+
+fn has_dot_or_slash(text: &str) -> bool {
+    text.bytes().any(|byte| matches!(byte, b'.' | b'/'))
 }
 
 pub fn has_file_extension(path: &str) -> bool {

@@ -54,7 +54,7 @@ pub enum Target {
 
 pub struct Resolver<'a> {
     tree: &'a SkillTree,
-    /// What the skill's folder may be called in a longer path.
+    /// What the skill's folder may be called after `skills/` in a longer path.
     names: Vec<String>,
     by_folded_path: OnceCell<FxHashMap<String, &'a str>>,
 }
@@ -77,11 +77,8 @@ impl Origin {
 
 impl<'a> Resolver<'a> {
     pub fn new(tree: &'a SkillTree, name: &str) -> Self {
-        let names = [Some(name), tree.place.folder.as_deref()]
-            .into_iter()
-            .flatten()
-            .map(|name| format!("skills/{name}/"))
-            .collect();
+        let names = [Some(name), tree.place.folder.as_deref()].into_iter().flatten();
+        let names = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
         Self { tree, names, by_folded_path: OnceCell::new() }
     }
 
@@ -179,26 +176,20 @@ impl<'a> Resolver<'a> {
 
     /// A path without any prefix that stands for the skill's own folder, and whether it had one.
     fn inside_skill<'p>(&self, path: &'p str) -> (&'p str, bool) {
-        let Some((first, rest)) = path.split_once('/') else { return (path, false) };
-        let installed =
-            self.names.iter().filter(|name| name.len() <= path.len() && path.contains(name.as_str())).find_map(
-                |name| {
-                    path.find(name.as_str())
-                        .filter(|&at| at == 0 || path[..at].ends_with('/'))
-                        .map(|at| &path[at + name.len()..])
-                },
-            );
+        let Some((first, rest)) = path.split_once(['/']) else { return (path, false) };
+        let folders = path.contains("skills/").then(|| path.match_indices("skills/")).into_iter().flatten();
+        let installed = folders
+            .filter(|&(at, _)| at == 0 || path[..at].ends_with('/'))
+            .find_map(|(at, folder)| self.names.iter().find_map(|name| paths::below(name, &path[at + folder.len()..])));
         let after_variable = names_skill_folder(first).then_some(rest);
         installed.filter(|_| !path.contains("://")).or(after_variable).map_or((path, false), |rest| (rest, true))
     }
 
     /// Reads a path from `folder` or else from the skill's root, which is where the specification has paths start.
     fn resolve<'f>(&self, path: &str, folder: &'f str) -> (&'f str, Target) {
-        let readings: Vec<(&str, String)> = [folder, ""]
-            .into_iter()
-            .take(if folder.is_empty() { 1 } else { 2 })
-            .map(|base| (base, self.re_entered(paths::join(base, path))))
-            .collect();
+        let reading = |base: &'f str| (base, self.re_entered(paths::join(base, path)));
+        let readings: &[(&str, String)] =
+            if folder.is_empty() { &[reading("")] } else { &[reading(folder), reading("")] };
         let inside = || readings.iter().filter(|(_, path)| paths::steps_outside(path) == 0);
         if let Some((base, path)) = inside().find(|(_, path)| !matches!(self.tree.lookup(path), Lookup::Missing)) {
             return (base, Target::Found(path.clone()));
