@@ -95,6 +95,7 @@ rules! {
     Scripts {
         SyntaxError "syntax-error" Error,
         UnresolvedImport "unresolved-import" Error,
+        ModuleFormat "module-format" Error,
         CrlfShebang "crlf-shebang" Warning,
         ScriptNotExecutable "script-not-executable" Warning,
     }

@@ -8,6 +8,7 @@ mod fields;
 mod files;
 mod keys;
 mod location;
+mod node;
 mod openai_yaml;
 mod openclaw;
 mod references;
@@ -54,7 +55,7 @@ const CHECKS: &[Check] = &[
     references::link_texts,
     references::reach,
     scripts::loading,
-    scripts::paths_under_node,
+    node::scripts,
     scripts::launching,
     tool_names::scripts,
     tool_names::mentions,

@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 use super::references::nearest_sibling;
 use crate::diagnostic::{Edit, Finding, Fix, Severity, quoted};
 use crate::infer::scope::Meaning;
-use crate::parse::modules::{Form, Import, Purpose, Resolution, named_path, runtime_imports};
+use crate::parse::modules::{Form, Import, Purpose, Resolution, runtime_imports};
 use crate::parse::script::{Grammar, Script, is_declaration_file};
 use crate::paths;
 use crate::rules::Rule;
-use crate::skill::references::{Origin, Reference};
+use crate::skill::references::Origin;
 use crate::skill::scripts::{SCRIPTS, is_test};
 use crate::skill::{Skill, extension};
 use crate::text::{BOM, Span};
@@ -46,42 +46,6 @@ pub fn loading(skill: &Skill<'_>, out: &mut Vec<Finding>) {
         }
         for import in runtime_imports(script) {
             out.extend(import_faults(skill, script, &import, is_in_worker, is_extension));
-        }
-    }
-}
-
-/// Bun and bundlers complete the path in an import. Node does not, so it matters where a command says `node`.
-pub fn paths_under_node(skill: &Skill<'_>, out: &mut Vec<Finding>) {
-    let modules = skill.modules();
-    let entries = skill.pages.iter().flat_map(|page| {
-        let is_given_to_node = |reference: &&Reference| {
-            let before = page.text[..reference.span.start].trim_end_matches(|last: char| !last.is_whitespace());
-            let lead = before.trim_end().strip_suffix("node");
-            reference.origin == Origin::Script && lead.is_some_and(|lead| lead.ends_with([' ', '`', '\n']))
-        };
-        page.references.iter().filter(is_given_to_node).filter_map(|reference| modules.get(reference.found()?))
-    });
-    let mut seen = FxHashSet::default();
-    let mut pending: Vec<&Script> = entries.collect();
-    while let Some(script) = pending.pop() {
-        // In TypeScript, Node's loader or a build step decides.
-        if script.is_typescript() || !seen.insert(&script.path) {
-            continue;
-        }
-        for import in runtime_imports(script).iter().filter(|import| import.form == Form::Static) {
-            let Resolution::File(path) = modules.resolve(&script.path, &import.specifier, Purpose::Running) else {
-                continue;
-            };
-            pending.extend(modules.get(path));
-            let named = named_path(&script.path, &import.specifier);
-            if skill.tree.file(&named).is_none() && path.ends_with("js") {
-                let whole = paths::relative(paths::parent(&script.path), path);
-                let whole = if whole.starts_with("../") { whole } else { format!("./{whole}") };
-                let message = format!("Node does not complete the path in the import {}.", quoted(&import.specifier));
-                out.push(
-                    Finding::new(Rule::UnresolvedImport, &script.path, import.span, message).suggest(Some(&whole)),
-                );
-            }
         }
     }
 }
