@@ -103,7 +103,9 @@ impl Config {
     }
 
     fn matches(&self, patterns: &Patterns, absolute: &str) -> bool {
-        let path = paths::below(&self.folder, absolute).unwrap_or_default().trim_start_matches('/');
+        let Some(path) = paths::below(&self.folder, absolute).map(|path| path.trim_start_matches('/')) else {
+            return false;
+        };
         let innermost =
             paths::prefixes(path).rev().find_map(|part| patterns.0.deciding_line(part, part.len() < path.len()));
         innermost.is_some_and(Line::ignores)

@@ -69,12 +69,17 @@ impl Exclusions {
             let lines = text::without_bom(&ignore.patterns).lines().filter(|line| !sweeps(line));
             (ignore.skill.clone(), Patterns { file, matcher: Gitignore::new(lines) })
         });
+        Self { outer: outer.collect(), ..Self::inside(tree, &IGNORE_FILES) }
+    }
+
+    /// By the tree's own ignore files of these names alone.
+    pub fn inside(tree: &SkillTree, names: &[&str]) -> Self {
         let mut inner: BTreeMap<String, Vec<Patterns>> = BTreeMap::new();
-        for (path, file) in tree.files().filter(|(path, _)| IGNORE_FILES.contains(&paths::file_name(path))) {
+        for (path, file) in tree.files().filter(|(path, _)| names.contains(&paths::file_name(path))) {
             let matcher = Gitignore::new(text::without_bom(file.text().unwrap_or_default()).lines());
             inner.entry(paths::parent(path).to_owned()).or_default().push(Patterns { file: path.to_owned(), matcher });
         }
-        Self { outer: outer.collect(), inner }
+        Self { outer: Vec::new(), inner }
     }
 
     /// Why the entry at `path` is left out, by its name or that of a folder above it.

@@ -9,7 +9,7 @@ use crate::paths;
 #[derive(Clone, Debug, Default)]
 pub struct Gitignore {
     lines: Vec<Line>,
-    /// The lines without wildcards by the name that they end in, since generated files hold thousands.
+    /// The lines without wildcards by their text, since generated files hold thousands.
     literal: FxHashMap<String, Vec<usize>>,
     wild: Vec<usize>,
 }
@@ -28,7 +28,7 @@ impl Gitignore {
             let list = if pattern.first_wildcard_pos.is_some() {
                 &mut all.wild
             } else {
-                all.literal.entry(paths::file_name(&String::from_utf8_lossy(&pattern.text)).to_owned()).or_default()
+                all.literal.entry(pattern.text.to_string()).or_default()
             };
             list.push(all.lines.len());
             all.lines.push(Line { text: text.trim_end().to_owned(), pattern });
@@ -45,8 +45,8 @@ impl Gitignore {
         let last_match = |positions: &Vec<usize>| {
             positions.iter().copied().rfind(|&position| self.lines[position].matches(path, is_folder))
         };
-        let literal = self.literal.get(paths::file_name(path));
-        last_match(&self.wild).max(literal.and_then(last_match)).map(|position| &self.lines[position])
+        let [by_name, by_path] = [paths::file_name(path), path].map(|text| self.literal.get(text).and_then(last_match));
+        last_match(&self.wild).max(by_name).max(by_path).map(|position| &self.lines[position])
     }
 }
 

@@ -35,6 +35,8 @@ pub const SCHEMA_DEPTH: usize = 100;
 pub const SCHEMA_VALUES: usize = 200_000;
 /// Schemas that are applied inside one another while a value is checked.
 pub const VALIDATION_DEPTH: usize = 500;
+/// Steps to check values by one schema. A step is about one keyword, or one character against one part of a pattern.
+pub const VALIDATION_STEPS: usize = 100_000_000;
 /// One computed string.
 pub const STRING_BYTES: usize = MIB as usize;
 

@@ -1,23 +1,30 @@
-//! Regular expressions and Unicode data. A browser has both built in, which saves downloading their tables.
+//! Unicode data. A browser has it built in, which saves downloading the tables.
 
-pub use own::{Regex, is_combining_mark, nfc, nfkc};
+pub use own::{Property, is_combining_mark, nfc, nfkc};
 
 #[cfg(not(target_family = "wasm"))]
 mod own {
+    use regex_syntax::hir::{Class, ClassUnicode, HirKind};
     use unicode_normalization::UnicodeNormalization;
     pub use unicode_normalization::char::is_combining_mark;
 
-    /// In the syntax of JavaScript.
-    pub struct Regex(fancy_regex::Regex);
+    /// What `\p{…}` names.
+    pub struct Property(ClassUnicode);
 
-    impl Regex {
-        pub fn new(pattern: &str) -> Option<Self> {
-            fancy_regex::Regex::new(&jsonschema_regex::to_rust_regex(pattern).ok()?).ok().map(Self)
+    impl Property {
+        pub fn named(name: &str) -> Option<Self> {
+            // The complement is kept, since the library turns a class of one character into a literal.
+            match regex_syntax::parse(&format!(r"[\P{{{name}}}]")).ok()?.into_kind() {
+                HirKind::Class(Class::Unicode(others)) => Some(Self(others)),
+                _ => Some(Self(ClassUnicode::empty())),
+            }
         }
 
-        /// `None` if it would take too long.
-        pub fn is_match(&self, text: &str) -> Option<bool> {
-            self.0.is_match(text).ok()
+        pub fn holds(&self, character: char) -> bool {
+            let others = self.0.ranges();
+            others
+                .get(others.partition_point(|range| range.end() < character))
+                .is_none_or(|range| range.start() > character)
         }
     }
 
@@ -41,28 +48,27 @@ mod own {
         #[wasm_bindgen(constructor, catch)]
         fn new(pattern: &str, flags: &str) -> Result<RegExp, JsValue>;
 
-        #[wasm_bindgen(method, catch)]
-        fn test(this: &RegExp, text: &str) -> Result<bool, JsValue>;
+        #[wasm_bindgen(method)]
+        fn test(this: &RegExp, character: char) -> bool;
 
         #[wasm_bindgen(js_namespace = ["String", "prototype", "normalize"], js_name = call)]
         fn normalize(text: &str, form: &str) -> String;
     }
 
-    pub struct Regex(RegExp);
+    pub struct Property(RegExp);
 
-    impl Regex {
-        /// Unicode mode refuses needless escapes such as `\_`, which are common.
-        pub fn new(pattern: &str) -> Option<Self> {
-            RegExp::new(pattern, "u").or_else(|_| RegExp::new(pattern, "")).ok().map(Self)
+    impl Property {
+        pub fn named(name: &str) -> Option<Self> {
+            RegExp::new(&format!(r"\p{{{name}}}"), "u").ok().map(Self)
         }
 
-        pub fn is_match(&self, text: &str) -> Option<bool> {
-            self.0.test(text).ok()
+        pub fn holds(&self, character: char) -> bool {
+            self.0.test(character)
         }
     }
 
     pub fn is_combining_mark(character: char) -> bool {
-        RegExp::new(r"\p{M}", "u").and_then(|mark| mark.test(&character.to_string())).unwrap_or(false)
+        Property::named("M").is_some_and(|marks| marks.holds(character))
     }
 
     pub fn nfc(text: &str) -> String {

@@ -113,6 +113,7 @@ rules! {
         UndeclaredInputField "undeclared-input-field" Warning,
         InvalidResult "invalid-result" Error,
         UnavailableGlobal "unavailable-global" Error,
+        UndefinedName "undefined-name" Error,
         UnavailableImport "unavailable-import" Error,
         MissingContextFile "missing-context-file" Error,
         InvalidToolName "invalid-tool-name" Error,

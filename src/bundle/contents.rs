@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::names;
+use super::{names, sourced};
 use crate::checks::context_files;
-use crate::diagnostic::{Finding, quoted};
+use crate::diagnostic::{Finding, Severity, quoted};
 use crate::exclusions::Reason;
 use crate::parse::modules::{Purpose, Resolution, runtime_imports};
 use crate::rules::Rule;
 use crate::skill::Skill;
 use crate::skill::references::Origin;
+use crate::skill::scripts::is_test;
 use crate::text::Span;
 use crate::tree::{Entry, File, Link};
 use crate::{limits, paths};
@@ -82,50 +83,68 @@ impl Contents {
         }
     }
 
+    /// How sure it is that a page needs a file that is left out.
+    fn need(&self, skill: &Skill<'_>, origin: &Origin, path: &str) -> Option<Severity> {
+        let is_bundled =
+            paths::is_markdown(path) || matches!(paths::steps(path).next(), Some("references" | "scripts" | "assets"));
+        match self.reason(path)? {
+            _ if origin.is_link() => Some(Severity::Error),
+            // The user makes these after installing, as the author did.
+            Reason::Dependencies => None,
+            _ if is_users_own(path) => None,
+            _ if origin.is_run() => Some(Severity::Error),
+            // An ignored folder is where output goes.
+            _ if *origin != Origin::Mention || skill.tree.file(path).is_none() => None,
+            Reason::Ignored { .. } | Reason::PrivateKey if is_bundled => Some(Severity::Error),
+            Reason::Ignored { .. } | Reason::PrivateKey | Reason::Environment => {
+                path.contains('/').then_some(Severity::Warning)
+            }
+            _ => None,
+        }
+    }
+
     fn needed_but_left_out(&self, skill: &Skill<'_>) -> Vec<Finding> {
-        let mut needs: Vec<(&str, Option<Span>, String)> =
-            skill.tree.skill_file().map(|path| (path, None, path.to_owned())).into_iter().collect();
+        let mut needs: Vec<(&str, Option<Span>, String, Severity)> =
+            skill.tree.skill_file().map(|path| (path, None, path.to_owned(), Severity::Error)).into_iter().collect();
         for page in skill.pages.iter().filter(|page| self.files.contains_key(page.path)) {
-            // Text that mentions `.env` or `.gitignore` means the user's own, and an ignored folder is where output goes.
-            let is_needed = |reference: &crate::skill::references::Reference, path: &str| match self.reason(path) {
-                _ if reference.origin.is_link() || reference.origin.is_run() => true,
-                Some(Reason::Ignored { .. } | Reason::Environment | Reason::PrivateKey) => {
-                    reference.origin == Origin::Mention
-                        && skill.tree.file(path).is_some()
-                        && (path.contains('/') || paths::is_markdown(path))
-                        && !paths::file_name(path).starts_with('.')
-                }
-                _ => false,
-            };
             needs.extend(page.references.iter().filter_map(|reference| {
-                Some((
-                    page.path,
-                    Some(reference.span),
-                    reference.found().filter(|path| is_needed(reference, path))?.to_owned(),
-                ))
+                let path = reference.found()?;
+                Some((page.path, Some(reference.span), path.to_owned(), self.need(skill, &reference.origin, path)?))
             }));
         }
         needs.extend(
             context_files(skill)
                 .into_iter()
                 .filter(|file| self.reason(&file.path) != Some(&Reason::UserData))
-                .map(|file| (file.site.script.path.as_str(), Some(file.site.span), file.path)),
+                .map(|file| (file.site.script.path.as_str(), Some(file.site.span), file.path, Severity::Error)),
         );
+        let is_ignored = |path: &String| {
+            skill.tree.file(path).is_some() && matches!(self.reason(path), Some(Reason::Ignored { .. }))
+        };
+        for (script, file) in self.files.iter().filter(|(path, _)| !self.left_out.is_empty() && !is_test(path)) {
+            for (span, mut meant) in sourced::loads(script, file.text().unwrap_or_default()) {
+                meant.retain(|path| is_ignored(path) && !is_users_own(path));
+                needs.extend(meant.into_iter().next().map(|path| (script.as_str(), Some(span), path, Severity::Error)));
+            }
+        }
         let modules = skill.modules();
         let may_import = |path: &&str| {
             !self.left_out.is_empty()
                 && self.files.contains_key(*path)
                 && path.starts_with("scripts/")
-                && !crate::skill::scripts::is_test(path)
+                && !is_test(path)
         };
         for script in modules.paths().filter(may_import).filter_map(|path| modules.get(path)) {
-            for import in runtime_imports(script).into_iter().filter(|import| !import.setting.is_caught) {
+            for import in runtime_imports(script)
+                .into_iter()
+                .filter(|import| !import.setting.is_caught && !import.setting.is_guarded)
+            {
                 if let Resolution::File(path) = modules.resolve(&script.path, &import.specifier, Purpose::Running) {
-                    needs.push((&script.path, Some(import.span), path.to_owned()));
+                    needs.push((&script.path, Some(import.span), path.to_owned(), Severity::Error));
                 }
             }
         }
-        let report = |(source, span, path): (&str, Option<Span>, String)| {
+        let report = |(source, span, path, severity): (&str, Option<Span>, String, Severity)| {
             let message = format!(
                 "The skill needs {}, which is left out of the bundle ({}).",
                 quoted(&path),
@@ -133,9 +152,17 @@ impl Contents {
             );
             Some(
                 Finding::new(Rule::ExcludedFile, source, span, message)
+                    .severity(severity)
                     .help("Stop referring to it, or bring it back with a `!` line in `.skillignore`."),
             )
         };
         needs.into_iter().filter_map(report).collect()
     }
+}
+
+/// Settings such as `.env`, and an environment such as `venv/bin/activate`.
+fn is_users_own(path: &str) -> bool {
+    paths::file_name(path).starts_with('.')
+        || paths::extension(path) == "env"
+        || paths::steps(path).any(|step| matches!(step, "venv" | ".venv" | "node_modules"))
 }

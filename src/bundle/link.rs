@@ -11,17 +11,22 @@ use serde_json::Value;
 
 use super::rewrite::{self, Body};
 use crate::infer::program::Program;
+use crate::infer::scope::Meaning;
+use crate::limits;
+use crate::parse::modules::static_sources;
 use crate::parse::script::Script;
 
 pub struct Linker<'p, 'a> {
     program: &'p Rc<Program<'a>>,
     /// Tools share helpers.
     bodies: FxHashMap<&'a str, Rc<Body<'a>>>,
+    /// Whether no cycle of imports can be reached from each script.
+    acyclic: FxHashMap<&'a str, bool>,
 }
 
 impl<'p, 'a> Linker<'p, 'a> {
     pub fn new(program: &'p Rc<Program<'a>>) -> Self {
-        Self { program, bodies: FxHashMap::default() }
+        Self { program, bodies: FxHashMap::default(), acyclic: FxHashMap::default() }
     }
 
     pub fn link(&mut self, entry: &'a Script) -> String {
@@ -58,6 +63,21 @@ impl<'p, 'a> Linker<'p, 'a> {
     }
 
     fn body(&mut self, script: &'a Script) -> Rc<Body<'a>> {
-        self.bodies.entry(&script.path).or_insert_with(|| Rc::new(Body::of(self.program, script))).clone()
+        let is_acyclic = self.is_acyclic(script, 0);
+        self.bodies.entry(&script.path).or_insert_with(|| Rc::new(Body::of(self.program, script, is_acyclic))).clone()
+    }
+
+    /// A very long chain counts as a cycle, which is always safe.
+    fn is_acyclic(&mut self, script: &'a Script, depth: usize) -> bool {
+        if let Some(&known) = self.acyclic.get(script.path.as_str()) {
+            return known;
+        }
+        self.acyclic.insert(&script.path, false);
+        let program = self.program;
+        let mut imports =
+            static_sources(script).filter_map(|source| program.import(script, source, Meaning::Runtime).ok());
+        let is_acyclic = depth < limits::EVALUATION_DEPTH && imports.all(|import| self.is_acyclic(import, depth + 1));
+        self.acyclic.insert(&script.path, is_acyclic);
+        is_acyclic
     }
 }

@@ -10,5 +10,6 @@ pub mod names;
 pub mod pack;
 mod rewrite;
 pub mod signature;
+mod sourced;
 pub mod tools;
 pub mod verify;

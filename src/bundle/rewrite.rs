@@ -22,7 +22,7 @@ use super::manifest::sha256;
 use crate::infer::constant::{self, Constant};
 use crate::infer::constants::Constants;
 use crate::infer::program::Program;
-use crate::infer::scope::Meaning;
+use crate::infer::scope::{Declaration, Declared, Meaning};
 use crate::parse::modules::imported_name;
 use crate::parse::script::{self, Grammar, Script};
 use crate::parse::syntax::{bound_names, literal_text, string_of, unwrapped};
@@ -56,7 +56,8 @@ pub fn standalone<'a>(program: &Rc<Program<'a>>, script: &'a Script) -> String {
 }
 
 impl<'a> Body<'a> {
-    pub fn of(program: &Rc<Program<'a>>, script: &'a Script) -> Self {
+    /// `is_acyclic` says that all its imports have run before any of its own code can.
+    pub fn of(program: &Rc<Program<'a>>, script: &'a Script, is_acyclic: bool) -> Self {
         let mut prefix = "$link".to_owned();
         while script.text.contains(&prefix) {
             prefix += &sha256(prefix.as_bytes())[..8];
@@ -71,7 +72,7 @@ impl<'a> Body<'a> {
             has_nameless_default: false,
             code: String::new(),
         };
-        let mut rewriter = Rewriter { program, script, body, imported: FxHashMap::default() };
+        let mut rewriter = Rewriter { program, script, is_acyclic, body, imported: FxHashMap::default() };
         if Grammar::of(&script.path) == Some(Grammar::Json) {
             let name = rewriter.own("default");
             rewriter.body.exports.insert("default".to_owned(), name.sym.to_string());
@@ -162,6 +163,7 @@ fn number_enums<'a>(program: &Rc<Program<'a>>, script: &'a Script, copy: &mut Mo
 struct Rewriter<'p, 'a> {
     program: &'p Program<'a>,
     script: &'a Script,
+    is_acyclic: bool,
     body: Body<'a>,
     /// For each imported name: the variable of its module, and the export unless it is the whole module.
     imported: FxHashMap<Id, (Ident, Option<Atom>)>,
@@ -196,7 +198,7 @@ impl<'a> Rewriter<'_, 'a> {
         let mut locals: Vec<(String, Ident)> = Vec::new();
         let statements: Vec<Stmt> =
             module.body.take().into_iter().filter_map(|item| self.statement(item, &mut locals)).collect();
-        module.body = statements.into_iter().map(ModuleItem::from).collect();
+        module.body = self.constants().into_iter().chain(statements).map(ModuleItem::from).collect();
         module.visit_mut_with(self);
         for (name, local) in locals {
             let value = self
@@ -208,6 +210,32 @@ impl<'a> Rewriter<'_, 'a> {
         // What TypeScript lists may be a type.
         let values = self.program.exported_values(self.script);
         self.body.exports.retain(|name, _| values.binary_search(&name.as_str()).is_ok());
+    }
+
+    /// Declares each import that never changes under its own name, so that a function's text reads as it was written.
+    fn constants(&mut self) -> Vec<Stmt> {
+        let imports = self.script.module.body.iter().filter_map(|item| item.as_module_decl()?.as_import());
+        let ids: FxHashMap<Atom, Id> = self.imported.keys().map(|id| (id.0.clone(), id.clone())).collect();
+        let mut constants = Vec::new();
+        for name in imports.flat_map(|import| &import.specifiers).map(|specifier| &specifier.local().sym) {
+            let Some(id) = ids.get(name).filter(|_| self.is_acyclic && self.is_constant(name)) else { continue };
+            let name = Ident::from(id.clone());
+            constants.extend(
+                self.imported_value(&name).map(|value| value.into_var_decl(VarDeclKind::Const, name.into()).into()),
+            );
+            self.imported.remove(id);
+        }
+        constants
+    }
+
+    fn is_constant(&self, import: &str) -> bool {
+        let symbol = self.program.lookup(self.program.module_scope(self.script), import, Meaning::Runtime);
+        let never_changes = |declared: &Declared<'_>| match declared.what {
+            Declaration::Variable(_, kind) => kind == VarDeclKind::Const,
+            _ => (self.program.script(declared.scope).usage().writes.iter())
+                .all(|write| write.access.root.sym != declared.name || !write.access.steps.is_empty()),
+        };
+        symbol.is_ok_and(|symbol| !symbol.is_empty() && symbol.iter().all(never_changes))
     }
 
     /// What remains of a top-level item. `locals` gets each export of a local name.

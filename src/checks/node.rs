@@ -30,6 +30,9 @@ pub fn scripts(skill: &Skill<'_>, out: &mut Vec<Finding>) {
         .filter(|write| matches!(&*write.access.root.sym, "globalThis" | "global"))
         .filter_map(|write| write.access.first_key())
         .collect();
+    for json in loaded.iter().filter(|script| paths::extension(&script.path) == "json") {
+        out.extend(super::syntax_errors(json));
+    }
     for script in loaded.into_iter().filter(is_javascript) {
         out.extend(import_faults(skill, script));
         match declared_format(skill.tree, &script.path) {
@@ -75,7 +78,7 @@ fn declared_format(tree: &SkillTree, path: &str) -> Option<(Format, String)> {
     }
     let mut packages = paths::prefixes(path).rev().map(|part| paths::child(paths::parent(part), "package.json"));
     let package = packages.find(|package| tree.has(package))?;
-    let fields: Value = serde_json::from_str(text::without_bom(tree.text(&package)?)).ok()?;
+    let fields: Value = serde_json::from_slice(text::without_bom(tree.text(&package)?).as_bytes()).ok()?;
     let kind = fields.get("type")?.as_str()?;
     let format = match kind {
         "commonjs" => Format::CommonJs,
@@ -115,11 +118,18 @@ fn import_faults(skill: &Skill<'_>, script: &Script) -> Vec<Finding> {
         .map(|import| span_of(&import.src))
         .collect();
     let mut findings = Vec::new();
-    for import in runtime_imports(script).iter().filter(|import| import.form == Form::Static) {
+    for import in runtime_imports(script)
+        .iter()
+        .filter(|import| import.form != Form::Dynamic && !import.setting.is_caught && !import.setting.is_guarded)
+    {
         let Resolution::File(path) = skill.modules().resolve(&script.path, &import.specifier, Purpose::Running) else {
             continue;
         };
-        if skill.tree.file(&named_path(&script.path, &import.specifier)).is_none() && path.ends_with("js") {
+        let is_completed = import.form == Form::Require && paths::extension(path) == "js";
+        if skill.tree.file(&named_path(&script.path, &import.specifier)).is_none()
+            && path.ends_with("js")
+            && !is_completed
+        {
             let whole = paths::relative(paths::parent(&script.path), path);
             let whole = if whole.starts_with("../") { whole } else { format!("./{whole}") };
             let message = format!("Node does not complete the path in the import {}.", quoted(&import.specifier));

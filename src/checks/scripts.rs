@@ -169,11 +169,19 @@ pub fn launching(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             };
             let is_script = file.text().is_some_and(|text| text.trim_start_matches(BOM).starts_with("#!"))
                 || matches!(paths::extension(path), "sh" | "py");
-            if is_script
-                && launched.insert(path)
-                && file.executable == Some(false)
-                && !skill.pages.iter().any(|page| page.text.contains("chmod "))
+            if !is_script || !launched.insert(path) {
+                continue;
+            }
+            if paths::extension(path) == "py"
+                && file.text().is_some_and(|text| !text.trim_start_matches(BOM).starts_with("#!"))
             {
+                let message = format!(
+                    "{} is run directly, but it has no `#!` line, so the shell reads it as its own.",
+                    quoted(&reference.written)
+                );
+                let help = "Start it with `#!/usr/bin/env python3`, or name its interpreter in the command.";
+                out.push(Finding::new(Rule::ScriptNotExecutable, page.path, reference.span, message).help(help));
+            } else if file.executable == Some(false) && !skill.pages.iter().any(|page| page.text.contains("chmod ")) {
                 let message = format!("{} is run directly, but it is not executable.", quoted(&reference.written));
                 let help = format!(
                     "Run `chmod +x` on {} and commit the mode, or name its interpreter in the command.",

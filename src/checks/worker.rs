@@ -1,5 +1,6 @@
 //! Whether a tool can run in a Worker: its globals, its imports, and the files that it reads.
 
+mod names;
 mod reached;
 
 use rustc_hash::FxHashSet;
@@ -39,7 +40,9 @@ pub fn worker(skill: &Skill<'_>, out: &mut Vec<Finding>) {
         .filter(|write| write.access.steps.len() == 1)
         .map(|write| write.access.first_key())
         .collect();
+    let is_provided = |name: &str| provided.contains(&None) || provided.contains(&Some(name));
     for &script in &scripts {
+        out.extend(names::undefined(skill, script, &reached, is_provided));
         let mut reported = FxHashSet::default();
         for read in script.usage().reads.iter().filter(|read| {
             script.is_global(&read.access.root) && !read.setting.is_caught && reached.runs(script, &read.setting)
@@ -47,7 +50,7 @@ pub fn worker(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             let name = &read.access.root;
             out.extend(
                 platform_of(&name.sym)
-                    .filter(|_| !provided.contains(&None) && !provided.contains(&Some(&*name.sym)))
+                    .filter(|_| !is_provided(&name.sym))
                     .filter(|_| reported.insert(&name.sym))
                     .map(|platform| unavailable_global(script, name, platform)),
             );

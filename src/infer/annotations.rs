@@ -57,10 +57,7 @@ impl<'a> Annotator<'_, 'a> {
         let (applies_to, value) = match name {
             "integer" => (Kinds::NUMBER, self.kinds.as_integers().to_json()),
             "pattern" => {
-                let pattern = line
-                    .strip_prefix("/^")
-                    .and_then(|rest| rest.strip_suffix("$/"))
-                    .map_or_else(|| line.to_owned(), |inside| format!("^{inside}$"));
+                let pattern = written_pattern(line).ok_or_else(|| invalid("a regular expression without flags"))?;
                 if let Some(error) =
                     pattern_error(&pattern).or_else(|| pattern.is_empty().then(|| "it is empty".to_owned()))
                 {
@@ -72,11 +69,11 @@ impl<'a> Annotator<'_, 'a> {
             "format" => (Kinds::STRING | Kinds::NUMBER, word.trim_matches(['"', '\'']).into()),
             "uniqueItems" => (Kinds::ARRAY, (word != "false").into()),
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => {
-                (Kinds::NUMBER, self.literal(word).filter(Value::is_number).ok_or_else(|| invalid("a number"))?)
+                (Kinds::NUMBER, self.number(line).ok_or_else(|| invalid("a number"))?)
             }
             "multipleOf" => (
                 Kinds::NUMBER,
-                self.literal(word)
+                self.number(line)
                     .filter(|value| value.as_f64() > Some(0.0))
                     .ok_or_else(|| invalid("a number above 0"))?,
             ),
@@ -90,7 +87,7 @@ impl<'a> Annotator<'_, 'a> {
                 };
                 (
                     counted,
-                    self.literal(word).filter(Value::is_u64).ok_or_else(|| invalid("a whole number of 0 or more"))?,
+                    self.number(line).filter(Value::is_u64).ok_or_else(|| invalid("a whole number of 0 or more"))?,
                 )
             }
         };
@@ -135,12 +132,36 @@ impl<'a> Annotator<'_, 'a> {
         let is_text = self.kinds.overlaps(Kinds::STRING)
             && !line.contains('(')
             && literal.as_ref().is_none_or(|value| !value.is_null() && !self.kinds.overlaps(Kinds::of(value)));
-        if is_text { Some(line.into()) } else { literal.or_else(|| self.literal(line.split_whitespace().next()?)) }
+        if is_text {
+            Some(line.into())
+        } else {
+            literal
+                .or_else(|| self.number(line))
+                .or_else(|| self.literal(line.split_whitespace().next()?).filter(|value| !value.is_number()))
+        }
+    }
+
+    /// The number or product that a line starts with. Prose may follow, but nothing that may be more of a formula.
+    fn number(&mut self, line: &str) -> Option<Value> {
+        let spaced = line.replace('*', " * ");
+        let words: Vec<&str> = spaced.split_whitespace().collect();
+        let (mut product, mut rest) = (self.literal(words.first()?).filter(Value::is_number)?, &words[1..]);
+        while let ["*", factor, after @ ..] = rest {
+            (product, rest) =
+                (super::constant::json_number(product.as_f64()? * self.literal(factor)?.as_f64()?)?, after);
+        }
+        let is_figure = |word: &str| word.starts_with(|first: char| first.is_ascii_digit());
+        let goes_on = match rest {
+            ["-" | "x" | "×", next, ..] => is_figure(next),
+            [next, ..] => is_figure(next) || matches!(*next, "*" | "+" | "/" | "^" | "<<"),
+            [] => false,
+        };
+        (!goes_on).then_some(product)
     }
 
     /// A JavaScript literal, or the name of a constant of the script.
     fn literal(&mut self, text: &str) -> Option<Value> {
-        if let Ok(value) = serde_json::from_str(text) {
+        if let Ok(value) = serde_json::from_slice(text.as_bytes()) {
             return Some(value);
         }
         let program = self.constants.program.clone();
@@ -157,6 +178,38 @@ impl<'a> Annotator<'_, 'a> {
         }
         let parsed = script::parse(&format!("({text}\n)"), 0, Grammar::Module { jsx: false });
         plain_literal(&parsed.module.filter(|module| module.body.len() == 1)?.body[0].as_stmt()?.as_expr()?.expr)
+    }
+}
+
+/// A pattern without the quotes or slashes around it and the prose after it. `None` if it has flags that matter.
+fn written_pattern(line: &str) -> Option<String> {
+    fn in_slashes(text: &str) -> Option<(&str, &str)> {
+        let (inside, flags) = text.strip_prefix('/')?.rsplit_once('/')?;
+        // `/api/` is as likely the text to find.
+        let is_anchored = inside.starts_with('^') || inside.ends_with('$');
+        (is_anchored && flags.chars().all(|flag| "dgimsuvy".contains(flag))).then_some((inside, flags))
+    }
+    fn in_quotes(text: &str) -> Option<&str> {
+        ['"', '\'', '`'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))
+    }
+    // After a closing `$`, a space could never match.
+    let is_whole = |start: &&str| {
+        let is_closed =
+            start.ends_with('$') && !start.ends_with("\\$") && !line[start.len()..].trim_start().starts_with('|');
+        (is_closed || in_slashes(start).is_some() || in_quotes(start).is_some()) && pattern_error(start).is_none()
+    };
+    const MOST_WORDS: usize = 50;
+    let written = line.match_indices(' ').take(MOST_WORDS).map(|(at, _)| &line[..at]).find(is_whole).unwrap_or(line);
+    let unquoted = match in_quotes(written) {
+        // A string doubles each backslash. One that does not is meant as it stands.
+        Some(inside) if !written.starts_with('`') && !inside.replace("\\\\", "").contains('\\') => {
+            inside.replace("\\\\", "\\")
+        }
+        inside => inside.unwrap_or(written).to_owned(),
+    };
+    match in_slashes(&unquoted) {
+        Some((inside, flags)) => (!flags.contains(['i', 'm', 's', 'v'])).then(|| inside.to_owned()),
+        None => Some(unquoted),
     }
 }
 

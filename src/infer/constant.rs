@@ -207,5 +207,5 @@ pub fn arithmetic<'a>(operator: BinaryOp, left: f64, right: f64) -> Option<Value
 
 /// A number as JavaScript prints it: whole ones have no fraction.
 pub fn json_number(number: f64) -> Option<serde_json::Value> {
-    number.is_finite().then(|| serde_json::from_str(&number.to_js_string()).ok())?
+    number.is_finite().then(|| serde_json::from_slice(number.to_js_string().as_bytes()).ok())?
 }

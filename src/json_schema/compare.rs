@@ -6,7 +6,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
+use super::references::with_plain_references;
 use super::validate::{Undecided, Validator};
+use super::values::is_multiple;
 use super::{Kinds, referent, required};
 use crate::diagnostic::quoted;
 
@@ -69,7 +71,8 @@ pub fn losses(first: &Value, second: &Value) -> Vec<Loss> {
     if first == second {
         return Vec::new();
     }
-    let validators = [first, second].map(|root| Validator::new(root, crate::limits::EVALUATION_STEPS));
+    let [first, second] = &[first, second].map(with_plain_references);
+    let validators = [first, second].map(Validator::new);
     let mut comparison =
         Comparison { first, second, validators, path: Vec::new(), assumed: IndexSet::new(), steps: 0, depth: 0 };
     if first.get("$schema") != second.get("$schema")
@@ -141,19 +144,14 @@ impl Comparison<'_> {
     /// Splits the first schema into simpler ones that together accept at least as much.
     fn cases(&mut self, old: &Schema, new: &Schema) -> Vec<Loss> {
         if let Some(values) = listed_values(old) {
-            let [before, after] = &mut self.validators;
-            let (before, after) = (before.rejected(old, &values).unwrap_or_default(), after.rejected(new, &values));
-            return match after {
-                Ok(after) => (0..values.len())
-                    .filter(|position| after.contains(position) && !before.contains(position))
-                    .flat_map(|position| self.lost(LossKind::Value(values[position].clone())))
-                    .collect(),
-                Err(Undecided(why)) => self.lost(LossKind::Undecided(why)),
-            };
+            return self.lost_values(old, new, &values);
         }
         if let Some(reference) = old.get("$ref").and_then(Value::as_str) {
             let target = referent(self.first, reference).unwrap_or(&Value::Bool(true));
             return self.assuming(old, new, |comparison| comparison.branch(old, "$ref", target, new));
+        }
+        if let Some(Value::Array(parts)) = old.get("allOf") {
+            return self.schemas(&self.merged(old, parts), new);
         }
         if let Some((keyword, branches)) =
             ["anyOf", "oneOf"].into_iter().find_map(|keyword| Some((keyword, old.get(keyword)?.as_array()?)))
@@ -167,6 +165,17 @@ impl Comparison<'_> {
             return kinds.into_iter().flat_map(|kind| self.schemas(&of_kind(kind), new)).collect();
         }
         self.demands(old, new)
+    }
+
+    fn lost_values(&mut self, old: &Schema, new: &Schema, values: &[Value]) -> Vec<Loss> {
+        let [before, after] = &mut self.validators;
+        match (before.verdicts(old, values).unwrap_or_default(), after.verdicts(new, values)) {
+            (before, Ok(after)) => (0..values.len())
+                .filter(|&position| before.get(position) != Some(&false) && !after[position])
+                .flat_map(|position| self.lost(LossKind::Value(values[position].clone())))
+                .collect(),
+            (_, Err(Undecided(why))) => self.lost(LossKind::Undecided(why)),
+        }
     }
 
     /// Follows a reference. Meeting the same pair again inside is the recursion of a type, and no loss.
@@ -204,6 +213,33 @@ impl Comparison<'_> {
         self.schemas(&joined, new)
     }
 
+    /// One schema that accepts all that `old` with the `parts` of its `allOf` does.
+    fn merged(&self, old: &Schema, parts: &[Value]) -> Schema {
+        let mut merged = old.clone();
+        merged.retain(|keyword, _| keyword != "allOf" && !keyword.starts_with("unevaluated"));
+        let referred = parts.iter().filter_map(|part| referent(self.first, part.get("$ref")?.as_str()?));
+        for (keyword, value) in parts.iter().chain(referred).filter_map(Value::as_object).flatten() {
+            match (keyword.as_str(), merged.get_mut(keyword), value) {
+                ("required", Some(Value::Array(names)), Value::Array(more)) => names.extend(more.iter().cloned()),
+                ("properties", Some(Value::Object(fields)), Value::Object(more)) => {
+                    for (name, field) in more {
+                        let both = fields.get(name).map(|earlier| serde_json::json!({ "allOf": [earlier, field] }));
+                        fields.insert(name.clone(), both.unwrap_or_else(|| field.clone()));
+                    }
+                }
+                // These hold on their own, whatever stands beside them.
+                ("type" | "enum" | "const" | "required" | "properties" | "anyOf" | "oneOf" | "allOf", None, _) => {
+                    merged.insert(keyword.clone(), value.clone());
+                }
+                (_, None, _) if applies_to(keyword) != Kinds::NONE => {
+                    drop(merged.insert(keyword.clone(), value.clone()))
+                }
+                _ => {}
+            }
+        }
+        merged
+    }
+
     /// Checks each assertion of `new` against an `old` without alternatives.
     fn demands(&mut self, old: &Schema, new: &Schema) -> Vec<Loss> {
         let (kinds, wanted) = (Kinds::of_schema(old), Kinds::of_schema(new));
@@ -228,6 +264,7 @@ impl Comparison<'_> {
                     .flat_map(|part| self.compare(&old.clone().into(), part))
                     .collect(),
                 "anyOf" => self.some_branch(old, value.as_array().map_or(&[], Vec::as_slice)),
+                "enum" | "const" if let Some(values) = few_integers(old) => self.lost_values(old, new, &values),
                 "enum" | "const" => self.lost(LossKind::Enumerated),
                 _ if UNDECIDED.contains(&keyword.as_str()) => {
                     self.lost(LossKind::Undecided(format!("it uses `{keyword}`")))
@@ -352,6 +389,13 @@ fn listed_values(schema: &Schema) -> Option<Cow<'_, [Value]>> {
     }
 }
 
+fn few_integers(schema: &Schema) -> Option<Vec<Value>> {
+    const FEW: i64 = 100;
+    let (least, most) = (schema.get("minimum")?.as_i64()?, schema.get("maximum")?.as_i64()?);
+    (Kinds::of_schema(schema) == Kinds::INTEGER && most.checked_sub(least)? <= FEW)
+        .then(|| (least..=most).map(Value::from).collect())
+}
+
 /// Whether it means the same in any document.
 fn is_self_contained(schema: &Schema) -> bool {
     fn has_reference(value: &Value) -> bool {
@@ -383,7 +427,7 @@ fn is_implied(old: &Schema, keyword: &str, value: &Value) -> bool {
     match keyword {
         "multipleOf" => {
             let step = earlier(keyword).or((Kinds::of_schema(old) == Kinds::INTEGER).then_some(1.0));
-            bound.fract() == 0.0 && step.is_some_and(|step| step % bound == 0.0)
+            step.is_some_and(|step| is_multiple(step, bound))
         }
         "minimum" if strictly("exclusiveMinimum", |earlier, bound| earlier >= bound) => true,
         "maximum" if strictly("exclusiveMaximum", |earlier, bound| earlier <= bound) => true,

@@ -42,7 +42,10 @@ pub enum Shape {
 impl Dialect {
     /// MCP takes a schema that names no dialect as 2020-12.
     pub fn of(root: &Value) -> Option<Self> {
-        let Some(uri) = root.get("$schema").and_then(Value::as_str) else { return Some(Draft2020) };
+        root.get("$schema").and_then(Value::as_str).map_or(Some(Draft2020), Self::named)
+    }
+
+    pub fn named(uri: &str) -> Option<Self> {
         let uri = uri.strip_prefix("https://").or_else(|| uri.strip_prefix("http://"))?;
         Some(match uri.trim_end_matches('#').strip_prefix("json-schema.org/")? {
             "draft-04/schema" => Draft4,

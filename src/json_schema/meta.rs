@@ -1,18 +1,28 @@
 //! Whether each keyword of a schema has a value of the shape that its dialect demands.
 
-use serde_json::Value;
+use rustc_hash::FxHashSet;
+use serde_json::{Map, Value};
 
-use super::Kinds;
 use super::dialect::{Dialect, Shape};
 use super::validate::Violation;
 use super::values::{describe, has_duplicates};
+use super::{Kinds, shape_in_any_dialect, subschemas};
 
 pub fn violations(root: &Value) -> Vec<Violation> {
     let Some(dialect) = Dialect::of(root) else {
         return vec![Violation::new(vec!["$schema".to_owned()], "it names no known dialect of JSON Schema".to_owned())];
     };
-    let mut walk = Walk { dialect, path: Vec::new(), violations: Vec::new() };
+    let mut walk = Walk { dialect, path: Vec::new(), violations: Vec::new(), seen: FxHashSet::default() };
     walk.value(Shape::Schema, root);
+    // Where references lead is a schema too, whatever the dialect makes of the keys above it.
+    for (path, part) in subschemas(root).into_iter().filter(|(path, _)| !path.is_empty()) {
+        if dialect.shape(&path[0]).is_none()
+            && (path[0] == "$defs" || shape_in_any_dialect(&path[0]) == Shape::Anything)
+        {
+            walk.path = path;
+            walk.keywords(part);
+        }
+    }
     walk.violations
 }
 
@@ -20,6 +30,7 @@ struct Walk {
     dialect: Dialect,
     path: Vec<String>,
     violations: Vec<Violation>,
+    seen: FxHashSet<*const Map<String, Value>>,
 }
 
 impl Walk {
@@ -41,21 +52,18 @@ impl Walk {
                 .violations
                 .push(Violation::new(self.path.clone(), format!("{} is not {demand}", describe(value))));
         }
-        if shape == Shape::Schema && self.dialect == Dialect::Draft4 {
-            self.flags_without_bounds(value);
+        if let (Shape::Schema, Value::Object(schema)) = (shape, value) {
+            return self.keywords(schema);
         }
         for (key, member) in value.as_object().into_iter().flatten() {
             let inner = match shape {
-                Shape::Schema => self.dialect.shape(key),
-                Shape::NamedSchemasOrNames if member.is_array() => Some(Shape::Names),
-                Shape::NamedSchemas | Shape::NamedSchemasOrNames => Some(Shape::Schema),
-                Shape::NamedNames => Some(Shape::Names),
-                Shape::NamedFlags => Some(Shape::Flag),
+                Shape::NamedSchemasOrNames if member.is_array() => Shape::Names,
+                Shape::NamedSchemas | Shape::NamedSchemasOrNames => Shape::Schema,
+                Shape::NamedNames => Shape::Names,
+                Shape::NamedFlags => Shape::Flag,
                 _ => return,
             };
-            if let Some(inner) = inner {
-                self.member(key, inner, member);
-            }
+            self.member(key, inner, member);
         }
         let inner = match shape {
             Shape::Schemas => Shape::Schema,
@@ -67,9 +75,28 @@ impl Walk {
         }
     }
 
-    fn flags_without_bounds(&mut self, schema: &Value) {
+    fn keywords(&mut self, schema: &Map<String, Value>) {
+        if !self.seen.insert(schema) {
+            return;
+        }
+        let outer = self.dialect;
+        // A schema with an address of its own may have its own dialect.
+        let own = schema.get("$schema").and_then(Value::as_str).filter(|_| schema.contains_key("$id"));
+        self.dialect = own.and_then(Dialect::named).unwrap_or(outer);
+        if self.dialect == Dialect::Draft4 {
+            self.flags_without_bounds(schema);
+        }
+        for (keyword, value) in schema {
+            if let Some(shape) = self.dialect.shape(keyword) {
+                self.member(keyword, shape, value);
+            }
+        }
+        self.dialect = outer;
+    }
+
+    fn flags_without_bounds(&mut self, schema: &Map<String, Value>) {
         for (flag, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
-            if schema.get(flag).is_some() && schema.get(bound).is_none() {
+            if schema.contains_key(flag) && !schema.contains_key(bound) {
                 let path = [self.path.as_slice(), &[flag.to_owned()]].concat();
                 self.violations.push(Violation::new(path, format!("draft 4 needs `{bound}` beside it")));
             }

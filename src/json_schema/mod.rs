@@ -5,6 +5,7 @@ pub mod compare;
 mod dialect;
 mod kinds;
 pub mod meta;
+mod pattern;
 mod problems;
 mod references;
 pub mod validate;
@@ -12,23 +13,29 @@ mod values;
 
 pub use kinds::Kinds;
 pub use problems::{Problem, default_problems, problems};
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
 use self::dialect::{Dialect, Shape};
 
 /// Each schema object in `root`, itself included, with the keys that lead to it.
 pub fn subschemas(root: &Value) -> Vec<(Vec<String>, &Map<String, Value>)> {
-    let mut all: Vec<(Vec<String>, &Map<String, Value>)> =
-        root.as_object().map(|root| (Vec::new(), root)).into_iter().collect();
-    let mut next = 0;
-    while let Some((path, schema)) = all.get(next).cloned() {
-        next += 1;
+    let (mut all, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut pending = std::collections::VecDeque::from([(Vec::new(), root)]);
+    while let Some((path, value)) = pending.pop_front() {
+        let Some(schema) = value.as_object().filter(|_| seen.insert(std::ptr::from_ref(value))) else { continue };
         for (keyword, value) in schema {
-            let children = shape_in_any_dialect(keyword).schemas(value);
-            all.extend(children.into_iter().filter_map(|(step, child)| {
-                Some((path.iter().cloned().chain([keyword.clone()]).chain(step).collect(), child.as_object()?))
-            }));
+            for (step, child) in shape_in_any_dialect(keyword).schemas(value) {
+                pending.push_back((path.iter().cloned().chain([keyword.clone()]).chain(step).collect(), child));
+            }
         }
+        // A reference may lead under a key that is no keyword, such as OpenAPI's `components`.
+        let reference = schema.get("$ref").and_then(Value::as_str).unwrap_or_default();
+        let steps = reference.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"));
+        if steps.clone().next().is_some_and(|first| shape_in_any_dialect(&first) == Shape::Anything) {
+            pending.extend(referent(root, reference).map(|target| (steps.collect(), target)));
+        }
+        all.push((path, schema));
     }
     all
 }

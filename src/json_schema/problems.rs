@@ -3,12 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::dialect::Dialect;
-use super::references::References;
+use super::references::{REFERRING, References};
 use super::validate::{Validator, Violation};
 use super::{COMBINATORS, Kinds, meta, required, subschemas};
 use crate::diagnostic::{Severity, quoted};
-use crate::limits;
 use crate::parse::early_errors::pattern_error;
 use crate::rules::Rule;
 use crate::text::nearest;
@@ -75,7 +73,7 @@ pub fn problems(schema: &Value) -> Vec<Problem> {
     let is_well_formed = problems.is_empty();
     let mut headers = FxHashSet::default();
     let parts = subschemas(schema);
-    let references = References::of(schema, Dialect::of(schema).unwrap_or(Dialect::Draft2020));
+    let references = References::of(schema);
     let described: FxHashSet<&str> = parts
         .iter()
         .filter_map(|(_, part)| part.get("properties")?.as_object())
@@ -83,7 +81,7 @@ pub fn problems(schema: &Value) -> Vec<Problem> {
         .map(String::as_str)
         .collect();
     for (path, part) in parts {
-        problems.extend(reference_problem(&references, &path, part));
+        problems.extend(REFERRING.iter().filter_map(|keyword| reference_problem(&references, &path, part, keyword)));
         problems.extend(pattern_problems(&path, part));
         problems.extend(header_problem(&path, part, &mut headers));
         problems.extend(required_problems(&path, part, &described));
@@ -97,9 +95,9 @@ pub fn problems(schema: &Value) -> Vec<Problem> {
 }
 
 /// Each `default` that the schema around it rejects.
-pub fn default_problems(schema: &Value) -> Vec<Problem> {
-    let mut validator = Validator::new(schema, limits::EVALUATION_STEPS);
-    let rejected = |(path, part): (Vec<String>, &Map<String, Value>)| {
+pub fn default_problems<'s>(schema: &'s Value) -> Vec<Problem> {
+    let mut validator = std::cell::LazyCell::new(|| Validator::new(schema));
+    let rejected = |(path, part): (Vec<String>, &'s Map<String, Value>)| {
         let default = part.get("default")?;
         let Violation { message: reason, .. } = validator.violations_of_part(part, default).ok()?.into_iter().next()?;
         let message = format!("The default {} does not fit its own schema: {reason}.", quoted(&default.to_string()));
@@ -154,9 +152,13 @@ fn malformed(schema: &Value, violation: &Violation) -> Problem {
     }
 }
 
-fn reference_problem(references: &References<'_>, path: &[String], part: &Map<String, Value>) -> Option<Problem> {
-    let keyword = ["$ref", "$dynamicRef"].into_iter().find(|keyword| part.contains_key(*keyword))?;
-    let reference = part[keyword].as_str()?;
+fn reference_problem(
+    references: &References<'_>,
+    path: &[String],
+    part: &Map<String, Value>,
+    keyword: &str,
+) -> Option<Problem> {
+    let reference = references.dialect.keyword(part, keyword)?.as_str()?;
     let why = match references.target(part, reference) {
         Some(target) if !target.is_object() && !target.is_boolean() => "points at something that is no schema",
         Some(_) if refers_to_itself(references, part) => "leads back to itself without going into a value",
@@ -184,8 +186,17 @@ fn applied_parts<'s>(references: &References<'s>, start: &'s Map<String, Value>)
         let listed =
             ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|keyword| schema.get(keyword)?.as_array()).flatten();
         let single = ["not", "if", "then", "else"].into_iter().filter_map(|keyword| schema.get(keyword));
-        let referred = schema.get("$ref").and_then(|reference| references.target(schema, reference.as_str()?));
-        parts.extend(listed.chain(single).chain(referred).filter_map(Value::as_object).take(MOST_APPLIED));
+        let keyword = |keyword: &str| references.dialect.keyword(schema, keyword);
+        let dependent = ["dependentSchemas", "dependencies"].into_iter().filter_map(|name| keyword(name)?.as_object());
+        let referred = REFERRING.into_iter().filter_map(|name| references.target(schema, keyword(name)?.as_str()?));
+        parts.extend(
+            listed
+                .chain(single)
+                .chain(dependent.flat_map(Map::values))
+                .chain(referred)
+                .filter_map(Value::as_object)
+                .take(MOST_APPLIED),
+        );
     }
     parts
 }

@@ -5,14 +5,19 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use super::dialect::Dialect;
-use super::{referent, shape_in_any_dialect};
+use super::{referent, shape_in_any_dialect, subschemas};
 
 /// Stands for the address of a schema that gives none.
 const ROOT: &str = "schema:///root/";
 
+pub const REFERRING: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
+
 pub struct References<'s> {
     pub root: &'s Value,
-    dialect: Dialect,
+    pub dialect: Dialect,
+    /// Whether any schema has `unevaluatedItems` or `unevaluatedProperties`.
+    pub asks_what_is_evaluated: bool,
+    has_dynamic_reference: bool,
     /// What each `$id` and anchor names, by its absolute address.
     named: FxHashMap<String, &'s Value>,
     addresses: Vec<String>,
@@ -23,11 +28,25 @@ pub struct References<'s> {
 }
 
 impl<'s> References<'s> {
-    pub fn of(root: &'s Value, dialect: Dialect) -> Self {
-        let (named, bases, dynamic) = Default::default();
-        let mut references = Self { root, dialect, named, addresses: vec![ROOT.to_owned()], bases, dynamic };
+    pub fn of(root: &'s Value) -> Self {
+        let dialect = Dialect::of(root).unwrap_or(Dialect::Draft2020);
+        let (named, bases, dynamic, asks_what_is_evaluated, has_dynamic_reference) = Default::default();
+        let mut references = Self {
+            root,
+            dialect,
+            asks_what_is_evaluated,
+            has_dynamic_reference,
+            named,
+            addresses: vec![ROOT.to_owned()],
+            bases,
+            dynamic,
+        };
         references.named.insert(ROOT.to_owned(), root);
         references.add(root, 0);
+        for (_, schema) in subschemas(root) {
+            references.asks_what_is_evaluated |= schema.keys().any(|keyword| keyword.starts_with("unevaluated"));
+            references.has_dynamic_reference |= REFERRING[1..].iter().any(|keyword| schema.contains_key(*keyword));
+        }
         references
     }
 
@@ -42,7 +61,9 @@ impl<'s> References<'s> {
             base = self.addresses.len() - 1;
             self.named.entry(self.addresses[base].clone()).or_insert(value);
         }
-        for anchor in [Some(fragment).filter(|name| !name.is_empty()), text("$anchor"), text("$dynamicAnchor")] {
+        // Common validators take an `$anchor` in any dialect.
+        let anchor = schema.get("$anchor").and_then(Value::as_str);
+        for anchor in [Some(fragment).filter(|name| !name.is_empty()), anchor, text("$dynamicAnchor")] {
             self.named.extend(anchor.map(|anchor| (format!("{}#{anchor}", self.addresses[base]), value)));
         }
         self.dynamic.extend(self.dynamic_anchor(schema).map(|anchor| ((base, anchor), value)));
@@ -78,7 +99,7 @@ impl<'s> References<'s> {
 
     /// Whether a target can depend on the way that led to its reference.
     pub fn are_dynamic(&self) -> bool {
-        self.dynamic.len() > 1
+        self.has_dynamic_reference && self.dynamic.len() > 1
     }
 
     /// `scope` holds the base of each schema on the way here, outermost first.
@@ -98,6 +119,25 @@ impl<'s> References<'s> {
         let resolved = || IriRef::parse(address).ok()?.resolve_against(&Iri::parse(base).ok()?).ok();
         resolved().map_or_else(|| address.to_owned(), Iri::into_string)
     }
+}
+
+/// A copy in which each `$ref` is a pointer from the root, so that a part means the same when it is taken out.
+pub fn with_plain_references(root: &Value) -> Value {
+    let (references, parts, mut copy) = (References::of(root), subschemas(root), root.clone());
+    let pointer = |path: &[String]| -> String {
+        path.iter().map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1"))).collect()
+    };
+    let places: FxHashMap<*const Map<String, Value>, usize> =
+        parts.iter().enumerate().map(|(position, (_, part))| (std::ptr::from_ref(*part), position)).collect();
+    for (path, part) in &parts {
+        let Some(Value::Object(own)) = copy.pointer_mut(&pointer(path)) else { continue };
+        own.shift_remove("$id");
+        let target = part.get("$ref").and_then(|reference| references.target(part, reference.as_str()?)?.as_object());
+        if let Some(&position) = target.and_then(|target| places.get(&std::ptr::from_ref(target))) {
+            own["$ref"] = format!("#{}", pointer(&parts[position].0).replace('%', "%25")).into();
+        }
+    }
+    copy
 }
 
 fn split(reference: &str) -> (&str, &str) {

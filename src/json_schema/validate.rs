@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 
 use super::assertions::Assertions;
 use super::dialect::Dialect;
-use super::references::References;
-use super::required;
+use super::references::{REFERRING, References};
 use super::values::describe;
+use super::{Kinds, required};
 use crate::diagnostic::quoted;
 use crate::limits;
 
@@ -29,22 +29,28 @@ pub struct Violation {
 #[derive(Debug)]
 pub struct Undecided(pub String);
 
+/// The work that a validator may still do, in all its life.
+pub struct Steps(usize);
+
 pub struct Validator<'s> {
     dialect: Dialect,
     references: References<'s>,
     assertions: Assertions,
-    steps_left: usize,
+    steps: Steps,
     /// The base of each schema that is being applied.
     scope: Vec<usize>,
     path: Vec<String>,
+    violations: Vec<Violation>,
+    /// Whether only the verdict is wanted, so that the first fault ends the work.
+    is_quiet: bool,
     /// The outcome of each referred schema on each value, without which references could double the work at each step.
-    known: FxHashMap<(*const Value, *const Value), Outcome>,
+    known: FxHashMap<(*const Value, *const Value, bool), Outcome>,
 }
 
 #[derive(Default)]
 struct Outcome {
-    violations: Vec<Violation>,
-    /// The positions of the items or properties that some keyword has judged.
+    fails: bool,
+    /// The positions of the items or properties that some keyword has judged, if the schema ever asks.
     evaluated: FxHashSet<usize>,
 }
 
@@ -54,92 +60,116 @@ impl Violation {
     }
 }
 
+impl Default for Steps {
+    fn default() -> Self {
+        Self(limits::VALIDATION_STEPS)
+    }
+}
+
+impl Steps {
+    pub fn spend(&mut self, count: usize) -> Result<(), Undecided> {
+        self.0 = self.0.saturating_sub(count);
+        if self.0 == 0 { Err(Undecided("checking values by it takes too many steps".to_owned())) } else { Ok(()) }
+    }
+}
+
 impl Outcome {
-    fn fits(&self) -> bool {
-        self.violations.is_empty()
-    }
-
-    fn add(&mut self, violations: &[Violation]) {
-        self.violations.extend(violations.iter().take(MOST_VIOLATIONS - self.violations.len()).cloned());
-    }
-
     fn join(&mut self, other: &Self) {
-        self.add(&other.violations);
+        self.fails |= other.fails;
         self.evaluated.extend(&other.evaluated);
     }
 }
 
 impl<'s> Validator<'s> {
-    /// It applies at most `steps` schemas in its life.
-    pub fn new(root: &'s Value, steps: usize) -> Self {
-        let dialect = Dialect::of(root).unwrap_or(Dialect::Draft2020);
+    pub fn new(root: &'s Value) -> Self {
+        let references = References::of(root);
         Self {
-            dialect,
-            references: References::of(root, dialect),
-            assertions: Assertions::new(dialect),
-            steps_left: steps,
+            dialect: references.dialect,
+            assertions: Assertions::new(references.dialect),
+            references,
+            steps: Steps::default(),
             scope: Vec::new(),
             path: Vec::new(),
+            violations: Vec::new(),
+            is_quiet: false,
             known: FxHashMap::default(),
         }
     }
 
     pub fn violations(&mut self, value: &Value) -> Result<Vec<Violation>, Undecided> {
         Dialect::of(self.references.root).ok_or_else(|| Undecided("its dialect is unknown".to_owned()))?;
-        self.start();
-        Ok(self.apply(self.references.root, value)?.violations)
+        self.start(false);
+        self.apply(self.references.root, value)?;
+        Ok(std::mem::take(&mut self.violations))
     }
 
-    pub fn violations_of_part(&mut self, part: &Schema, value: &Value) -> Result<Vec<Violation>, Undecided> {
-        self.start();
-        Ok(self.keywords(part, value)?.violations)
+    pub fn violations_of_part(&mut self, part: &'s Schema, value: &Value) -> Result<Vec<Violation>, Undecided> {
+        self.start(false);
+        self.keywords(part, value)?;
+        Ok(std::mem::take(&mut self.violations))
     }
 
-    /// Those of `values` that a part rejects, by position.
-    pub fn rejected(&mut self, part: &Schema, values: &[Value]) -> Result<FxHashSet<usize>, Undecided> {
-        self.start();
-        let mut rejected = FxHashSet::default();
-        for (position, value) in values.iter().enumerate() {
-            rejected.extend((!self.keywords(part, value)?.fits()).then_some(position));
-        }
-        Ok(rejected)
+    /// Whether each of `values` fits a schema that was made from parts of the root.
+    pub fn verdicts(&mut self, made: &Schema, values: &[Value]) -> Result<Vec<bool>, Undecided> {
+        self.start(true);
+        let verdicts = values.iter().map(|value| Ok(!self.keywords(made, value)?.fails)).collect();
+        self.assertions.enums.clear();
+        verdicts
     }
 
     /// What is known by address is dropped, since the values of an earlier call may be gone.
-    fn start(&mut self) {
-        (self.scope, self.path, self.known, self.assertions.enums) = Default::default();
+    fn start(&mut self, is_quiet: bool) {
+        (self.scope, self.path, self.violations, self.known) = Default::default();
+        self.is_quiet = is_quiet;
     }
 
     fn apply(&mut self, schema: &Value, value: &Value) -> Result<Outcome, Undecided> {
         let mut outcome = Outcome::default();
         match schema {
             Value::Object(schema) => return self.keywords(schema, value),
-            Value::Bool(false) => self.reject(&mut outcome, "no value is allowed here".to_owned()),
+            Value::Bool(false) => self.reject(&mut outcome, None, &|| "no value is allowed here".to_owned()),
             _ => {}
         }
         Ok(outcome)
     }
 
+    fn quietly(&mut self, schema: &Value, value: &Value) -> Result<Outcome, Undecided> {
+        let was_quiet = std::mem::replace(&mut self.is_quiet, true);
+        let outcome = self.apply(schema, value);
+        self.is_quiet = was_quiet;
+        outcome
+    }
+
+    fn is_settled(&self, outcome: &Outcome) -> bool {
+        outcome.fails && (self.is_quiet || self.violations.len() == MOST_VIOLATIONS)
+    }
+
     fn keywords(&mut self, schema: &Schema, value: &Value) -> Result<Outcome, Undecided> {
-        if self.steps_left == 0 || self.scope.len() == limits::VALIDATION_DEPTH {
+        const STEPS_OF_A_SCHEMA: usize = 8;
+        if self.scope.len() == limits::VALIDATION_DEPTH {
             return Err(Undecided("its references go too deep or round in circles".to_owned()));
         }
-        self.steps_left -= 1;
+        self.steps.spend(STEPS_OF_A_SCHEMA + schema.len())?;
         self.scope.push(self.references.base(schema));
         let mut outcome = Outcome::default();
         self.referred(schema, value, &mut outcome)?;
         if !self.dialect.is_bare_reference(schema) {
-            for message in self.assertions.breaches(schema, value)? {
-                self.reject(&mut outcome, message);
-            }
-            self.combined(schema, value, &mut outcome)?;
-            match value {
-                Value::Array(items) => self.items(schema, items, &mut outcome)?,
-                Value::Object(members) => {
-                    self.presence(schema, members, value, &mut outcome)?;
-                    self.properties(schema, members, &mut outcome)?;
+            for (keyword, demand) in schema {
+                if !self.assertions.holds(schema, keyword, demand, value, &mut self.steps)? {
+                    self.reject(&mut outcome, None, &|| super::assertions::breach(schema, keyword, demand, value));
                 }
-                _ => {}
+            }
+            if !self.is_settled(&outcome) {
+                self.alternatives(schema, value, &mut outcome)?;
+                self.conditions(schema, value, &mut outcome)?;
+                match value {
+                    Value::Array(items) => self.items(schema, items, &mut outcome)?,
+                    Value::Object(members) => {
+                        self.presence(schema, members, value, &mut outcome)?;
+                        self.properties(schema, members, &mut outcome)?;
+                    }
+                    _ => {}
+                }
             }
         }
         self.scope.pop();
@@ -147,7 +177,7 @@ impl<'s> Validator<'s> {
     }
 
     fn referred(&mut self, schema: &Schema, value: &Value, outcome: &mut Outcome) -> Result<(), Undecided> {
-        for keyword in ["$ref", "$dynamicRef", "$recursiveRef"] {
+        for keyword in REFERRING {
             let Some(Value::String(reference)) = self.dialect.keyword(schema, keyword) else { continue };
             let target = match keyword {
                 "$ref" => self.references.target(schema, reference),
@@ -155,46 +185,64 @@ impl<'s> Validator<'s> {
             };
             let target =
                 target.ok_or_else(|| Undecided(format!("the reference {} leads nowhere", quoted(reference))))?;
-            let key = (std::ptr::from_ref(target), std::ptr::from_ref(value));
+            let key = (std::ptr::from_ref(target), std::ptr::from_ref(value), self.is_quiet);
             if self.references.are_dynamic() || !self.known.contains_key(&key) {
                 let referred = self.apply(target, value)?;
                 self.known.insert(key, referred);
             }
+            self.steps.spend(reference.len() + self.known[&key].evaluated.len())?;
             outcome.join(&self.known[&key]);
         }
         Ok(())
     }
 
-    fn combined(&mut self, schema: &Schema, value: &Value, outcome: &mut Outcome) -> Result<(), Undecided> {
-        for branch in schema.get("allOf").and_then(Value::as_array).into_iter().flatten() {
-            outcome.join(&self.apply(branch, value)?);
-        }
+    fn alternatives(&mut self, schema: &Schema, value: &Value, outcome: &mut Outcome) -> Result<(), Undecided> {
         for keyword in ["anyOf", "oneOf"] {
             let Some(Value::Array(branches)) = schema.get(keyword) else { continue };
             let mut fitting = 0;
             for branch in branches {
-                let branch = self.apply(branch, value)?;
-                if branch.fits() {
+                let branch = self.quietly(branch, value)?;
+                if !branch.fails {
                     outcome.join(&branch);
                     fitting += 1;
+                    if keyword == "anyOf" && !self.references.asks_what_is_evaluated {
+                        break;
+                    }
                 }
             }
-            if fitting == 0 || fitting > 1 && keyword == "oneOf" {
-                let count = if fitting == 0 { "none" } else { "more than one" };
-                self.reject(outcome, format!("{} fits {count} of the alternatives", describe(value)));
+            if fitting == 1 || fitting > 1 && keyword == "anyOf" {
+                continue;
             }
+            // Where only one alternative is of the value's type, its faults say more.
+            let mut likely = branches.iter().filter(|branch| {
+                branch.as_object().is_some_and(|branch| Kinds::of_schema(branch).overlaps(Kinds::of(value)))
+            });
+            match (likely.next(), likely.next()) {
+                (Some(only), None) if fitting == 0 && !self.is_quiet => outcome.join(&self.apply(only, value)?),
+                _ => {
+                    let count = if fitting == 0 { "none" } else { "more than one" };
+                    self.reject(outcome, None, &|| format!("{} fits {count} of the alternatives", describe(value)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn conditions(&mut self, schema: &Schema, value: &Value, outcome: &mut Outcome) -> Result<(), Undecided> {
+        for branch in schema.get("allOf").and_then(Value::as_array).into_iter().flatten() {
+            outcome.join(&self.apply(branch, value)?);
         }
         if let Some(forbidden) = schema.get("not")
-            && self.apply(forbidden, value)?.fits()
+            && !self.quietly(forbidden, value)?.fails
         {
-            self.reject(outcome, format!("{} is ruled out", describe(value)));
+            self.reject(outcome, None, &|| format!("{} is ruled out", describe(value)));
         }
         if let Some(condition) = self.dialect.keyword(schema, "if") {
-            let condition = self.apply(condition, value)?;
-            if condition.fits() {
+            let condition = self.quietly(condition, value)?;
+            if !condition.fails {
                 outcome.join(&condition);
             }
-            if let Some(branch) = schema.get(if condition.fits() { "then" } else { "else" }) {
+            if let Some(branch) = schema.get(if condition.fails { "else" } else { "then" }) {
                 outcome.join(&self.apply(branch, value)?);
             }
         }
@@ -207,27 +255,26 @@ impl<'s> Validator<'s> {
             (_, Some(Value::Array(leading))) => (leading.as_slice(), dialect.keyword(schema, "additionalItems")),
             (leading, rest) => (leading.and_then(Value::as_array).map_or(&[][..], Vec::as_slice), rest),
         };
-        let (wanted, mut found) = (dialect.keyword(schema, "contains"), 0.0);
+        let (wanted, left_over) = (dialect.keyword(schema, "contains"), dialect.keyword(schema, "unevaluatedItems"));
+        let mut found = 0.0;
+        self.steps.spend(items.len())?;
         for (position, item) in items.iter().enumerate() {
-            let step = position.to_string();
             if let Some(wanted) = wanted
-                && self.member(&step, wanted, item)?.is_empty()
+                && !self.quietly(wanted, item)?.fails
             {
                 found += 1.0;
                 outcome.evaluated.extend((dialect == Dialect::Draft2020).then_some(position));
             }
-            let left_over =
-                dialect.keyword(schema, "unevaluatedItems").filter(|_| !outcome.evaluated.contains(&position));
-            if let Some(own) = leading.get(position).or(rest).or(left_over) {
-                outcome.add(&self.member(&step, own, item)?);
-                outcome.evaluated.insert(position);
+            let left_over = left_over.filter(|_| !outcome.evaluated.contains(&position));
+            if let Some(own) = leading.get(position).or(rest).or(left_over).filter(|_| !self.is_settled(outcome)) {
+                self.member(outcome, (position, &position.to_string()), own, item)?;
             }
         }
         let bound = |keyword: &str| dialect.keyword(schema, keyword)?.as_f64();
         let is_short = found < bound("minContains").unwrap_or(1.0);
         if wanted.is_some() && (is_short || bound("maxContains").is_some_and(|most| found > most)) {
             let amount = if is_short { "few" } else { "many" };
-            self.reject(outcome, format!("the list has too {amount} items that fit `contains`"));
+            self.reject(outcome, None, &|| format!("the list has too {amount} items that fit `contains`"));
         }
         Ok(())
     }
@@ -242,63 +289,76 @@ impl<'s> Validator<'s> {
     ) -> Result<(), Undecided> {
         let mut needed: Vec<&str> = required(schema).collect();
         for keyword in ["dependencies", "dependentRequired", "dependentSchemas"] {
-            let demands = self.dialect.keyword(schema, keyword).and_then(Value::as_object).into_iter().flatten();
-            for (_, demand) in demands.filter(|(name, _)| members.contains_key(*name)) {
+            for (name, demand) in self.dialect.keyword(schema, keyword).and_then(Value::as_object).into_iter().flatten()
+            {
+                self.steps.spend(1)?;
                 match demand {
+                    _ if !members.contains_key(name) => {}
                     Value::Array(names) => needed.extend(names.iter().filter_map(Value::as_str)),
                     _ => outcome.join(&self.apply(demand, object)?),
                 }
             }
         }
+        self.steps.spend(needed.len())?;
         for name in needed.into_iter().filter(|name| !members.contains_key(*name)) {
-            let path = [self.path.as_slice(), &[name.to_owned()]].concat();
-            outcome.add(&[Violation { path, message: format!("{} is missing", quoted(name)), missing: true }]);
+            self.reject(outcome, Some(name), &|| format!("{} is missing", quoted(name)));
         }
         Ok(())
     }
 
     fn properties(&mut self, schema: &Schema, members: &Schema, outcome: &mut Outcome) -> Result<(), Undecided> {
-        let dialect = self.dialect;
+        let (named, patterns) = (schema.get("properties"), schema.get("patternProperties").and_then(Value::as_object));
+        let [names, others, left_over] = ["propertyNames", "additionalProperties", "unevaluatedProperties"]
+            .map(|keyword| self.dialect.keyword(schema, keyword));
         for (position, (name, member)) in members.iter().enumerate() {
-            let mut own: Vec<&Value> = schema.get("properties").and_then(|named| named.get(name)).into_iter().collect();
-            for (pattern, matching) in schema.get("patternProperties").and_then(Value::as_object).into_iter().flatten()
-            {
-                own.extend(self.assertions.is_match(pattern, name)?.then_some(matching));
+            if self.is_settled(outcome) {
+                break;
             }
-            let left_over =
-                dialect.keyword(schema, "unevaluatedProperties").filter(|_| !outcome.evaluated.contains(&position));
-            let other = schema.get("additionalProperties").or(left_over).filter(|_| own.is_empty());
-            let is_allowed = match dialect.keyword(schema, "propertyNames") {
-                Some(names) => self.allows_name(names, name)?,
-                None => true,
-            };
-            if !is_allowed || other.is_some_and(|other| other == false) {
-                self.reject(outcome, format!("the property {} is not allowed", quoted(name)));
+            self.steps.spend(1)?;
+            let mut own: Vec<&Value> = named.and_then(|named| named.get(name)).into_iter().collect();
+            for (pattern, matching) in patterns.into_iter().flatten() {
+                own.extend(self.assertions.is_match(pattern, name, &mut self.steps)?.then_some(matching));
+            }
+            let other =
+                others.or(left_over.filter(|_| !outcome.evaluated.contains(&position))).filter(|_| own.is_empty());
+            if other.is_some_and(|other| other == false) || !self.allows_name(names, name)? {
+                self.reject(outcome, None, &|| format!("the property {} is not allowed", quoted(name)));
             }
             for own in own.into_iter().chain(other.filter(|other| *other != false)) {
-                outcome.add(&self.member(name, own, member)?);
-                outcome.evaluated.insert(position);
+                self.member(outcome, (position, name), own, member)?;
             }
         }
         Ok(())
     }
 
-    fn allows_name(&mut self, schema: &Value, name: &str) -> Result<bool, Undecided> {
+    fn allows_name(&mut self, schema: Option<&Value>, name: &str) -> Result<bool, Undecided> {
+        let Some(schema) = schema else { return Ok(true) };
         // Outcomes are known by a value's address, and the next name may get this one's.
         let known = std::mem::take(&mut self.known);
-        let outcome = self.apply(schema, &Value::from(name));
+        let outcome = self.quietly(schema, &Value::from(name));
         self.known = known;
-        Ok(outcome?.fits())
+        Ok(!outcome?.fails)
     }
 
-    fn member(&mut self, step: &str, schema: &Value, value: &Value) -> Result<Vec<Violation>, Undecided> {
+    fn member(
+        &mut self,
+        outcome: &mut Outcome,
+        (position, step): (usize, &str),
+        schema: &Value,
+        value: &Value,
+    ) -> Result<(), Undecided> {
         self.path.push(step.to_owned());
-        let outcome = self.apply(schema, value)?;
+        outcome.fails |= self.apply(schema, value)?.fails;
         self.path.pop();
-        Ok(outcome.violations)
+        outcome.evaluated.extend(self.references.asks_what_is_evaluated.then_some(position));
+        Ok(())
     }
 
-    fn reject(&self, outcome: &mut Outcome, message: String) {
-        outcome.add(&[Violation::new(self.path.clone(), message)]);
+    fn reject(&mut self, outcome: &mut Outcome, missing: Option<&str>, message: &dyn Fn() -> String) {
+        outcome.fails = true;
+        if !self.is_settled(outcome) {
+            let path = self.path.iter().cloned().chain(missing.map(str::to_owned)).collect();
+            self.violations.push(Violation { path, message: message(), missing: missing.is_some() });
+        }
     }
 }

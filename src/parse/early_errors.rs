@@ -26,15 +26,14 @@ pub fn pattern_error(pattern: &str) -> Option<String> {
 }
 
 fn regex_error(pattern: &str, flags: &str) -> Option<String> {
-    // The pattern parser recurses for each group.
+    parse_regex(pattern, flags)?.err()
+}
+
+/// `None` for a pattern with too many groups, since the parser recurses for each.
+pub fn parse_regex(pattern: &str, flags: &str) -> Option<Result<swc_ecma_regexp::ast::Pattern, String>> {
     const MOST_GROUPS: usize = 500;
-    if pattern.matches(['(', '[']).count() > MOST_GROUPS {
-        return None;
-    }
-    swc_ecma_regexp::LiteralParser::new(pattern, Some(flags), swc_ecma_regexp::Options::default())
-        .parse()
-        .err()
-        .map(|error| error.to_string())
+    let parser = || swc_ecma_regexp::LiteralParser::new(pattern, Some(flags), swc_ecma_regexp::Options::default());
+    (pattern.matches(['(', '[']).count() <= MOST_GROUPS).then(|| parser().parse().map_err(|error| error.to_string()))
 }
 
 struct Finder<'a> {

@@ -139,11 +139,9 @@ impl<'a> Guards<'a> {
                 BinaryOp::LogicalOr => inner(&binary.left).negated().and(inner(&binary.right).negated()).negated(),
                 BinaryOp::EqEq | BinaryOp::EqEqEq => self.equality(&binary.left, &binary.right),
                 BinaryOp::NotEq | BinaryOp::NotEqEq => self.equality(&binary.left, &binary.right).negated(),
-                BinaryOp::In
-                    if self.is_global_object(&binary.right)
-                        && literal_text(&binary.left).is_some_and(|name| platform_of(&name).is_some()) =>
-                {
-                    Test::Is(false)
+                BinaryOp::In if self.is_global_object(&binary.right) => {
+                    let is_absent = literal_text(&binary.left).is_some_and(|name| platform_of(&name).is_some());
+                    if is_absent { Test::Is(false) } else { Test::Guard }
                 }
                 _ if self.is_type_of_absent(&binary.left) => Test::Guard,
                 _ => Test::Unrelated,
@@ -155,9 +153,10 @@ impl<'a> Guards<'a> {
                 Test::Unrelated
             }),
             other if self.is_absent_property(other) => Test::Is(false),
-            other if self.is_type_of_absent(other) => Test::Guard,
+            other if self.is_type_of_absent(other) || self.is_global_property(other) => Test::Guard,
             other => match as_call(other) {
                 Some((callee, [argument])) if callee.is_ident_ref_to("Boolean") => inner(&argument.expr),
+                Some((callee, _)) if asks_for_a_file(callee) => Test::Guard,
                 Some((callee, _)) => inner(callee),
                 None => Test::Unrelated,
             },
@@ -198,7 +197,9 @@ impl<'a> Guards<'a> {
     /// `typeof importScripts` and the like ask about the platform from the other side.
     fn is_type_of_global(&self, expr: &Expr) -> bool {
         let operand = unwrapped(expr).as_unary().filter(|unary| unary.op == UnaryOp::TypeOf);
-        operand.and_then(|unary| unwrapped(&unary.arg).as_ident()).is_some_and(|name| self.script.is_global(name))
+        operand.map(|unary| unwrapped(&unary.arg)).is_some_and(|operand| {
+            operand.as_ident().is_some_and(|name| self.script.is_global(name)) || self.is_global_property(operand)
+        })
     }
 
     pub fn is_type_of_absent(&self, expr: &Expr) -> bool {
@@ -215,6 +216,12 @@ impl<'a> Guards<'a> {
     fn is_absent_property(&self, expr: &Expr) -> bool {
         let members = std::iter::successors(Some(expr), |expr| as_member(expr).map(|member| &*member.obj));
         members.take(4).any(|expr| self.absent_property(expr).is_some())
+    }
+
+    /// `globalThis.crypto` or a member of it, which as a condition asks whether the platform has that.
+    fn is_global_property(&self, expr: &Expr) -> bool {
+        let objects = std::iter::successors(as_member(expr), |member| as_member(&member.obj));
+        objects.take(4).any(|member| self.is_global_object(&member.obj))
     }
 
     /// The global that `globalThis.process` names, if a Worker lacks it.
@@ -243,6 +250,10 @@ pub fn early_exit(statement: &Stmt) -> Option<(&Expr, bool)> {
     };
     let branch = statement.as_if_stmt()?;
     (leaves(&branch.cons) || branch.alt.as_deref().is_some_and(leaves)).then(|| (&*branch.test, leaves(&branch.cons)))
+}
+
+fn asks_for_a_file(callee: &Expr) -> bool {
+    Access::of(callee).is_some_and(|access| access.last_key().unwrap_or(&access.root.sym) == "existsSync")
 }
 
 /// A flag such as `isBrowser`, which may come from another file.

@@ -153,6 +153,11 @@ impl Script {
         name.ctxt == self.unresolved || name.ctxt == self.top_level && self.ambient.contains(&name.sym)
     }
 
+    /// Whether nothing in the file creates or even describes this name.
+    pub fn is_undeclared(&self, name: &Ident) -> bool {
+        name.ctxt == self.unresolved && !self.ambient.contains(&name.sym)
+    }
+
     pub fn is_top_level(&self, context: SyntaxContext) -> bool {
         context == self.top_level
     }
@@ -222,7 +227,7 @@ pub fn parse(source: &str, offset: usize, grammar: Grammar) -> Parsed {
         );
     }
     if grammar == Grammar::Json
-        && let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(source)
+        && let Err(error) = serde_json::from_slice::<serde::de::IgnoredAny>(source.as_bytes())
     {
         let at = LineIndex::new(source, Unit::Bytes).offset(Position { line: error.line(), column: error.column() });
         return refused(Span::at(offset + at, 0), format!("invalid JSON: {error}"), false);

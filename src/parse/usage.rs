@@ -1,5 +1,6 @@
 //! How a script uses its names when it runs: reads, writes, calls and imports.
 
+use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
 use swc_ecma_ast::{Decl, Expr, Id, Ident, ModuleDecl, ModuleItem, Stmt};
 
@@ -16,6 +17,8 @@ pub struct Usage {
     /// Local names, each with a value that it may stand for.
     pub aliases: Vec<Alias>,
     pub calls: Vec<Call>,
+    /// Every key that it reads by name, of whatever object.
+    pub keys: FxHashSet<Atom>,
     /// `import()` and `require()` of a literal.
     pub loads: Vec<Load>,
     /// Whether it tests `import.meta.main`, as only a program does.
@@ -46,6 +49,8 @@ pub struct Use {
 pub struct Setting {
     /// The top-level function, class or object that holds it. Without one, it runs as the module loads.
     pub owner: Option<Atom>,
+    /// The method of that class or object that holds it.
+    pub method: Option<Atom>,
     /// Whether a test keeps a Worker out of it.
     pub is_guarded: bool,
     /// Whether a `catch` handles its failure.
@@ -67,6 +72,8 @@ pub struct Call {
     pub arguments: Vec<Option<Access>>,
     /// The first argument, kept for the functions that read a file of the skill.
     pub file: Option<Box<Expr>>,
+    /// Whether it has `?.`.
+    pub is_optional: bool,
     pub setting: Setting,
 }
 

@@ -54,17 +54,17 @@ impl<'a> Skill<'a> {
         let tree = modules.tree;
         let file = SkillFile::read(tree);
         let program = Rc::new(Program::new(modules));
+        let pages = file.as_ref().map(|file| pages::reachable(tree, file)).unwrap_or_default();
         let mut targets = Targets::new(named_targets, &tree.place);
         if extension::is_extension(tree) {
             if targets.basis != Basis::Named {
                 targets.detected(Host::opentiny(), "it has meta.ts and prompt.md but no SKILL.md");
             }
         } else if targets.basis != Basis::Named
-            && let Some(reason) = scripts::webskill_evidence(&program)
+            && let Some(reason) = scripts::webskill_evidence(&program, &pages)
         {
             targets.detected(Host::webskill(), &reason);
         }
-        let pages = file.as_ref().map(|file| pages::reachable(tree, file)).unwrap_or_default();
         let mut skill = Self { tree, program, file, pages, targets, tools: Vec::new(), exclusions: OnceCell::new() };
         if skill.targets.has(Host::webskill()) {
             skill.analyze_tools();

@@ -13,13 +13,13 @@ pub const SKILLS_FOLDER: &str = "skills";
 
 /// The folders of the outermost skills inside a skill.
 pub fn inner_skills(tree: &SkillTree) -> Vec<&str> {
-    let exclusions = LazyCell::new(|| Exclusions::new(tree));
+    let is_hidden = hidden_in(tree);
     let mut inner = BTreeSet::new();
     for (path, _) in tree.files().filter(|(path, _)| paths::file_name(path) == SKILL_FILE && path.contains('/')) {
         // Outside a `skills` folder, a file of this name without a header may be just a page.
         let is_meant = is_in_skills_folder(tree, paths::parent(path))
             || tree.text(path).is_some_and(|text| Header::parse(text).span.is_some());
-        inner.extend(Some(paths::parent(path)).filter(|folder| is_meant && !is_hidden(&exclusions, folder)));
+        inner.extend(Some(paths::parent(path)).filter(|folder| is_meant && !is_hidden(folder)));
     }
     paths::outermost(&inner)
 }
@@ -31,11 +31,15 @@ pub fn is_in_skills_folder(tree: &SkillTree, folder: &str) -> bool {
     }
 }
 
-/// Whether a search for skills passes over a folder. Ignore files above the tree are not the search's to read.
-pub fn is_hidden(exclusions: &Exclusions, folder: &str) -> bool {
-    match exclusions.by_name(folder, true).filter(|_| !folder.is_empty()) {
-        Some(Reason::Ignored { file, .. }) => file.ends_with(".gitignore") && !file.starts_with("../"),
-        reason => matches!(reason, Some(Reason::PackOutput | Reason::UserData)),
+/// Tells which folders a search for skills passes over. It heeds only the `.gitignore` files that it meets.
+pub fn hidden_in(tree: &SkillTree) -> impl Fn(&str) -> bool {
+    let exclusions = LazyCell::new(|| Exclusions::inside(tree, &[".gitignore"]));
+    move |folder| {
+        !folder.is_empty()
+            && matches!(
+                exclusions.by_name(folder, true),
+                Some(Reason::Ignored { .. } | Reason::PackOutput | Reason::UserData)
+            )
     }
 }
 

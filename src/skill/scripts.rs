@@ -3,6 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_ecma_ast::{ModuleItem, Stmt};
 
+use super::pages::Page;
+use super::references::Origin;
 use crate::infer::program::Program;
 use crate::infer::scope::Meaning;
 use crate::parse::guards::{Platform, platform_of};
@@ -29,7 +31,7 @@ pub fn tool_scripts<'a>(program: &Program<'a>) -> Vec<&'a Script> {
 }
 
 /// Why the skill is taken for a WebSkill, if it is.
-pub fn webskill_evidence(program: &Program<'_>) -> Option<String> {
+pub fn webskill_evidence<'a>(program: &Program<'a>, pages: &[Page<'_>]) -> Option<String> {
     let modules = program.modules;
     candidate_paths(modules).next()?;
     let imported = imported(modules);
@@ -46,10 +48,12 @@ pub fn webskill_evidence(program: &Program<'_>) -> Option<String> {
         modules.tree.text(path).is_some_and(|text| !text.starts_with("#!") && may_export(text))
     };
     // A tool may be imported by its own helpers, in a cycle.
-    let stands_alone = |script: &Script| {
+    let stands_alone = |script: &'a Script| {
         let own = modules.loaded_from([script]);
         let is_own_helper = |importer: &&str| own.iter().any(|helper| helper.path == *importer && !is_program(helper));
-        !is_program(script)
+        // A script that also states its schema is a tool with a test at its end.
+        (!is_program(script) || ["run", "inputSchema"].iter().all(|name| exports(program, script, name)))
+            && !modules.paths().any(|path| path != script.path && loads_subcommands(modules, path))
             && imported.get(script.path.as_str()).is_none_or(|importers| importers.iter().all(is_own_helper))
     };
     for script in candidate_paths(modules).filter(may_be_tool).filter_map(|path| modules.get(path)) {
@@ -75,7 +79,13 @@ pub fn webskill_evidence(program: &Program<'_>) -> Option<String> {
     let only_declares = |path: &&str| {
         modules.get(path).is_some_and(|script| is_declaration_only(script) && !shows_another_platform(program, script))
     };
-    (files.iter().all(is_module) && files.iter().all(only_declares))
+    let is_given_to_a_command = || {
+        let mut references = pages.iter().flat_map(|page| &page.references);
+        references.any(|reference| {
+            reference.origin == Origin::Argument && reference.found().is_some_and(|path| files.contains(&path))
+        })
+    };
+    (files.iter().all(is_module) && !is_given_to_a_command() && files.iter().all(only_declares))
         .then(|| "scripts/ holds only modules of declarations".to_owned())
 }
 
@@ -150,6 +160,13 @@ fn is_program(script: &Script) -> bool {
     script.module.shebang.is_some() || usage.tests_if_main || reads_command_line || starts_itself
 }
 
+/// Whether a program imports a file whose name it computes.
+fn loads_subcommands(modules: &Modules<'_>, path: &str) -> bool {
+    let computes =
+        |text: &str| ["import(`.", "import('./' +", "import(\"./\" +"].iter().any(|form| text.contains(form));
+    modules.tree.text(path).is_some_and(computes) && modules.get(path).is_some_and(is_program)
+}
+
 fn is_declaration_only(script: &Script) -> bool {
     let declares = |item: &ModuleItem| match item {
         ModuleItem::Stmt(Stmt::Expr(statement)) => statement.expr.is_lit(),
@@ -170,6 +187,10 @@ fn shows_another_platform<'a>(program: &Program<'a>, script: &'a Script) -> bool
         .filter_map(|read| platform_of(&read.access.root.sym));
     let specifiers =
         static_sources(script).map(string_of).chain(script.usage().loads.iter().map(|load| load.specifier.clone()));
-    is_program(script) || { platforms }.any(|platform| platform != Platform::Page || !declares_run) || { specifiers }
-        .any(|specifier| !specifier.starts_with('.'))
+    // Without `export` or `run`, it is no module but a snippet for some other host.
+    let is_snippet = !script.has_module_syntax() && !declares_run && !script.text.contains("inputSchema");
+    is_program(script) || is_snippet || { platforms }.any(|platform| platform != Platform::Page || !declares_run) || {
+        specifiers
+    }
+    .any(|specifier| !specifier.starts_with('.'))
 }

@@ -44,7 +44,7 @@ fn value(node: &Node) -> Value {
             Kind::Null => Value::Null,
             Kind::Boolean => scalar.text.eq_ignore_ascii_case("true").into(),
             // `1.10` stays text, since a number would lose a digit.
-            Kind::Number => (scalar.text.parse::<serde_json::Number>().ok())
+            Kind::Number => (serde_json::from_slice::<serde_json::Number>(scalar.text.as_bytes()).ok())
                 .filter(|number| number.to_string() == scalar.text)
                 .map_or_else(|| scalar.text.as_str().into(), Value::Number),
             Kind::String => scalar.text.as_str().into(),

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::exclusions::Exclusions;
 use crate::parse::header::Header;
 use crate::paths;
 use crate::skill::extension::{META, PROMPT};
@@ -27,7 +26,7 @@ pub fn skills(folder: &SkillTree) -> Vec<SkillTree> {
 }
 
 fn outermost(folder: &SkillTree) -> Vec<&str> {
-    let exclusions = Exclusions::new(folder);
+    let is_hidden = nesting::hidden_in(folder);
     let mut roots = BTreeSet::new();
     for (path, _) in folder.files() {
         let root = paths::parent(path);
@@ -39,7 +38,7 @@ fn outermost(folder: &SkillTree) -> Vec<&str> {
             }
             _ => false,
         };
-        roots.extend(Some(root).filter(|root| is_skill && !nesting::is_hidden(&exclusions, root)));
+        roots.extend(Some(root).filter(|root| is_skill && !is_hidden(root)));
     }
     if roots.contains("") || roots.is_empty() && folder.skill_file().is_some() {
         return vec![""];

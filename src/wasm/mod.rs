@@ -84,7 +84,7 @@ impl Exchange {
 
     /// Gives `{"answer": …}` or `{"failure": …}`.
     pub fn run(&mut self, request: &str) -> String {
-        let request = serde_json::from_str(request)
+        let request = serde_json::from_slice(request.as_bytes())
             .map_err(|error| Failure::argument(format!("The request cannot be read: {error}.")));
         match request.and_then(|request| self.answer(request)) {
             Ok(answer) => json!({ "answer": answer }),
@@ -106,7 +106,7 @@ impl Exchange {
                 let verification = verify(&source.open_whole(self), &pins);
                 Ok(json!(verification.map_err(|cause| Failure::refused("The installed copy", &cause))?))
             }
-            Job::CheckInput => match Validator::new(&schema, usize::MAX).violations(&input) {
+            Job::CheckInput => match Validator::new(&schema).violations(&input) {
                 Ok(violations) => Ok(json!(violations)),
                 Err(Undecided(why)) => Err(Failure::new(
                     "invalid-skill",

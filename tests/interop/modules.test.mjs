@@ -41,6 +41,11 @@ const cases = {
     'lib/b.js': logs('b'),
     'lib/c.js': logs('c', `import './inner.js';`),
   },
+  'a function as text, and imports that change': {
+    'tool.js': tool(`function client() { return twice(2); } const first = twice(1); import { twice, count, swapped, change } from './lib/a.js'; export { twice };`, `[first, eval?.(\`const twice = \${twice}; (\${client})()\`), change(), count, swapped()]`),
+    'lib/a.js': `export const twice = (n) => n * 2; export let count = 0; export function swapped() { return 'old'; }
+      export function change() { count++; swapped = () => 'new'; }`,
+  },
   'dynamic imports and JSON': {
     'tool.js': tool(`import { log } from './lib/log.js'; import data from './lib/data.json' with { type: 'json' };`, `[[...log], (await import('./lib/late.js')).late, log, data, await import('./lib/fails.js').catch((error) => error.message)]`),
     'lib/log.js': 'export const log = [];',

@@ -89,3 +89,10 @@ fn a_baseline_of_version_1_still_applies() {
     let known = r#"{"version":1,"findings":[{"path":"demo/SKILL.md","code":"missing-file","severity":"warning","line":"979b82152a50e54a","count":1}]}"#;
     assert_eq!(sandbox.write("known.json", known).findings("--baseline known.json"), [""; 0]);
 }
+
+#[test]
+fn the_patterns_of_a_config_do_not_reach_outside_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("settings/skill-lint.toml", "exclude = ['*']\n").write("demo/SKILL.md", "---\nname: demo\n---\n");
+    sandbox.run("check --config settings/skill-lint.toml demo").exits(1).says("missing-description");
+}

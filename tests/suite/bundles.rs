@@ -117,9 +117,36 @@ fn litter_secrets_and_ignored_files_stay_out() {
 }
 
 #[test]
+fn the_authors_own_settings_and_output_do_not_stop_a_pack() {
+    let body = "```sh\nsource .env && .venv/bin/python scripts/a.py\n```\n\nThe cache is `data/cache.json`.\n";
+    let sandbox = Sandbox::with_skill(body);
+    for path in [".env", ".venv/bin/python", "data/cache.json", "scripts/local.py"] {
+        sandbox.write(&format!("demo/{path}"), "");
+    }
+    sandbox.write("demo/scripts/a.py", "try:\n    import local\nexcept ImportError:\n    pass\n");
+    sandbox
+        .write("demo/.gitignore", "data/\nlocal.py\n")
+        .run("pack demo --out out.zip")
+        .exits(0)
+        .says("data/cache.json");
+}
+
+#[test]
 fn what_cannot_be_packed_is_an_error_and_leaves_the_old_bundle() {
     type Spoil = fn(&Sandbox) -> &Sandbox;
-    let faults: [(&str, Spoil); 7] = [
+    let faults: [(&str, Spoil); 9] = [
+        ("excluded-file", |sandbox| {
+            sandbox
+                .write("demo/.gitignore", "lib/")
+                .write("demo/scripts/lib/util.py", "")
+                .write("demo/scripts/a.py", "from lib.util import f\n")
+        }),
+        ("excluded-file", |sandbox| {
+            sandbox
+                .write("demo/.gitignore", "lib/")
+                .write("demo/scripts/lib/b.sh", "")
+                .write("demo/scripts/a.sh", "source \"$(dirname \"$0\")/lib/b.sh\"\n")
+        }),
         ("name-mismatch", |sandbox| sandbox.write("demo/SKILL.md", skill_md("other", "", ""))),
         ("excluded-file", |sandbox| sandbox.write("demo/.gitignore", "notes.md")),
         ("unportable-name", |sandbox| sandbox.write("demo/aux.txt", "")),

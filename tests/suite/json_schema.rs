@@ -177,7 +177,7 @@ fn values_fit_as_an_independent_validator_says() {
         let is_unspecified =
             ["dependencies", "unevaluatedProperties"].iter().all(|keyword| schema.to_string().contains(keyword));
         let (Ok(judge), false) = (jsonschema::validator_for(&schema), is_unspecified) else { continue };
-        let mut validator = Validator::new(&schema, usize::MAX);
+        let mut validator = Validator::new(&schema);
         for value in &values {
             let fits = validator.violations(value).unwrap().is_empty();
             assert_eq!(fits, judge.is_valid(value), "{value} against {schema}");
@@ -201,7 +201,7 @@ fn schemas_are_well_formed_as_their_meta_schema_says() {
 }
 
 fn faults(schema: &Value, value: Value) -> Vec<String> {
-    let violations = Validator::new(schema, 100_000).violations(&value).unwrap();
+    let violations = Validator::new(schema).violations(&value).unwrap();
     violations.iter().map(|violation| format!("{}: {}", violation.path.join("."), violation.message)).collect()
 }
 
@@ -259,7 +259,25 @@ fn references_that_double_cost_little_and_a_circle_gives_no_verdict() {
     let mut schema = json!({ "$ref": "#/$defs/0", "$defs": (0..60).map(level).collect::<Value>() });
     schema["$defs"]["60"] = json!({ "type": "string" });
     assert!(faults(&schema, json!("a")).is_empty() && !faults(&schema, json!(1)).is_empty());
-    crate::support::with_stack(|| {
-        assert!(Validator::new(&json!({ "$ref": "#" }), usize::MAX).violations(&json!(1)).is_err())
-    });
+    crate::support::with_stack(|| assert!(Validator::new(&json!({ "$ref": "#" })).violations(&json!(1)).is_err()));
+}
+
+#[test]
+fn the_one_alternative_of_the_right_type_names_the_fault() {
+    let schema = json!({ "anyOf": [{ "type": "object", "required": ["id"] }, { "type": "null" }] });
+    assert_eq!(faults(&schema, json!({})), ["id: `id` is missing"]);
+}
+
+#[test]
+fn diff_follows_ids_and_takes_long_lists_and_finer_steps() {
+    let with = |kind: &str| {
+        let part = json!({ "$id": "part", "items": { "$ref": "#/$defs/item" }, "$defs": { "item": { "type": kind } } });
+        json!({ "$ref": "part", "$defs": { "item": {}, "part": part } })
+    };
+    assert!(!losses(&with("string"), &with("number")).is_empty());
+    assert_eq!(losses(&with("integer"), &with("number")), []);
+    let names: Vec<String> = (0..1100).map(|number| format!("n{number}")).collect();
+    let branches: Vec<Value> = names.iter().map(|name| json!({ "const": name })).collect();
+    assert_eq!(losses(&json!({ "enum": names }), &json!({ "oneOf": branches })), []);
+    assert_eq!(losses(&json!({ "multipleOf": 0.1 }), &json!({ "multipleOf": 0.01 })), []);
 }

@@ -1,4 +1,4 @@
-// Compiles the Rust engine to WebAssembly, in src/engine/generated/. docs/browser.md says what each step saves.
+// Compiles the Rust engine to WebAssembly, in src/engine/generated/. Most of the options are there to make it small.
 
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { gzipSync } from 'node:zlib';
 
 const REPOSITORY = resolve(import.meta.dirname, '../..');
 const OUT = resolve(import.meta.dirname, '../src/engine/generated');
+const PATCHED = ['crc32fast', 'regex'];
 const TARGET = 'wasm32-unknown-unknown';
 /** The default of 1 MiB is less than the engine's parser allows itself. Pages that are never touched cost nothing. */
 const STACK_BYTES = 32 * 1024 * 1024;
@@ -28,6 +29,7 @@ const env = {
     '-Zfmt-debug=shallow',
     // One instruction copies a value, and not a load and a store for each word.
     '-Cllvm-args=-max-store-memcpy=1',
+    '-Cllvm-args=-max-store-memset=1',
     // Names that sort like code together.
     '-Csymbol-mangling-version=v0',
     `--remap-path-prefix=${cargoHome}=cargo`,
@@ -44,18 +46,18 @@ function run(program, ...args) {
 }
 
 function compile() {
-  // The patch changes the lock file, so Cargo gets a copy.
+  // The patches change the lock file, so Cargo gets a copy.
   const lock = join(targetFolder, 'Cargo.lock');
   cpSync(join(REPOSITORY, 'Cargo.lock'), lock);
   const patched = [
     '-Zlockfile-path',
     `--config=resolver.lockfile-path=${JSON.stringify(lock)}`,
-    '--config=patch.crates-io.regex.path="web/no-regex"',
+    ...PATCHED.map((name) => `--config=patch.crates-io.${name}.path="web/patches/${name}"`),
   ];
-  run('cargo', 'update', '--quiet', 'regex', ...patched);
+  run('cargo', 'update', '--quiet', ...PATCHED, ...patched);
   const build = `--locked --lib --crate-type cdylib --target ${TARGET} --profile wasm --no-default-features`;
   const smallStd = ['-Zbuild-std=std,panic_abort', '-Zbuild-std-features=optimize_for_size'];
-  // Cargo warns that the standard library does not use the patch.
+  // Cargo warns that the standard library does not use the patches.
   run('cargo', 'rustc', ...build.split(' '), ...smallStd, ...patched);
   return join(targetFolder, 'wasm/skill_lint.wasm');
 }
@@ -71,7 +73,10 @@ if (!existsSync(module) || changed(module) < Math.max(changed(compiled), changed
     // Inlining, merging and the default order of functions all hide repetition from gzip.
     '--one-caller-inline-max-function-size=0',
     '--skip-pass=merge-similar-functions',
-    '-Oz',
+    '--skip-pass=local-cse',
+    // No data lies in the first KiB, which is the far end of the stack.
+    '--low-memory-unused',
+    ...'--flatten --rereloop -Oz -Oz'.split(' '),
     '--reorder-functions-by-name',
     '--strip-producers',
     join(OUT, 'bindings_bg.wasm'),

@@ -8,7 +8,15 @@ import type { CallOptions, Tool, ToolResult } from './types.js';
 export async function runTool(runnable: Runnable, given: unknown, options: CallOptions): Promise<ToolResult> {
   const { name, inputSchema } = runnable.tool;
   const input = asJson(given);
-  const { answer: violations } = await ask({ job: 'check-input', schema: inputSchema, input }, options.signal);
+  const { answer: violations } = await ask({ job: 'check-input', schema: inputSchema, input }, options.signal).catch(
+    (cause) => {
+      // The engine's reader takes no lone surrogate, and only 128 levels.
+      const isUnreadable = cause instanceof SkillError && cause.code === 'invalid-argument';
+      throw isUnreadable
+        ? new SkillError('invalid-input', 'The input is nested too deeply, or has text that is no Unicode.', { cause })
+        : cause;
+    },
+  );
   if (violations.length > 0) {
     const faults = violations.map(({ path, message, missing }) =>
       missing ? `${path.join('.')} is missing` : `${path.join('.') || 'the input'}: ${message}`,

@@ -72,6 +72,7 @@ browserTest('they agree on which folders of a tree are skills', async ({ page })
   const main = (name) => skill(name).files['SKILL.md'];
   const files = {
     '.gitignore': 'built/\n',
+    '.skillignore': 'built/\n',
     'built/one/SKILL.md': main('one'),
     'node_modules/two/SKILL.md': main('two'),
     'docs/skill.md': '# About skills\n',
@@ -92,9 +93,9 @@ browserTest('they agree on which folders of a tree are skills', async ({ page })
 });
 
 browserTest(
-  'they agree where the browser lends its patterns and Unicode data, and on syntax errors',
+  'they agree where the browser lends its Unicode data, and on patterns and syntax errors',
   async ({ page }) => {
-    const patterns = ['^\\p{Lu}+$', '^\\w+$', '^(?!É)', '^a\\_b$', '^.$', '^(.)\\1$'];
+    const patterns = ['^\\p{Lu}+$', '^\\w+$', '^(?!É)', '^a\\_b$', '^.$', '^(.)\\1$', '^[\\p{L}\\_]+$'];
     const fields = patterns.flatMap((pattern) => ['É', 'a_b', '😀', 'xx'].map((text) => ({ pattern, default: text })));
     const schema = { type: 'object', properties: { ...fields } };
     const broken = [
@@ -118,7 +119,7 @@ browserTest(
     const report = await browserReport(page, folder);
     assert.deepEqual(report, cliReport(folder));
     const count = (code) => report.issues.filter((issue) => issue.code === code).length;
-    assert.deepEqual(['invalid-default', 'name-mismatch', 'dead-anchor'].map(count), [14, 0, 0]);
+    assert.deepEqual(['invalid-default', 'name-mismatch', 'dead-anchor'].map(count), [15, 0, 0]);
     assert.ok(count('syntax-error') >= broken.length);
   },
 );

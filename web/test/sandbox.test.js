@@ -22,6 +22,9 @@ browserTest('an input that does not fit is refused, with its missing fields by n
     );
     return error.missing.length === 0;
   });
+  await assert.rejects(skills.callTool('calculator__calculate', { a: 2, b: 3, note: '\ud83d' }), {
+    code: 'invalid-input',
+  });
   await assert.rejects(skills.callTool('calculator__other', {}), {
     code: 'unknown-tool',
     message: /calculator__calculate/,

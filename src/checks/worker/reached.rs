@@ -16,12 +16,14 @@ use crate::text::Span;
 pub struct Reached<'a> {
     declarations: FxHashSet<(&'a str, Option<&'a str>)>,
     probes: Probes<'a>,
+    methods: Methods<'a>,
 }
 
 impl<'a> Reached<'a> {
     pub fn of(skill: &Skill<'a>, scripts: &[&'a Script]) -> Self {
         let program = &skill.program;
         let probes = Probes::of(program, scripts);
+        let methods = Methods::of(scripts);
         let mut reads: FxHashMap<(&str, Option<&str>), Vec<&Use>> = FxHashMap::default();
         let mut pending: Vec<(&Script, Option<&str>)> = Vec::new();
         let owners = |symbol: Vec<Declared<'a>>| {
@@ -38,6 +40,7 @@ impl<'a> Reached<'a> {
             let runs_here = |read: &&Use| {
                 script.is_top_level(read.access.root.ctxt)
                     && !probes.guard(script, &read.setting)
+                    && methods.may_run(&read.setting)
                     && read.access.last_key() != Some("toString")
             };
             for read in script.usage().reads.iter().filter(runs_here) {
@@ -94,12 +97,35 @@ impl<'a> Reached<'a> {
                 }
             }
         }
-        Self { declarations: reached, probes }
+        Self { declarations: reached, probes, methods }
     }
 
     pub fn runs(&self, script: &Script, setting: &Setting) -> bool {
         !self.probes.guard(script, setting)
+            && self.methods.may_run(setting)
             && self.declarations.contains(&(script.path.as_str(), setting.owner.as_deref()))
+    }
+}
+
+/// Which methods of top-level objects and classes may be called, going by their names.
+struct Methods<'a> {
+    named: FxHashSet<&'a Atom>,
+    /// Objects whose keys are computed, as in `actions[input.action]`.
+    indexed: FxHashSet<&'a Atom>,
+}
+
+impl<'a> Methods<'a> {
+    fn of(scripts: &[&'a Script]) -> Self {
+        let accesses = scripts.iter().flat_map(|script| &script.usage().reads).map(|read| &read.access);
+        Self {
+            named: scripts.iter().flat_map(|script| &script.usage().keys).collect(),
+            indexed: accesses.filter(|access| access.steps.contains(&None)).map(|access| &access.root.sym).collect(),
+        }
+    }
+
+    fn may_run(&self, setting: &Setting) -> bool {
+        let is_indexed = setting.owner.as_ref().is_some_and(|owner| self.indexed.contains(owner));
+        is_indexed || setting.method.as_ref().is_none_or(|method| self.named.contains(method))
     }
 }
 

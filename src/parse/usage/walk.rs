@@ -4,8 +4,8 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{
     ArrowExpr, AssignExpr, AssignTarget, AutoAccessor, BinaryOp, Callee, CatchClause, Class, ClassDecl, ClassMember,
     ClassProp, Decl, Decorator, DefaultDecl, Expr, ExprOrSpread, ForHead, ForOfStmt, Function, IfStmt, MetaPropKind,
-    ModuleDecl, ModuleItem, NewExpr, Pat, Prop, SimpleAssignTarget, Stmt, SwitchStmt, TryStmt, TsInterfaceDecl, TsType,
-    UnaryOp, VarDeclarator, WhileStmt,
+    MethodKind, MethodProp, ModuleDecl, ModuleItem, NewExpr, Pat, Prop, PropName, SimpleAssignTarget, Stmt, SwitchStmt,
+    TryStmt, TsEnumMember, TsExprWithTypeArgs, TsInterfaceDecl, TsType, UnaryOp, VarDeclarator, WhileStmt,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
@@ -145,6 +145,15 @@ impl Walker<'_> {
         self.depth -= 1;
     }
 
+    /// Walks a method. Only those of a top-level class or object are told apart.
+    fn method(&mut self, key: &PropName, node: &impl VisitWith<Self>) {
+        let own = key.as_ident().filter(|_| self.depth == 0 && self.declaration.is_some()).map(|key| key.sym.clone());
+        self.within(
+            |setting| setting.method = own.or(setting.method.take()),
+            |walker| node.visit_children_with(walker),
+        );
+    }
+
     fn name_guard(&mut self, variable: &VarDeclarator) {
         if let (Pat::Ident(name), Some(value)) = (&variable.name, &variable.init) {
             self.guards.name_value(name.to_id(), value);
@@ -193,7 +202,8 @@ impl Walker<'_> {
             .map(|(_, name)| name)
     }
 
-    fn call(&mut self, callee: &Expr, arguments: &[ExprOrSpread], span: Span) {
+    fn call(&mut self, call: &Expr) {
+        let (Some((callee, arguments)), span) = (as_call(call), span_of(call)) else { return };
         const MUTATORS: [&str; 9] =
             ["push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"];
         const STATIC_MUTATORS: [&str; 6] =
@@ -219,7 +229,13 @@ impl Walker<'_> {
         let file = first.filter(|_| reads_file).map(|argument| Box::new(argument.clone()));
         let arguments =
             arguments.iter().map(|argument| Access::of(&argument.expr).filter(|_| argument.spread.is_none())).collect();
-        self.usage.calls.push(Call { callee, arguments, file, setting: self.setting.clone() });
+        self.usage.calls.push(Call {
+            callee,
+            arguments,
+            file,
+            is_optional: call.is_opt_chain(),
+            setting: self.setting.clone(),
+        });
     }
 
     fn load(&mut self, argument: Option<&Expr>, is_require: bool) {
@@ -239,6 +255,7 @@ impl Walker<'_> {
         let mut object = expr;
         while let Some(member) = as_member(object) {
             member.prop.visit_with(self);
+            self.usage.keys.extend(member_name(&member.prop));
             let is_meta = matches!(&*member.obj, Expr::MetaProp(meta) if meta.kind == MetaPropKind::ImportMeta);
             self.usage.tests_if_main |= is_meta && member_name(&member.prop).is_some_and(|name| name == "main");
             if let Some(global) = self
@@ -270,7 +287,9 @@ impl Visit for Walker<'_> {
             Expr::Unary(unary) if unary.op == UnaryOp::Delete => self.write(Access::of(&unary.arg), span_of(expr)),
             Expr::Update(update) => self.write(Access::of(&update.arg), span_of(expr)),
             Expr::Await(_) => self.usage.has_top_level_await |= self.depth == 0,
-            Expr::Bin(binary) if matches!(binary.op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr) => {
+            Expr::Bin(binary)
+                if matches!(binary.op, BinaryOp::LogicalAnd | BinaryOp::LogicalOr | BinaryOp::NullishCoalescing) =>
+            {
                 binary.left.visit_with(self);
                 return self.when(&binary.left, binary.op == BinaryOp::LogicalAnd, &binary.right);
             }
@@ -299,9 +318,7 @@ impl Visit for Walker<'_> {
             Expr::Call(call) if matches!(call.callee, Callee::Import(_)) => {
                 self.load(call.args.first().map(|argument| &*argument.expr), false)
             }
-            Expr::Call(_) | Expr::OptChain(_) => {
-                as_call(expr).into_iter().for_each(|(callee, arguments)| self.call(callee, arguments, span_of(expr)))
-            }
+            Expr::Call(_) | Expr::OptChain(_) => self.call(expr),
             _ => {}
         }
         expr.visit_children_with(self);
@@ -349,9 +366,18 @@ impl Visit for Walker<'_> {
         repeat.visit_children_with(self);
     }
 
+    fn visit_for_head(&mut self, head: &ForHead) {
+        if let Some(name) = head.as_pat().and_then(|pattern| pattern.as_ident()) {
+            self.read(Access { root: name.id.clone(), steps: Vec::new() }, span_of(&name.id));
+        }
+        head.visit_children_with(self);
+    }
+
     fn visit_prop(&mut self, property: &Prop) {
         match property {
             Prop::Shorthand(name) => self.read(Access { root: name.clone(), steps: Vec::new() }, span_of(name)),
+            Prop::Method(MethodProp { key, .. }) => self.method(key, property),
+            Prop::KeyValue(pair) if Callable::of(&pair.value).is_some() => self.method(&pair.key, property),
             _ => property.visit_children_with(self),
         }
     }
@@ -385,8 +411,13 @@ impl Visit for Walker<'_> {
     }
 
     fn visit_pat(&mut self, pattern: &Pat) {
-        if let Pat::Expr(target) = pattern {
-            self.write(Access::of(target), span_of(target));
+        match pattern {
+            Pat::Expr(target) => self.write(Access::of(target), span_of(target)),
+            Pat::Object(_) => self
+                .usage
+                .keys
+                .extend(bindings(pattern).into_iter().filter_map(|binding| binding.steps.into_iter().next()?)),
+            _ => {}
         }
         pattern.visit_children_with(self);
     }
@@ -414,6 +445,7 @@ impl Visit for Walker<'_> {
                 ClassMember::StaticBlock(_) | ClassMember::ClassProp(ClassProp { is_static: true, .. }) => {
                     member.visit_with(self)
                 }
+                ClassMember::Method(method) if method.kind == MethodKind::Method => self.method(&method.key, member),
                 _ => self.deferred(|walker| member.visit_with(walker)),
             }
         }
@@ -441,6 +473,17 @@ impl Visit for Walker<'_> {
         }
         new.visit_children_with(self);
     }
+
+    /// A member may name the others, which swc takes for globals.
+    fn visit_ts_enum_member(&mut self, member: &TsEnumMember) {
+        let earlier = self.usage.reads.len();
+        member.visit_children_with(self);
+        for read in &mut self.usage.reads[earlier..] {
+            read.setting.is_guarded |= read.access.steps.is_empty() && self.script.is_global(&read.access.root);
+        }
+    }
+
+    fn visit_ts_expr_with_type_args(&mut self, _: &TsExprWithTypeArgs) {}
 
     fn visit_ts_type(&mut self, _: &TsType) {}
 

@@ -1,0 +1,99 @@
+//! Names that stand for nothing when a tool runs.
+
+use rustc_hash::FxHashSet;
+
+use super::reached::Reached;
+use crate::diagnostic::{Finding, Severity, quoted};
+use crate::infer::scope::{Declaration, Meaning};
+use crate::parse::guards::platform_of;
+use crate::parse::script::{Script, span_of};
+use crate::parse::usage::{Access, Setting};
+use crate::rules::Rule;
+use crate::skill::Skill;
+use crate::text::nearest;
+
+/// A Worker's globals that start in lower case, in Chromium 156, less event handlers and prefixed names.
+/// Those in upper case are many and keep growing, so they are not listed.
+const GLOBALS: &str = "addEventListener arguments atob btoa caches cancelAnimationFrame clearInterval clearTimeout \
+    close console constructor createImageBitmap crossOriginIsolated crypto decodeURI decodeURIComponent dispatchEvent \
+    encodeURI encodeURIComponent escape eval fetch fonts globalThis hasOwnProperty importScripts indexedDB isFinite isNaN \
+    isPrototypeOf isSecureContext location name navigator onerror onlanguagechange onmessage onmessageerror onoffline \
+    ononline onrejectionhandled onunhandledrejection origin parseFloat parseInt performance postMessage \
+    propertyIsEnumerable queueMicrotask removeEventListener reportError requestAnimationFrame scheduler self \
+    setInterval setTimeout structuredClone toLocaleString toString trustedTypes undefined unescape valueOf";
+
+/// `is_provided` tells the globals that the scripts set themselves.
+pub fn undefined<'a>(
+    skill: &Skill<'a>,
+    script: &'a Script,
+    reached: &Reached<'_>,
+    is_provided: impl Fn(&str) -> bool,
+) -> Vec<Finding> {
+    let (program, usage) = (&skill.program, script.usage());
+    let scope = program.module_scope(script);
+    let runs = |setting: &Setting| !setting.is_caught && reached.runs(script, setting);
+    let imports = script.module.body.iter().filter_map(|item| item.as_module_decl()?.as_import());
+    let type_imports: FxHashSet<_> = imports
+        .flat_map(|import| import.specifiers.iter().filter(|specifier| import.type_only || specifier.is_type_only()))
+        .map(|specifier| &specifier.local().sym)
+        // A value of the script's own may share the name, or a global, as with a type named `Response`.
+        .filter(|name| program.scope(scope).declared(name).count() == 1)
+        .filter(|name| program.lookup(scope, name, Meaning::Value).is_ok_and(|symbol| !symbol.is_empty()))
+        .collect();
+    let mut judged = FxHashSet::default();
+    let mut findings = Vec::new();
+    for Access { root, .. } in usage.reads.iter().filter(|read| runs(&read.setting)).map(|read| &read.access) {
+        let name = &*root.sym;
+        if !judged.insert(root.to_id()) {
+            continue;
+        }
+        let finding = |message: String| Finding::new(Rule::UndefinedName, &script.path, span_of(root), message);
+        if script.is_top_level(root.ctxt) && (type_imports.contains(&root.sym) || is_imported_type(skill, script, name))
+        {
+            let message = format!("{} is imported only as a type, so it is gone when the script runs.", quoted(name));
+            findings.push(finding(message).help("Import and export it without `type`."));
+        } else if script.is_undeclared(root) && platform_of(name).is_none() && !is_provided(name) && is_no_global(name)
+        {
+            let finding = finding(format!("{} is not declared, so using it throws a `ReferenceError`.", quoted(name)));
+            // A bundled library may keep such names in branches that never run.
+            let is_tool = skill.tools.iter().any(|tool| tool.script.path == script.path);
+            findings.push(finding.help("Declare it, or import it.").severity(if is_tool {
+                Severity::Error
+            } else {
+                Severity::Warning
+            }));
+        }
+    }
+    for call in usage.calls.iter().filter(|call| runs(&call.setting) && script.is_top_level(call.callee.root.ctxt)) {
+        let (root, Some(member)) = (&call.callee.root, call.callee.first_key()) else { continue };
+        if let Ok([declared]) = program.lookup(scope, &root.sym, Meaning::Runtime).as_deref()
+            && let Declaration::Module(module) = declared.what
+            && !call.is_optional
+            && call.setting.conditions.iter().all(|tested| tested.root.sym != root.sym)
+            && program.export(module, member, Meaning::Runtime).is_ok_and(|symbol| symbol.is_empty())
+        {
+            let message = format!("{} does not export {}.", quoted(&module.path), quoted(member));
+            let finding = Finding::new(Rule::UndefinedName, &script.path, span_of(root), message);
+            findings.push(finding.suggest(nearest(member, program.exported_values(module))));
+        }
+    }
+    findings
+}
+
+/// Whether an import leads to something that only `export type` hands on.
+fn is_imported_type<'a>(skill: &Skill<'a>, script: &'a Script, name: &str) -> bool {
+    let program = &skill.program;
+    let scope = program.module_scope(script);
+    let lacks = |meaning| program.lookup(scope, name, meaning).map(|symbol| symbol.is_empty()).ok();
+    script.is_typescript()
+        && program.scope(scope).declared(name).all(|declared| matches!(declared.what, Declaration::Import { .. }))
+        && lacks(Meaning::Runtime) == Some(true)
+        && lacks(Meaning::Value) == Some(false)
+}
+
+/// A name in upper case counts only if it is in the style of a constant, which no global's is.
+fn is_no_global(name: &str) -> bool {
+    let is_constant = name.contains('_') && !name.contains(char::is_lowercase) && !name.starts_with('_');
+    let is_lower_case = name.starts_with(char::is_lowercase) && !name.starts_with("webkit");
+    is_constant || is_lower_case && !GLOBALS.split(' ').any(|global| global == name)
+}
