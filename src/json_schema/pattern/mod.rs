@@ -5,11 +5,13 @@
 
 mod tree;
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
 use swc_ecma_regexp::ast::{BoundaryAssertionKind, Modifier};
 
-use self::tree::{Builder, Node, ends_a_line, is_of_a_word};
+use self::tree::{Builder, Node, Set, ends_a_line, is_of_a_word};
 use super::validate::{Steps, Undecided};
 use crate::parse::early_errors::parse_regex;
 
@@ -76,14 +78,11 @@ impl<'a> Search<'a> {
         let mut ends = Vec::new();
         match node {
             _ if ways.is_empty() => {}
-            Node::Character { members, is_negated, flags } => {
-                self.steps.spend(ways.len() * (members.len() / 16))?;
-                let holds = |character: char| members.iter().any(|member| member.holds(character));
-                let in_any_case = |next: char| next.to_lowercase().chain(next.to_uppercase()).any(holds);
+            Node::Character(set) => {
+                self.steps.spend(ways.len() * set.extra_steps())?;
                 ways.retain_mut(|way| {
-                    let Some(next) = self.beside(*way, is_backward) else { return false };
-                    *way = way.past(next.len_utf8(), is_backward);
-                    (holds(next) || flags.contains(Modifier::I) && in_any_case(next)) != *is_negated
+                    let next = self.beside(*way, is_backward).filter(|&next| set.holds(next));
+                    next.inspect(|next| *way = way.past(next.len_utf8(), is_backward)).is_some()
                 });
                 ends = ways;
             }
@@ -99,6 +98,11 @@ impl<'a> Search<'a> {
                             .then(|| Way { captures: found.unwrap_or(way.captures), ..way }),
                     );
                 }
+            }
+            Node::Repeat { body, least, most }
+                if let (Node::Character(set), false, []) = (&**body, is_backward, self.groups) =>
+            {
+                ends = self.through_run(set, *least..=*most, ways)?;
             }
             Node::Repeat { body, least, most } => {
                 let (mut seen, mut count) = (FxHashSet::default(), 0);
@@ -146,6 +150,33 @@ impl<'a> Search<'a> {
                         if is_backward { before.ends_with(repeated) } else { after.starts_with(repeated) };
                     ends.extend(is_repeated.then(|| way.past(repeated.len(), is_backward)));
                 }
+            }
+        }
+        Ok(ends)
+    }
+
+    /// The common repetition of one character, which needs no record of where it has been if it goes in order.
+    fn through_run(
+        &mut self,
+        set: &Set,
+        counts: RangeInclusive<u64>,
+        mut ways: Vec<Way>,
+    ) -> Result<Vec<Way>, Undecided> {
+        ways.sort_unstable_by_key(|way| way.at);
+        let (mut ends, mut reached) = (Vec::<Way>::new(), 0);
+        for mut way in ways {
+            // A start inside the last run has no end of its own.
+            if way.at < reached && *counts.end() == u64::MAX {
+                continue;
+            }
+            for count in 0..=*counts.end() {
+                self.steps.spend(1 + set.extra_steps())?;
+                reached = way.at;
+                if counts.contains(&count) && ends.last().is_none_or(|last| last.at < way.at) {
+                    ends.push(way);
+                }
+                let Some(next) = self.beside(way, false).filter(|&next| set.holds(next)) else { break };
+                way = way.past(next.len_utf8(), false);
             }
         }
         Ok(ends)

@@ -9,7 +9,7 @@ use swc_ecma_regexp::ast::{
 use crate::platform::Property;
 
 pub enum Node {
-    Character { members: Vec<Member>, is_negated: bool, flags: Modifier },
+    Character(Set),
     Edge(BoundaryAssertionKind, Modifier),
     Look { body: Box<Self>, is_behind: bool, is_negated: bool },
     Repeat { body: Box<Self>, least: u64, most: u64 },
@@ -19,7 +19,13 @@ pub enum Node {
     Named(Atom),
 }
 
-pub enum Member {
+pub struct Set {
+    members: Vec<Member>,
+    is_negated: bool,
+    flags: Modifier,
+}
+
+enum Member {
     Range(u32, u32),
     /// With whether it is negated.
     Class(fn(char) -> bool, bool),
@@ -49,7 +55,7 @@ impl Builder {
 
     fn term(&mut self, term: &Term, flags: Modifier) -> Option<Node> {
         use LookAroundAssertionKind::{Lookbehind, NegativeLookahead, NegativeLookbehind};
-        let one = |member| Node::Character { members: vec![member], is_negated: false, flags };
+        let one = |member| Node::Character(Set { members: vec![member], is_negated: false, flags });
         self.refers_to_groups |= matches!(term, Term::IndexedReference(_) | Term::NamedReference(_));
         Some(match term {
             Term::Character(character) => one(Member::Range(character.value, character.value)),
@@ -57,11 +63,11 @@ impl Builder {
             Term::Dot(_) => one(Member::Class(ends_a_line, true)),
             Term::CharacterClassEscape(escape) => one(class(escape.kind)),
             Term::UnicodePropertyEscape(escape) => one(property(escape)?),
-            Term::CharacterClass(set) => Node::Character {
+            Term::CharacterClass(set) => Node::Character(Set {
                 members: set.body.iter().map(member).collect::<Option<_>>()?,
                 is_negated: set.negative,
                 flags,
-            },
+            }),
             Term::BoundaryAssertion(edge) => Node::Edge(edge.kind, flags),
             Term::LookAroundAssertion(look) => Node::Look {
                 body: Box::new(self.alternatives(&look.body, flags)?),
@@ -87,8 +93,21 @@ impl Builder {
     }
 }
 
-impl Member {
+impl Set {
     pub fn holds(&self, character: char) -> bool {
+        let has = |character: char| self.members.iter().any(|member| member.holds(character));
+        let has_other_case = || character.to_lowercase().chain(character.to_uppercase()).any(has);
+        (has(character) || self.flags.contains(Modifier::I) && has_other_case()) != self.is_negated
+    }
+
+    /// What a long list of members adds to each test.
+    pub const fn extra_steps(&self) -> usize {
+        self.members.len() / 16
+    }
+}
+
+impl Member {
+    fn holds(&self, character: char) -> bool {
         match self {
             Self::Range(first, last) => (*first..=*last).contains(&character.into()),
             Self::Class(holds, is_negated) => holds(character) != *is_negated,
