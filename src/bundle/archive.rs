@@ -78,6 +78,9 @@ fn is_worth_deflating(bytes: &[u8]) -> io::Result<bool> {
 /// The skill in an archive, whose files are at its root or in one folder. An error completes "The archive is refused:".
 pub fn read(bytes: &[u8], root: &str) -> Result<SkillTree, String> {
     let damaged = |error: zip::result::ZipError| format!("it is no readable zip file ({error})");
+    if bytes.trim_ascii_start().starts_with(b"<") {
+        return Err("it is a web page, not a zip file".to_owned());
+    }
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let names = directory_names(bytes, zip.central_directory_start())?;
     if zip.offset() != 0 || names.len() != zip.len() {
@@ -179,7 +182,7 @@ fn length_at(header: &[u8], at: usize) -> Option<usize> {
     Some(u16::from_le_bytes(header.get(at..at + 2)?.try_into().ok()?).into())
 }
 
-fn enclosing_folder<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn enclosing_folder<'a>(names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let mut tops = names
         .filter(|name| !name.starts_with("__MACOSX/") && *name != ".DS_Store")
         .map(|name| name.split_once('/').map(|(top, _)| top).filter(|_| !is_skill_file(name)));

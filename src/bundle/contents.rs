@@ -135,12 +135,10 @@ impl Contents {
                 && !is_test(path)
         };
         for script in modules.paths().filter(may_import).filter_map(|path| modules.get(path)) {
-            for import in runtime_imports(script)
-                .into_iter()
-                .filter(|import| !import.setting.is_caught && !import.setting.is_guarded)
-            {
+            for import in runtime_imports(script).into_iter().filter(|import| !import.setting.is_caught) {
                 if let Resolution::File(path) = modules.resolve(&script.path, &import.specifier, Purpose::Running) {
-                    needs.push((&script.path, Some(import.span), path.to_owned(), Severity::Error));
+                    let severity = if import.setting.is_guarded { Severity::Warning } else { Severity::Error };
+                    needs.push((&script.path, Some(import.span), path.to_owned(), severity));
                 }
             }
         }
@@ -164,5 +162,6 @@ impl Contents {
 fn is_users_own(path: &str) -> bool {
     paths::file_name(path).starts_with('.')
         || paths::extension(path) == "env"
+        || path.ends_with("bin/activate")
         || paths::steps(path).any(|step| matches!(step, "venv" | ".venv" | "node_modules"))
 }

@@ -19,7 +19,7 @@ use swc_ecma_utils::ExprFactory;
 use swc_ecma_visit::{VisitMut, VisitMutWith};
 
 use super::manifest::sha256;
-use crate::infer::constant::{self, Constant};
+use crate::infer::constant;
 use crate::infer::constants::Constants;
 use crate::infer::program::Program;
 use crate::infer::scope::{Declaration, Declared, Meaning};
@@ -121,7 +121,7 @@ impl<'a> Body<'a> {
 fn javascript<'a>(program: &Rc<Program<'a>>, script: &'a Script, rewrite: impl FnOnce(&mut Module)) -> Module {
     let grammar = Grammar::of(&script.path).unwrap_or(Grammar::PLAIN_TYPESCRIPT);
     let mut module = script::parse(crate::text::without_bom(&script.text), 0, grammar).module.unwrap_or_default();
-    number_enums(program, script, &mut module);
+    settle_enums(program, script, &mut module);
     GLOBALS.set(&Globals::new(), || {
         let (unresolved, top_level) = (Mark::new(), Mark::new());
         let mut program = swc_ecma_ast::Program::Module(Module { shebang: None, ..module });
@@ -138,8 +138,8 @@ fn javascript<'a>(program: &Rc<Program<'a>>, script: &'a Script, rewrite: impl F
     })
 }
 
-/// swc sees one file at a time, and cannot count on from a member whose value comes from another.
-fn number_enums<'a>(program: &Rc<Program<'a>>, script: &'a Script, copy: &mut Module) {
+/// swc sees one file at a time, so it can neither count on from a member whose value comes from another, nor tell that it is a string.
+fn settle_enums<'a>(program: &Rc<Program<'a>>, script: &'a Script, copy: &mut Module) {
     let mut constants = Constants::new(program.clone());
     for (original, item) in script.module.body.iter().zip(&mut copy.body) {
         let declaration = match item {
@@ -150,11 +150,11 @@ fn number_enums<'a>(program: &Rc<Program<'a>>, script: &'a Script, copy: &mut Mo
         let (Some(Decl::TsEnum(original)), Decl::TsEnum(copy)) = (declaration_of(original), declaration) else {
             continue;
         };
-        for (index, member) in copy.members.iter_mut().enumerate().filter(|(_, member)| member.init.is_none()) {
-            if let Ok(Constant { value: constant::Value::Number(number), .. }) =
-                constants.enum_member(program.module_scope(script), original, index)
-            {
-                member.init = Some(number.into());
+        for (index, member) in copy.members.iter_mut().enumerate() {
+            match constants.enum_member(program.module_scope(script), original, index).map(|constant| constant.value) {
+                Ok(constant::Value::Number(number)) if member.init.is_none() => member.init = Some(number.into()),
+                Ok(constant::Value::String(text)) => member.init = Some(Box::new(Expr::from(Atom::from(&*text)))),
+                _ => {}
             }
         }
     }

@@ -1,22 +1,35 @@
-//! The files that Python and shell scripts load as they start. Indented lines may be optional, and are passed over.
+//! The files that Python and shell scripts load as they start. What may be optional is passed over.
 
 use crate::paths;
 use crate::text::Span;
 
-/// Each place that loads something, with the paths that it may mean, from the script's folder or the skill's.
+/// Each place that loads something, with the paths that it may mean.
 pub fn loads(path: &str, text: &str) -> Vec<(Span, Vec<String>)> {
-    let meant = match paths::extension(path) {
-        "py" => python_files,
-        "sh" | "bash" | "zsh" => sourced_file,
+    let is_python = match paths::extension(path) {
+        "py" => true,
+        "sh" | "bash" | "zsh" => false,
         _ => return Vec::new(),
     };
-    let in_skill = |file: String| [paths::join(paths::parent(path), &file), paths::join("", &file)];
-    let load = |line: &str| (Span::of_slice(text, line), meant(line).into_iter().flat_map(in_skill).collect());
-    text.lines().map(load).filter(|(_, paths): &(Span, Vec<String>)| !paths.is_empty()).collect()
+    // A package named after the folder, as in `scripts.util`, starts at the skill's root.
+    let in_skill =
+        |file: String| paths::join(if file.starts_with("scripts/") { "" } else { paths::parent(path) }, &file);
+    let (mut loads, mut is_skipped) = (Vec::new(), false);
+    for line in text.lines() {
+        let code = line.split(" #").next().unwrap_or(line);
+        let meant = if is_python { python_files(code) } else { sourced_file(code) };
+        if !meant.is_empty() && !is_skipped {
+            loads.push((Span::of_slice(text, line), meant.into_iter().map(in_skill).collect()));
+        }
+        is_skipped = match code.trim_end() {
+            _ if is_python => is_skipped ^ ((line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1),
+            code if code.ends_with("fi") => false,
+            code => is_skipped || code.starts_with("if "),
+        };
+    }
+    loads
 }
 
 fn python_files(line: &str) -> Vec<String> {
-    let line = line.split('#').next().unwrap_or_default();
     let (package, names) = match line.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
         Some((package, names)) => (package.trim(), names),
         None => ("", line.strip_prefix("import ").unwrap_or_default()),
@@ -32,7 +45,11 @@ fn python_files(line: &str) -> Vec<String> {
 
 /// What follows the last variable or command in the path is taken to start at the script's folder.
 fn sourced_file(line: &str) -> Vec<String> {
-    let argument = line.strip_prefix("source ").or_else(|| line.strip_prefix(". ")).filter(|_| !line.contains("||"));
+    let argument = line.strip_prefix("source ").or_else(|| line.strip_prefix(". "));
+    let is_optional = |fallback: &str| !fallback.contains("exit");
+    let argument =
+        argument.filter(|argument| !argument.contains("HOME") && !argument.split("||").nth(1).is_some_and(is_optional));
+    let argument = argument.and_then(|argument| argument.split("||").next());
     let path = argument.and_then(|argument| match argument.rfind(['$', ')', '}']) {
         Some(expanded) => Some(argument[expanded..].split_once('/')?.1),
         None => Some(argument),

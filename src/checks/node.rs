@@ -5,7 +5,7 @@ use serde_json::Value;
 use swc_ecma_ast::ModuleItem;
 
 use crate::diagnostic::{Finding, Severity, quoted};
-use crate::parse::modules::{Form, Purpose, Resolution, named_path, runtime_imports};
+use crate::parse::modules::{Form, Import, Purpose, Resolution, named_path, runtime_imports};
 use crate::parse::script::{Script, span_of};
 use crate::rules::Rule;
 use crate::skill::Skill;
@@ -25,10 +25,11 @@ const COMMON_JS: [(&str, &str); 5] = [
 pub fn scripts(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     // In TypeScript, Node's loader or a build step decides.
     let is_javascript = |script: &&Script| matches!(paths::extension(&script.path), "js" | "mjs" | "cjs");
-    let loaded = skill.modules().loaded_from(started_with_node(skill).filter(is_javascript));
-    let provided: FxHashSet<&str> = (loaded.iter().flat_map(|script| &script.usage().writes))
+    let loaded = skill.modules().loaded_by(started_with_node(skill).filter(is_javascript).collect(), is_needed);
+    // Under a key that is not known, a script may provide any global.
+    let provided: FxHashSet<Option<&str>> = (loaded.iter().flat_map(|script| &script.usage().writes))
         .filter(|write| matches!(&*write.access.root.sym, "globalThis" | "global"))
-        .filter_map(|write| write.access.first_key())
+        .map(|write| write.access.first_key())
         .collect();
     for json in loaded.iter().filter(|script| paths::extension(&script.path) == "json") {
         out.extend(super::syntax_errors(json));
@@ -41,9 +42,17 @@ pub fn scripts(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             None if script.has_module_syntax() => {
                 out.extend(common_js_names(script, "it has `import` or `export`", &provided));
             }
+            None if script.usage().has_top_level_await => {
+                out.extend(common_js_names(script, "it has `await` at its top level", &provided));
+            }
             None => {}
         }
     }
+}
+
+/// A dynamic import is often for another runtime.
+fn is_needed(import: &Import) -> bool {
+    import.form != Form::Dynamic && !import.setting.is_caught && !import.setting.is_guarded
 }
 
 fn started_with_node<'a>(skill: &Skill<'a>) -> impl Iterator<Item = &'a Script> {
@@ -89,13 +98,16 @@ fn declared_format(tree: &SkillTree, path: &str) -> Option<(Format, String)> {
 }
 
 fn module_syntax(script: &Script, why: &str) -> Option<Finding> {
-    let declaration = script.module.body.iter().find(|item| item.is_module_decl())?;
-    let message = format!("Node reads this file as CommonJS, since {why}, and refuses `import` and `export` there.");
-    let finding = Finding::new(Rule::ModuleFormat, &script.path, span_of(declaration), message);
+    let declaration = script.module.body.iter().find(|item| item.is_module_decl()).map(span_of);
+    let refused = declaration
+        .map(|_| "`import` and `export`")
+        .or(script.usage().has_top_level_await.then_some("a top-level `await`"))?;
+    let message = format!("Node reads this file as CommonJS, since {why}, and refuses {refused} there.");
+    let finding = Finding::new(Rule::ModuleFormat, &script.path, declaration, message);
     Some(finding.help("Give it the ending `.mjs`, or use `require` and `module.exports`."))
 }
 
-fn common_js_names(script: &Script, why: &str, provided: &FxHashSet<&str>) -> Vec<Finding> {
+fn common_js_names(script: &Script, why: &str, provided: &FxHashSet<Option<&str>>) -> Vec<Finding> {
     let usage = script.usage();
     let mut uses: Vec<_> = (usage.reads.iter().chain(&usage.writes))
         .filter(|each| script.is_global(&each.access.root) && !each.setting.is_caught && !each.setting.is_guarded)
@@ -103,7 +115,9 @@ fn common_js_names(script: &Script, why: &str, provided: &FxHashSet<&str>) -> Ve
     // What runs as the module loads comes first, since a function may never be called.
     uses.sort_by_key(|each| (each.setting.owner.is_some(), each.span));
     let report = |&(name, instead): &(&str, &str)| {
-        let first = uses.iter().find(|each| each.access.root.sym == name && !provided.contains(name))?;
+        let first = uses.iter().find(|each| {
+            each.access.root.sym == name && !provided.contains(&Some(name)) && !provided.contains(&None)
+        })?;
         let message = format!("Node reads this file as an ES module, since {why}, and there is no `{name}` in one.");
         let finding = Finding::new(Rule::ModuleFormat, &script.path, span_of(&first.access.root), message)
             .help(format!("Use {instead}, or write the whole file as CommonJS with the ending `.cjs`."));
@@ -118,10 +132,7 @@ fn import_faults(skill: &Skill<'_>, script: &Script) -> Vec<Finding> {
         .map(|import| span_of(&import.src))
         .collect();
     let mut findings = Vec::new();
-    for import in runtime_imports(script)
-        .iter()
-        .filter(|import| import.form != Form::Dynamic && !import.setting.is_caught && !import.setting.is_guarded)
-    {
+    for import in runtime_imports(script).iter().filter(|import| is_needed(import)) {
         let Resolution::File(path) = skill.modules().resolve(&script.path, &import.specifier, Purpose::Running) else {
             continue;
         };

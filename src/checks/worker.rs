@@ -41,8 +41,9 @@ pub fn worker(skill: &Skill<'_>, out: &mut Vec<Finding>) {
         .map(|write| write.access.first_key())
         .collect();
     let is_provided = |name: &str| provided.contains(&None) || provided.contains(&Some(name));
+    let is_considered = names::considered(&scripts);
     for &script in &scripts {
-        out.extend(names::undefined(skill, script, &reached, is_provided));
+        out.extend(names::undefined(skill, script, &reached, |name| is_provided(name) || is_considered(name)));
         let mut reported = FxHashSet::default();
         for read in script.usage().reads.iter().filter(|read| {
             script.is_global(&read.access.root) && !read.setting.is_caught && reached.runs(script, &read.setting)

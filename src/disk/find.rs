@@ -50,6 +50,8 @@ pub fn find(paths: &[PathBuf], working: &Path, config: &Config) -> anyhow::Resul
             sources.extend(search.once(skill).map(Source::Folder));
         } else if is_archive(&slashed(&path)) {
             sources.extend(search.once(path).map(Source::Archive));
+        } else if [".tar.gz", ".tgz"].iter().any(|ending| slashed(&path).ends_with(ending)) {
+            anyhow::bail!("{}: only zip archives are read; unpack this one first", shown(given));
         }
     }
     sources.retain(|(Source::Folder(path) | Source::Archive(path))| !config.excludes(&slashed(path)));

@@ -57,7 +57,12 @@ impl<'a> Annotator<'_, 'a> {
         let (applies_to, value) = match name {
             "integer" => (Kinds::NUMBER, self.kinds.as_integers().to_json()),
             "pattern" => {
-                let pattern = written_pattern(line).ok_or_else(|| invalid("a regular expression without flags"))?;
+                let pattern = match self.named(word) {
+                    Some(constant) => constant
+                        .and_then(|constant| constant.as_str().map(str::to_owned))
+                        .ok_or_else(|| invalid("a string, where it names a constant"))?,
+                    None => written_pattern(line).ok_or_else(|| invalid("a regular expression without flags"))?,
+                };
                 if let Some(error) =
                     pattern_error(&pattern).or_else(|| pattern.is_empty().then(|| "it is empty".to_owned()))
                 {
@@ -128,7 +133,8 @@ impl<'a> Annotator<'_, 'a> {
     fn sample(&mut self, text: &str) -> Option<Value> {
         let text = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(text);
         let line = text.lines().next().filter(|&line| line != "undefined")?;
-        let literal = self.literal(text).or_else(|| self.literal(line));
+        let quoted = ['"', '\''].into_iter().find_map(|quote| line.get(..line.strip_prefix(quote)?.find(quote)? + 2));
+        let literal = self.literal(text).or_else(|| self.literal(line)).or_else(|| self.literal(quoted?));
         let is_text = self.kinds.overlaps(Kinds::STRING)
             && !line.contains('(')
             && literal.as_ref().is_none_or(|value| !value.is_null() && !self.kinds.overlaps(Kinds::of(value)));
@@ -146,14 +152,18 @@ impl<'a> Annotator<'_, 'a> {
         let spaced = line.replace('*', " * ");
         let words: Vec<&str> = spaced.split_whitespace().collect();
         let (mut product, mut rest) = (self.literal(words.first()?).filter(Value::is_number)?, &words[1..]);
-        while let ["*", factor, after @ ..] = rest {
-            (product, rest) =
-                (super::constant::json_number(product.as_f64()? * self.literal(factor)?.as_f64()?)?, after);
+        while let ["*", factor, after @ ..] = rest
+            && let Some(factor) = self.literal(factor).and_then(|factor| factor.as_f64())
+        {
+            (product, rest) = (super::constant::json_number(product.as_f64()? * factor)?, after);
         }
-        let is_figure = |word: &str| word.starts_with(|first: char| first.is_ascii_digit());
-        let goes_on = match rest {
-            ["-" | "x" | "×", next, ..] => is_figure(next),
-            [next, ..] => is_figure(next) || matches!(*next, "*" | "+" | "/" | "^" | "<<"),
+        let mut is_number =
+            |word: &str| self.literal(word.trim_start_matches('+')).is_some_and(|value| value.is_number());
+        let goes_on = match *rest {
+            // A dash also leads to prose, which may start with a figure.
+            ["-" | "x" | "×", last] | ["*", "*", last, ..] => is_number(last),
+            ["+" | "/" | "^" | "<<", next, ..] => is_number(next),
+            [next, ..] => next.starts_with(|first: char| first.is_ascii_digit()) || rest.len() == 1 && is_number(next),
             [] => false,
         };
         (!goes_on).then_some(product)
@@ -164,20 +174,23 @@ impl<'a> Annotator<'_, 'a> {
         if let Ok(value) = serde_json::from_slice(text.as_bytes()) {
             return Some(value);
         }
-        let program = self.constants.program.clone();
-        let steps: Vec<&str> = text.split('.').collect();
-        for split in (1..=steps.len().min(4)).rev() {
-            if let Some(symbol) = program
-                .path(program.module_scope(self.script), &steps[..split], Meaning::Runtime)
-                .ok()
-                .filter(|symbol| !symbol.is_empty())
-            {
-                let whole = self.constants.declared(&symbol).ok()?;
-                return steps[split..].iter().try_fold(&whole, |value, key| Some(value.entry(key)?.1))?.to_json().ok();
-            }
+        if let Some(constant) = self.named(text) {
+            return constant;
         }
         let parsed = script::parse(&format!("({text}\n)"), 0, Grammar::Module { jsx: false });
         plain_literal(&parsed.module.filter(|module| module.body.len() == 1)?.body[0].as_stmt()?.as_expr()?.expr)
+    }
+
+    /// If `text` names something of the script, its value, where that is a constant.
+    fn named(&mut self, text: &str) -> Option<Option<Value>> {
+        let (program, steps) = (self.constants.program.clone(), text.split('.').collect::<Vec<_>>());
+        (1..=steps.len().min(4)).rev().find_map(|split| {
+            let symbol = program.path(program.module_scope(self.script), &steps[..split], Meaning::Runtime);
+            let whole = self.constants.declared(&symbol.ok().filter(|symbol| !symbol.is_empty())?).ok();
+            Some(whole.and_then(|whole| {
+                steps[split..].iter().try_fold(&whole, |value, key| Some(value.entry(key)?.1))?.to_json().ok()
+            }))
+        })
     }
 }
 
@@ -185,12 +198,16 @@ impl<'a> Annotator<'_, 'a> {
 fn written_pattern(line: &str) -> Option<String> {
     fn in_slashes(text: &str) -> Option<(&str, &str)> {
         let (inside, flags) = text.strip_prefix('/')?.rsplit_once('/')?;
-        // `/api/` is as likely the text to find.
-        let is_anchored = inside.starts_with('^') || inside.ends_with('$');
-        (is_anchored && flags.chars().all(|flag| "dgimsuvy".contains(flag))).then_some((inside, flags))
+        // `/api/` and `/users/\d+/` are as likely the text to find.
+        let is_literal = inside.starts_with('^')
+            || inside.ends_with('$')
+            || inside.contains(['\\', '[']) && !inside.replace("\\/", "").contains('/');
+        (is_literal && flags.chars().all(|flag| "dgimsuvy".contains(flag))).then_some((inside, flags))
     }
     fn in_quotes(text: &str) -> Option<&str> {
-        ['"', '\'', '`'].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))
+        ['"', '\'', '`']
+            .into_iter()
+            .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote)))
     }
     // After a closing `$`, a space could never match.
     let is_whole = |start: &&str| {
@@ -199,12 +216,11 @@ fn written_pattern(line: &str) -> Option<String> {
         (is_closed || in_slashes(start).is_some() || in_quotes(start).is_some()) && pattern_error(start).is_none()
     };
     const MOST_WORDS: usize = 50;
-    let written = line.match_indices(' ').take(MOST_WORDS).map(|(at, _)| &line[..at]).find(is_whole).unwrap_or(line);
+    let ends = line.match_indices(' ').take(MOST_WORDS).map(|(at, _)| at).chain([line.len()]);
+    let written = ends.map(|at| line[..at].trim_end_matches([',', '.', ';'])).find(is_whole).unwrap_or(line);
     let unquoted = match in_quotes(written) {
-        // A string doubles each backslash. One that does not is meant as it stands.
-        Some(inside) if !written.starts_with('`') && !inside.replace("\\\\", "").contains('\\') => {
-            inside.replace("\\\\", "\\")
-        }
+        // A string doubles each backslash, but a single one is meant as it stands.
+        Some(inside) if !written.starts_with('`') => inside.replace("\\\\", "\\"),
         inside => inside.unwrap_or(written).to_owned(),
     };
     match in_slashes(&unquoted) {

@@ -74,7 +74,7 @@ impl Assertions {
 
 /// Says how `value` breaks a keyword.
 pub fn breach(schema: &Schema, keyword: &str, demand: &Value, value: &Value) -> String {
-    const MOST_SHOWN: usize = 6;
+    const MOST_SHOWN: usize = 20;
     let shown = |value: &Value| quoted(&value.to_string());
     let fault = match (keyword, demand) {
         ("type", _) => format!("is not {}", Kinds::of_schema(schema).describe()),

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::assertions::Assertions;
+use super::assertions::{Assertions, breach};
 use super::dialect::Dialect;
 use super::references::{REFERRING, References};
 use super::values::describe;
@@ -156,7 +156,7 @@ impl<'s> Validator<'s> {
         if !self.dialect.is_bare_reference(schema) {
             for (keyword, demand) in schema {
                 if !self.assertions.holds(schema, keyword, demand, value, &mut self.steps)? {
-                    self.reject(&mut outcome, None, &|| super::assertions::breach(schema, keyword, demand, value));
+                    self.reject(&mut outcome, None, &|| breach(schema, keyword, demand, value));
                 }
             }
             if !self.is_settled(&outcome) {
@@ -213,17 +213,44 @@ impl<'s> Validator<'s> {
             if fitting == 1 || fitting > 1 && keyword == "anyOf" {
                 continue;
             }
-            // Where only one alternative is of the value's type, its faults say more.
-            let mut likely = branches.iter().filter(|branch| {
-                branch.as_object().is_some_and(|branch| Kinds::of_schema(branch).overlaps(Kinds::of(value)))
-            });
-            match (likely.next(), likely.next()) {
-                (Some(only), None) if fitting == 0 && !self.is_quiet => outcome.join(&self.apply(only, value)?),
-                _ => {
-                    let count = if fitting == 0 { "none" } else { "more than one" };
-                    self.reject(outcome, None, &|| format!("{} fits {count} of the alternatives", describe(value)));
+            if fitting == 0 && !self.is_quiet {
+                self.explain(branches, value, outcome)?;
+            } else {
+                self.reject(outcome, None, &|| format!("{} fits more than one of the alternatives", describe(value)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says why `value` fits no alternative, by those that its type and its tags show to be meant.
+    fn explain(&mut self, branches: &[Value], value: &Value, outcome: &mut Outcome) -> Result<(), Undecided> {
+        let (mut likely, mut constants) = (Vec::new(), Vec::new());
+        for branch in branches {
+            let Some(own) = branch.as_object() else { continue };
+            let referred = own.get("$ref").and_then(|reference| self.references.target(own, reference.as_str()?));
+            let own = referred.and_then(Value::as_object).unwrap_or(own);
+            let mut is_likely = Kinds::of_schema(own).overlaps(Kinds::of(value));
+            for (name, field) in own.get("properties").and_then(Value::as_object).into_iter().flatten() {
+                let is_tag =
+                    field.get("const").is_some() || field["enum"].as_array().is_some_and(|list| list.len() == 1);
+                if let Some(tag) = value.get(name).filter(|_| is_tag) {
+                    is_likely &= !self.quietly(field, tag)?.fails;
                 }
             }
+            constants.extend(own.get("const").cloned());
+            likely.extend(is_likely.then_some((branch, own)));
+        }
+        let is_needed_by_all = |name: &&str| likely.iter().all(|(_, own)| required(own).any(|own| own == *name));
+        let first = likely.first().filter(|_| value.is_object());
+        let missing =
+            first.and_then(|(_, own)| required(own).filter(|name| value.get(name).is_none()).find(is_needed_by_all));
+        match (likely.as_slice(), missing) {
+            _ if constants.len() == branches.len() => {
+                self.reject(outcome, None, &|| breach(&Schema::new(), "enum", &constants.clone().into(), value));
+            }
+            ([(only, _)], _) => outcome.join(&self.apply(only, value)?),
+            (_, Some(name)) => self.reject(outcome, missing, &|| format!("{} is missing", quoted(name))),
+            _ => self.reject(outcome, None, &|| format!("{} fits none of the alternatives", describe(value))),
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use swc_ecma_ast::{
     ClassDecl, Decl, ExportSpecifier, FnDecl, Id, Ident, ModuleDecl, ModuleExportName, Regex, TsModuleDecl, TsType,
     VarDecl, VarDeclKind,
 };
+use swc_ecma_regexp::ast::Pattern;
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::script::{Script, SyntaxError, span_of};
@@ -20,9 +21,31 @@ pub fn find(script: &Script) -> Vec<SyntaxError> {
     finder.errors
 }
 
-/// Why the `pattern` of a schema is no regular expression, for validators with Unicode mode or without.
+/// Why the `pattern` of a schema is no regular expression.
 pub fn pattern_error(pattern: &str) -> Option<String> {
-    regex_error(pattern, "u").and(regex_error(pattern, ""))
+    parse_pattern(pattern)?.err()
+}
+
+/// In Unicode mode if it is valid there. Without that mode, `\p{L}` would quietly mean the letter p.
+pub fn parse_pattern(pattern: &str) -> Option<Result<Pattern, String>> {
+    match parse_regex(&with_plain_escapes(pattern), "u")? {
+        Err(_) if !pattern.contains("\\p{") && !pattern.contains("\\P{") => parse_regex(pattern, ""),
+        parsed => Some(parsed),
+    }
+}
+
+/// Unicode mode refuses needless escapes such as `\_`, which are common.
+fn with_plain_escapes(source: &str) -> String {
+    let (mut plain, mut is_escaped) = (String::new(), false);
+    for character in source.chars() {
+        if is_escaped && character.is_ascii() && !character.is_ascii_alphanumeric() {
+            plain += &format!("x{:02x}", u32::from(character));
+        } else {
+            plain.push(character);
+        }
+        is_escaped = !is_escaped && character == '\\';
+    }
+    plain
 }
 
 fn regex_error(pattern: &str, flags: &str) -> Option<String> {
@@ -30,7 +53,7 @@ fn regex_error(pattern: &str, flags: &str) -> Option<String> {
 }
 
 /// `None` for a pattern with too many groups, since the parser recurses for each.
-pub fn parse_regex(pattern: &str, flags: &str) -> Option<Result<swc_ecma_regexp::ast::Pattern, String>> {
+fn parse_regex(pattern: &str, flags: &str) -> Option<Result<Pattern, String>> {
     const MOST_GROUPS: usize = 500;
     let parser = || swc_ecma_regexp::LiteralParser::new(pattern, Some(flags), swc_ecma_regexp::Options::default());
     (pattern.matches(['(', '[']).count() <= MOST_GROUPS).then(|| parser().parse().map_err(|error| error.to_string()))

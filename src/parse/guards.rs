@@ -5,7 +5,7 @@ use swc_common::Spanned;
 use swc_ecma_ast::{BinaryOp, Expr, Id, Ident, Stmt, UnaryOp};
 
 use super::script::Script;
-use super::syntax::{Callable, as_call, as_member, as_named_member, literal_text, unwrapped};
+use super::syntax::{Callable, as_call, as_member, as_named_member, literal_text, member_name, unwrapped};
 use super::usage::Access;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +61,20 @@ pub fn platform_of(global: &str) -> Option<Platform> {
         _ if PAGE.contains(&global) || global.starts_with("HTML") && global.ends_with("Element") => Platform::Page,
         _ => return None,
     })
+}
+
+/// A Worker's globals that start in lower case, in Chromium 156, less event handlers and prefixed names.
+/// Those in upper case are many and keep growing, so they are not listed.
+const GLOBALS: &str = "addEventListener arguments atob btoa caches cancelAnimationFrame clearInterval clearTimeout \
+    close console constructor createImageBitmap crossOriginIsolated crypto decodeURI decodeURIComponent dispatchEvent \
+    encodeURI encodeURIComponent escape eval fetch fonts globalThis hasOwnProperty importScripts indexedDB isFinite isNaN \
+    isPrototypeOf isSecureContext location name navigator onerror onlanguagechange onmessage onmessageerror onoffline \
+    ononline onrejectionhandled onunhandledrejection origin parseFloat parseInt performance postMessage \
+    propertyIsEnumerable queueMicrotask removeEventListener reportError requestAnimationFrame scheduler self \
+    setInterval setTimeout structuredClone toLocaleString toString trustedTypes undefined unescape valueOf";
+
+pub fn is_worker_global(name: &str) -> bool {
+    GLOBALS.split(' ').any(|global| global == name)
 }
 
 /// What a condition is in a Worker.
@@ -153,7 +167,8 @@ impl<'a> Guards<'a> {
                 Test::Unrelated
             }),
             other if self.is_absent_property(other) => Test::Is(false),
-            other if self.is_type_of_absent(other) || self.is_global_property(other) => Test::Guard,
+            other if self.is_type_of_absent(other) => Test::Guard,
+            other if let Some(test) = self.feature_test(other) => test,
             other => match as_call(other) {
                 Some((callee, [argument])) if callee.is_ident_ref_to("Boolean") => inner(&argument.expr),
                 Some((callee, _)) if asks_for_a_file(callee) => Test::Guard,
@@ -198,7 +213,7 @@ impl<'a> Guards<'a> {
     fn is_type_of_global(&self, expr: &Expr) -> bool {
         let operand = unwrapped(expr).as_unary().filter(|unary| unary.op == UnaryOp::TypeOf);
         operand.map(|unary| unwrapped(&unary.arg)).is_some_and(|operand| {
-            operand.as_ident().is_some_and(|name| self.script.is_global(name)) || self.is_global_property(operand)
+            operand.as_ident().is_some_and(|name| self.script.is_global(name)) || self.feature_test(operand).is_some()
         })
     }
 
@@ -218,10 +233,21 @@ impl<'a> Guards<'a> {
         members.take(4).any(|expr| self.absent_property(expr).is_some())
     }
 
-    /// `globalThis.crypto` or a member of it, which as a condition asks whether the platform has that.
-    fn is_global_property(&self, expr: &Expr) -> bool {
-        let objects = std::iter::successors(as_member(expr), |member| as_member(&member.obj));
-        objects.take(4).any(|member| self.is_global_object(&member.obj))
+    /// A member of `import.meta`, or `globalThis.crypto` and the like, as a condition.
+    fn feature_test(&self, expr: &Expr) -> Option<Test> {
+        let members = std::iter::successors(as_member(expr), |member| as_member(&member.obj)).take(4);
+        let (further, first) = members.enumerate().last()?;
+        let name = member_name(&first.prop)?;
+        match &*name {
+            "main" if unwrapped(&first.obj).is_meta_prop() => Some(Test::Is(false)),
+            _ if unwrapped(&first.obj).is_meta_prop() => Some(Test::Guard),
+            _ if !self.is_global_object(&first.obj) => None,
+            // A Worker has only a part of `navigator` and others.
+            _ if is_worker_global(&name) => {
+                Some(if further == 0 || name == "crypto" { Test::Is(true) } else { Test::Guard })
+            }
+            _ => (name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)).then_some(Test::Guard),
+        }
     }
 
     /// The global that `globalThis.process` names, if a Worker lacks it.

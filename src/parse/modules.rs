@@ -97,12 +97,16 @@ impl<'t> Modules<'t> {
 
     /// `entries` and every script that they load when they run.
     pub fn loaded_from<'a>(&'a self, entries: impl IntoIterator<Item = &'a Script>) -> Vec<&'a Script> {
-        let mut loaded: Vec<&Script> = entries.into_iter().collect();
+        self.loaded_by(entries.into_iter().collect(), |_| true)
+    }
+
+    /// Like `loaded_from`, but by some imports only.
+    pub fn loaded_by<'a>(&'a self, mut loaded: Vec<&'a Script>, is_followed: fn(&Import) -> bool) -> Vec<&'a Script> {
         let mut seen: FxHashSet<&str> = loaded.iter().map(|script| script.path.as_str()).collect();
         let mut next = 0;
         while let Some(&script) = loaded.get(next) {
             next += 1;
-            for import in runtime_imports(script) {
+            for import in runtime_imports(script).into_iter().filter(is_followed) {
                 if let Resolution::File(path) = self.resolve(&script.path, &import.specifier, Purpose::Running)
                     && seen.insert(path)
                 {

@@ -23,6 +23,8 @@ pub struct Usage {
     pub loads: Vec<Load>,
     /// Whether it tests `import.meta.main`, as only a program does.
     pub tests_if_main: bool,
+    /// Whether it has a call such as `actions[name]()`.
+    pub calls_computed_keys: bool,
     pub has_top_level_await: bool,
     /// Syntax that no browser runs, with its name.
     pub proposals: Vec<(Span, &'static str)>,
@@ -50,13 +52,19 @@ pub struct Setting {
     /// The top-level function, class or object that holds it. Without one, it runs as the module loads.
     pub owner: Option<Atom>,
     /// The method of that class or object that holds it.
-    pub method: Option<Atom>,
+    pub method: Option<Method>,
     /// Whether a test keeps a Worker out of it.
     pub is_guarded: bool,
     /// Whether a `catch` handles its failure.
     pub is_caught: bool,
     /// Top-level names that the conditions around it test. One may turn out to be a guard from another file.
     pub conditions: Vec<Access>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Method {
+    pub name: Atom,
+    pub is_of_a_class: bool,
 }
 
 pub struct Alias {

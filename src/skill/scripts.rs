@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use swc_ecma_ast::{ModuleItem, Stmt};
 
 use super::pages::Page;
-use super::references::Origin;
+use super::references::{Origin, Reference};
 use crate::infer::program::Program;
 use crate::infer::scope::Meaning;
 use crate::parse::guards::{Platform, platform_of};
@@ -52,7 +52,12 @@ pub fn webskill_evidence<'a>(program: &Program<'a>, pages: &[Page<'_>]) -> Optio
         let own = modules.loaded_from([script]);
         let is_own_helper = |importer: &&str| own.iter().any(|helper| helper.path == *importer && !is_program(helper));
         // A script that also states its schema is a tool with a test at its end.
-        (!is_program(script) || ["run", "inputSchema"].iter().all(|name| exports(program, script, name)))
+        let is_run = |reference: &Reference| reference.origin.is_run() && reference.found() == Some(&script.path);
+        let is_tested_tool = || {
+            ["run", "inputSchema"].iter().all(|name| exports(program, script, name))
+                && !pages.iter().flat_map(|page| &page.references).any(is_run)
+        };
+        (!is_program(script) || is_tested_tool())
             && !modules.paths().any(|path| path != script.path && loads_subcommands(modules, path))
             && imported.get(script.path.as_str()).is_none_or(|importers| importers.iter().all(is_own_helper))
     };

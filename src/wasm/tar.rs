@@ -4,6 +4,7 @@ use std::io::Read;
 
 use flate2::read::GzDecoder;
 
+use crate::bundle::archive::enclosing_folder;
 use crate::bundle::names::escape_fault;
 use crate::diagnostic::quoted;
 use crate::tree::{Entry, File, Place, SkillTree};
@@ -13,7 +14,7 @@ pub const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const BLOCK: usize = 512;
 const DAMAGED: &str = "it is no readable tar.gz file";
 
-/// The skill at the archive's root. An error completes "The archive is refused:".
+/// The skill at the archive's root, or in its one folder. An error completes "The archive is refused:".
 pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, String> {
     let mut bytes = Vec::new();
     GzDecoder::new(gzipped).take(limits::SKILL_BYTES + 1).read_to_end(&mut bytes).map_err(|_| DAMAGED)?;
@@ -25,7 +26,7 @@ pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, String> {
     for _ in 0..=limits::ENTRIES {
         let (header, after) = rest.split_first_chunk::<BLOCK>().ok_or(DAMAGED)?;
         if header.iter().all(|&byte| byte == 0) {
-            return Ok(tree);
+            return Ok(without_enclosing_folder(tree));
         }
         let content = octal(&header[124..136]).and_then(|size| after.get(..size)).ok_or(DAMAGED)?;
         rest = after.get(content.len().next_multiple_of(BLOCK)..).ok_or(DAMAGED)?;
@@ -43,6 +44,15 @@ pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, String> {
         }
     }
     Err(format!("it has more than {} entries", limits::ENTRIES))
+}
+
+fn without_enclosing_folder(whole: SkillTree) -> SkillTree {
+    let Some(folder) = enclosing_folder(whole.files().map(|(path, _)| path)) else { return whole };
+    let mut tree = SkillTree::new(Place { folder: Some(folder.to_owned()), ..whole.place.clone() });
+    for (path, file) in whole.files() {
+        tree.insert(paths::below(folder, path).unwrap_or(path).to_owned(), Entry::File(file.clone()));
+    }
+    tree
 }
 
 fn add(tree: &mut SkillTree, path: &str, file: Option<File>) -> Result<(), String> {

@@ -17,7 +17,7 @@ const cases = {
     'lib/b.ts': `const own = 'b', $link0 = '!'; export class Box {} export const value = () => own + $link0;`,
   },
   'enums, namespaces and parameter properties': {
-    'tool.ts': tool(`import { Level, Unit, Maths, Point, type Shape } from './lib/kinds.js'; enum Next { First = Level.High + 1, Second }`, `[Level, Unit.Kelvin, Next, Maths.double(2), new Point(1), {} as Shape]`),
+    'tool.ts': tool(`import { Level, Unit, Maths, Point, type Shape } from './lib/kinds.js'; enum Next { First = Level.High + 1, Second } enum Same { Kelvin = Unit.Kelvin }`, `[Same, Level, Unit.Kelvin, Next, Maths.double(2), new Point(1), {} as Shape]`),
     'lib/kinds.ts': `export enum Level { Low, High = 5 } export const enum Unit { Kelvin = 'k' } export interface Shape {}
       export namespace Maths { export const double = (n: number) => n * 2; } export class Point { y?: number = 2; constructor(public x: number) {} }`,
   },

@@ -165,3 +165,10 @@ fn a_damaged_bundle_is_never_accepted_with_other_content() {
         assert!((0..original.len()).step_by(7).all(|length| !accepts_only_the_original(&original[..length], &bundle)));
     });
 }
+
+#[test]
+fn a_web_page_and_a_tarball_are_named_for_what_they_are() {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.zip", "<!doctype html>").run("check page.zip").exits(1).says("a web page");
+    sandbox.write("skill.tgz", "").run("check skill.tgz").exits(2).says("only zip archives");
+}

@@ -123,7 +123,9 @@ fn the_authors_own_settings_and_output_do_not_stop_a_pack() {
     for path in [".env", ".venv/bin/python", "data/cache.json", "scripts/local.py"] {
         sandbox.write(&format!("demo/{path}"), "");
     }
-    sandbox.write("demo/scripts/a.py", "try:\n    import local\nexcept ImportError:\n    pass\n");
+    sandbox
+        .write("demo/scripts/a.py", "try:\n    import local\nexcept ImportError:\n    pass\n'''\nimport local\n'''\n");
+    sandbox.write("demo/scripts/a.sh", "source \"$HOME/local.py\"\nif [ -f local.py ]; then\n. ./local.py\nfi\n");
     sandbox
         .write("demo/.gitignore", "data/\nlocal.py\n")
         .run("pack demo --out out.zip")

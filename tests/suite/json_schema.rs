@@ -281,3 +281,23 @@ fn diff_follows_ids_and_takes_long_lists_and_finer_steps() {
     assert_eq!(losses(&json!({ "enum": names }), &json!({ "oneOf": branches })), []);
     assert_eq!(losses(&json!({ "multipleOf": 0.1 }), &json!({ "multipleOf": 0.01 })), []);
 }
+
+#[test]
+fn a_tag_picks_the_alternative_whose_faults_are_named() {
+    let shape =
+        |tag: &str, required: &[&str]| json!({ "properties": { "op": { "const": tag } }, "required": required });
+    let schema = json!({ "anyOf": [shape("add", &["op", "a", "b"]), { "$ref": "#/$defs/neg" }], "$defs": { "neg": shape("neg", &["op", "a"]) } });
+    assert_eq!(faults(&schema, json!({ "op": "add", "a": 1 })), ["b: `b` is missing"]);
+    assert_eq!(faults(&schema, json!({ "op": "neg" })), ["a: `a` is missing"]);
+    assert_eq!(faults(&schema, json!({ "a": 1 })), ["op: `op` is missing"]);
+    assert_eq!(faults(&json!({ "anyOf": [{ "const": 1 }, { "const": 2 }] }), json!(3)), [": `3` is not `1` or `2`"]);
+}
+
+#[test]
+fn diff_sees_through_all_of() {
+    let list = |most: u8| json!({ "allOf": [{ "$ref": "#/$defs/list" }], "$defs": { "list": { "items": { "type": "string" }, "maxItems": most } } });
+    assert_eq!((losses(&list(1), &list(2)).len(), losses(&list(2), &list(1)).len()), (0, 1));
+    let patterns = |title: &str| json!({ "title": title, "allOf": [{ "pattern": "a" }, { "pattern": "b" }] });
+    assert_eq!(losses(&patterns("old"), &patterns("new")), []);
+    assert_eq!(losses(&json!({ "allOf": [{ "maximum": 9 }, { "maximum": 3 }] }), &json!({ "maximum": 5 })), []);
+}

@@ -29,13 +29,18 @@ function group(schema: JsonSchema, name: string, isRequired: boolean): Fields {
     ([key, member]) => [key, fieldsFor(isSchema(member) ? member : {}, key, required.includes(key))] as const,
   );
   const nodes = members.map(([, member]) => member.node);
+  const entries = () =>
+    members.map(([key, member]) => [key, member.value()]).filter(([, value]) => value !== undefined);
+  const preset = JSON.stringify(entries());
   return {
     node: name
       ? element('fieldset', { className: 'fields' }, element('legend', {}, ...title(name, isRequired)), ...nodes)
       : element('div', { className: 'fields' }, ...nodes, nodes.length === 0 && 'This tool takes no input.'),
     value() {
-      const given = members.map(([key, member]) => [key, member.value()]).filter(([, value]) => value !== undefined);
-      return given.length > 0 || isRequired ? Object.fromEntries(given) : undefined;
+      const given = entries();
+      // Defaults alone do not mean that an optional object was filled in.
+      const isFilledIn = given.length > 0 && JSON.stringify(given) !== preset;
+      return isFilledIn || isRequired ? Object.fromEntries(given) : undefined;
     },
     mark: (violations) =>
       members.flatMap(([key, member]) =>

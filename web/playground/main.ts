@@ -22,7 +22,11 @@ let latestOpening = 0;
 function show(name: string, load: () => Promise<[Preview, HTMLElement[]]>): Promise<void> {
   const opening = ++latestOpening;
   return attempt(`Checking ${name}…`, async () => {
-    const [skill, actions] = await load();
+    const [skill, actions] = await load().catch((error) => {
+      // The skill that was open before must not look like the one that was refused.
+      if (opening === latestOpening) fill(byId('skill'), element('h2', {}, `${name} could not be opened`));
+      throw error;
+    });
     if (opening !== latestOpening) return undefined;
     fill(byId('skill'), ...skillView(skill, actions));
     byId('skill').querySelector('h2')?.focus();

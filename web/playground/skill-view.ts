@@ -16,7 +16,7 @@ export function skillView(skill: Preview, actions: HTMLElement[]): HTMLElement[]
       { className: 'row' },
       element('h2', { tabIndex: -1 }, report.skills[0]?.name ?? skill.root),
       version !== undefined && element('span', { className: 'muted' }, version),
-      element('span', { className: `badge ${report.ok ? 'ok' : 'error'}` }, verdictOf(skill)),
+      element('span', { className: `badge ${toneOf(report)}` }, verdictOf(skill)),
       ...(report.skills[0]?.targets ?? []).map((target) =>
         element('span', { className: 'badge', title: 'Target' }, target),
       ),
@@ -40,6 +40,11 @@ export function skillView(skill: Preview, actions: HTMLElement[]): HTMLElement[]
     sourceView(skill),
     ...skill.tools.map((tool) => toolView(tool, refusal ? undefined : skill.callTool)),
   ];
+}
+
+function toneOf({ ok, issues }: Preview['report']): string {
+  if (!ok) return 'error';
+  return issues.some(({ severity }) => severity === 'warning') ? 'warning' : 'ok';
 }
 
 export function verdictOf({ report }: Preview): string {

@@ -183,6 +183,8 @@ browserTest('a tar.gz is installed in each tar format, unless it is cut short or
   for (const format of ['gnu', 'pax', 'ustar']) {
     assert.equal(`sha256:${(await skills.install(served('a.tar.gz', tar(format)))).integrity.digest}`, digest);
   }
+  const enclosed = execFileSync('tar', ['-czf', '-', '-C', join(folder, '..'), 'tarred']);
+  assert.equal(`sha256:${(await skills.install(served('a.tar.gz', enclosed))).integrity.digest}`, digest);
   await assert.rejects(skills.install(served('a.tar.gz', tar('pax').subarray(0, 200))), { code: 'invalid-bundle' });
   symlinkSync('SKILL.md', join(folder, 'link.md'));
   await assert.rejects(skills.install(served('a.tar.gz', tar('pax'))), {

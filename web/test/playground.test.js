@@ -104,3 +104,14 @@ export async function run(input, context) {
   assert.ok((await page.locator('.source').textContent()).includes(markup));
   assert.equal(await page.locator('img, #injected').count(), 0);
 });
+
+browserTest('an optional object that holds only its defaults is left out', async ({ page }) => {
+  const script = `export function run(input: { more?: {
+    /** @default 3 */ count: number; path: string } }) {
+  return [{ type: 'text', text: JSON.stringify(input) }];
+}\n`;
+  await open(page);
+  await page.setInputFiles('#folder', onDisk(skill('optional', { 'scripts/run.ts': script })));
+  await page.getByRole('button', { name: 'Run' }).click();
+  assert.equal(await page.locator('.result pre').textContent(), '{}');
+});

@@ -32,6 +32,14 @@ browserTest('an input that does not fit is refused, with its missing fields by n
   await assert.rejects(skills.callTool('absent__run', {}), { code: 'unknown-tool' });
 });
 
+browserTest('a script has Web Crypto, and what it throws is readable', async ({ skills }) => {
+  const body = `const hash = await crypto.subtle.digest('SHA-256', new Uint8Array());
+    throw { bytes: hash.byteLength, id: crypto.randomUUID().length };`;
+  await skills.install(scripted('probe', body));
+  const { content } = await skills.callTool('probe__run', {});
+  assert.match(content[0].text, /\{"bytes":32,"id":36\}/);
+});
+
 browserTest('an endless script is stopped, and the next call works', async ({ page, skills }) => {
   const beat = served('beat', 'x');
   const endless = `for (;;) { const call = new XMLHttpRequest(); call.open('GET', '${site.origin}${beat}', false); call.send(); }`;

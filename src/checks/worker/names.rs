@@ -5,24 +5,31 @@ use rustc_hash::FxHashSet;
 use super::reached::Reached;
 use crate::diagnostic::{Finding, Severity, quoted};
 use crate::infer::scope::{Declaration, Meaning};
-use crate::parse::guards::platform_of;
+use crate::parse::guards::{is_global_object, is_worker_global, platform_of};
 use crate::parse::script::{Script, span_of};
-use crate::parse::usage::{Access, Setting};
+use crate::parse::usage::{Access, Setting, Use};
 use crate::rules::Rule;
 use crate::skill::Skill;
 use crate::text::nearest;
 
-/// A Worker's globals that start in lower case, in Chromium 156, less event handlers and prefixed names.
-/// Those in upper case are many and keep growing, so they are not listed.
-const GLOBALS: &str = "addEventListener arguments atob btoa caches cancelAnimationFrame clearInterval clearTimeout \
-    close console constructor createImageBitmap crossOriginIsolated crypto decodeURI decodeURIComponent dispatchEvent \
-    encodeURI encodeURIComponent escape eval fetch fonts globalThis hasOwnProperty importScripts indexedDB isFinite isNaN \
-    isPrototypeOf isSecureContext location name navigator onerror onlanguagechange onmessage onmessageerror onoffline \
-    ononline onrejectionhandled onunhandledrejection origin parseFloat parseInt performance postMessage \
-    propertyIsEnumerable queueMicrotask removeEventListener reportError requestAnimationFrame scheduler self \
-    setInterval setTimeout structuredClone toLocaleString toString trustedTypes undefined unescape valueOf";
+/// The names that the scripts may make globals under any name for the global object, or that they test for.
+pub fn considered<'a>(scripts: &[&'a Script]) -> impl Fn(&str) -> bool + use<'a> {
+    let mut names = FxHashSet::default();
+    for &script in scripts {
+        // A library in the old style is only there to set globals, by ways of its own.
+        names.extend((!script.has_module_syntax()).then_some(None));
+        names.extend(script.usage().writes.iter().filter_map(|write| write.access.last_key()).map(Some));
+        for Use { access, setting, .. } in &script.usage().reads {
+            if is_global_object(script, &access.root) {
+                names.extend(access.first_key().map(Some));
+            } else if setting.is_guarded && access.steps.is_empty() {
+                names.insert(Some(&*access.root.sym));
+            }
+        }
+    }
+    move |name| names.contains(&None) || names.contains(&Some(name))
+}
 
-/// `is_provided` tells the globals that the scripts set themselves.
 pub fn undefined<'a>(
     skill: &Skill<'a>,
     script: &'a Script,
@@ -42,7 +49,7 @@ pub fn undefined<'a>(
         .collect();
     let mut judged = FxHashSet::default();
     let mut findings = Vec::new();
-    for Access { root, .. } in usage.reads.iter().filter(|read| runs(&read.setting)).map(|read| &read.access) {
+    for Use { access: Access { root, .. }, setting, .. } in usage.reads.iter().filter(|read| runs(&read.setting)) {
         let name = &*root.sym;
         if !judged.insert(root.to_id()) {
             continue;
@@ -55,9 +62,10 @@ pub fn undefined<'a>(
         } else if script.is_undeclared(root) && platform_of(name).is_none() && !is_provided(name) && is_no_global(name)
         {
             let finding = finding(format!("{} is not declared, so using it throws a `ReferenceError`.", quoted(name)));
-            // A bundled library may keep such names in branches that never run.
-            let is_tool = skill.tools.iter().any(|tool| tool.script.path == script.path);
-            findings.push(finding.help("Declare it, or import it.").severity(if is_tool {
+            // A bundled library, or a branch behind a switch, may keep such names in code that never runs.
+            let is_sure =
+                setting.conditions.is_empty() && skill.tools.iter().any(|tool| tool.script.path == script.path);
+            findings.push(finding.help("Declare it, or import it.").severity(if is_sure {
                 Severity::Error
             } else {
                 Severity::Warning
@@ -95,5 +103,5 @@ fn is_imported_type<'a>(skill: &Skill<'a>, script: &'a Script, name: &str) -> bo
 fn is_no_global(name: &str) -> bool {
     let is_constant = name.contains('_') && !name.contains(char::is_lowercase) && !name.starts_with('_');
     let is_lower_case = name.starts_with(char::is_lowercase) && !name.starts_with("webkit");
-    is_constant || is_lower_case && !GLOBALS.split(' ').any(|global| global == name)
+    is_constant || is_lower_case && !is_worker_global(name)
 }

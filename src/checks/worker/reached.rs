@@ -110,8 +110,9 @@ impl<'a> Reached<'a> {
 /// Which methods of top-level objects and classes may be called, going by their names.
 struct Methods<'a> {
     named: FxHashSet<&'a Atom>,
-    /// Objects whose keys are computed, as in `actions[input.action]`.
-    indexed: FxHashSet<&'a Atom>,
+    /// Objects that are used whole or under a computed key, as in `actions[input.action]`.
+    handed_on: FxHashSet<&'a Atom>,
+    calls_computed_keys: bool,
 }
 
 impl<'a> Methods<'a> {
@@ -119,13 +120,16 @@ impl<'a> Methods<'a> {
         let accesses = scripts.iter().flat_map(|script| &script.usage().reads).map(|read| &read.access);
         Self {
             named: scripts.iter().flat_map(|script| &script.usage().keys).collect(),
-            indexed: accesses.filter(|access| access.steps.contains(&None)).map(|access| &access.root.sym).collect(),
+            handed_on: accesses.filter(|access| access.first_key().is_none()).map(|access| &access.root.sym).collect(),
+            calls_computed_keys: scripts.iter().any(|script| script.usage().calls_computed_keys),
         }
     }
 
     fn may_run(&self, setting: &Setting) -> bool {
-        let is_indexed = setting.owner.as_ref().is_some_and(|owner| self.indexed.contains(owner));
-        is_indexed || setting.method.as_ref().is_none_or(|method| self.named.contains(method))
+        let (Some(owner), Some(method)) = (&setting.owner, &setting.method) else { return true };
+        self.calls_computed_keys
+            || self.named.contains(&method.name)
+            || !method.is_of_a_class && self.handed_on.contains(owner)
     }
 }
 

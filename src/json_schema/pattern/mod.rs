@@ -13,7 +13,7 @@ use swc_ecma_regexp::ast::{BoundaryAssertionKind, Modifier};
 
 use self::tree::{Builder, Node, Set, ends_a_line, is_of_a_word};
 use super::validate::{Steps, Undecided};
-use crate::parse::early_errors::parse_regex;
+use crate::parse::early_errors::parse_pattern;
 
 pub struct Pattern {
     root: Node,
@@ -43,7 +43,7 @@ struct Search<'a> {
 
 impl Pattern {
     pub fn new(source: &str) -> Option<Self> {
-        let parsed = parse_regex(&with_plain_escapes(source), "u")?.ok().or_else(|| parse_regex(source, "")?.ok())?;
+        let parsed = parse_pattern(source)?.ok()?;
         let mut builder = Builder::default();
         let root = builder.alternatives(&parsed.body, Modifier::empty())?;
         Some(Self { root, groups: if builder.refers_to_groups { builder.groups } else { Vec::new() } })
@@ -55,20 +55,6 @@ impl Pattern {
         let mut search = Search { text, groups: &self.groups, captures: Vec::new(), steps };
         Ok(!search.through(&self.root, starts, false)?.is_empty())
     }
-}
-
-/// Unicode mode refuses needless escapes such as `\_`, which are common, but `\p{L}` means nothing without it.
-fn with_plain_escapes(source: &str) -> String {
-    let (mut plain, mut is_escaped) = (String::new(), false);
-    for character in source.chars() {
-        if is_escaped && character.is_ascii() && !character.is_ascii_alphanumeric() {
-            plain += &format!("x{:02x}", u32::from(character));
-        } else {
-            plain.push(character);
-        }
-        is_escaped = !is_escaped && character == '\\';
-    }
-    plain
 }
 
 impl<'a> Search<'a> {

@@ -1,15 +1,19 @@
 //! The one walk of a script's tree that records its usage.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
 use swc_ecma_ast::{
     ArrowExpr, AssignExpr, AssignTarget, AutoAccessor, BinaryOp, Callee, CatchClause, Class, ClassDecl, ClassMember,
-    ClassProp, Decl, Decorator, DefaultDecl, Expr, ExprOrSpread, ForHead, ForOfStmt, Function, IfStmt, MetaPropKind,
-    MethodKind, MethodProp, ModuleDecl, ModuleItem, NewExpr, Pat, Prop, PropName, SimpleAssignTarget, Stmt, SwitchStmt,
-    TryStmt, TsEnumMember, TsExprWithTypeArgs, TsInterfaceDecl, TsType, UnaryOp, VarDeclarator, WhileStmt,
+    ClassProp, Decl, Decorator, DefaultDecl, Expr, ExprOrSpread, FnDecl, ForHead, ForOfStmt, Function, IfStmt,
+    MetaPropKind, MethodKind, MethodProp, ModuleDecl, ModuleItem, NewExpr, Pat, Prop, PropName, SimpleAssignTarget,
+    Stmt, SwitchStmt, TryStmt, TsEnumMember, TsExprWithTypeArgs, TsInterfaceDecl, TsType, UnaryOp, VarDeclarator,
+    WhileStmt,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Access, Alias, Call, FILE_READERS, Load, Setting, Usage, Use, declaration_of};
+use super::{Access, Alias, Call, FILE_READERS, Load, Method, Setting, Usage, Use, declaration_of};
 use crate::parse::guards::{Guards, early_exit};
 use crate::parse::script::{Script, span_of};
 use crate::parse::syntax::{
@@ -26,6 +30,7 @@ impl Usage {
             setting: Setting::default(),
             declaration: None,
             depth: 0,
+            made_text: OnceCell::new(),
         };
         for declaration in script.module.body.iter().filter_map(declaration_of) {
             match declaration {
@@ -50,6 +55,7 @@ struct Walker<'a> {
     declaration: Option<Atom>,
     /// Functions around the current place.
     depth: usize,
+    made_text: OnceCell<FxHashSet<Atom>>,
 }
 
 impl Walker<'_> {
@@ -145,13 +151,32 @@ impl Walker<'_> {
         self.depth -= 1;
     }
 
-    /// Walks a method. Only those of a top-level class or object are told apart.
-    fn method(&mut self, key: &PropName, node: &impl VisitWith<Self>) {
-        let own = key.as_ident().filter(|_| self.depth == 0 && self.declaration.is_some()).map(|key| key.sym.clone());
+    /// Walks a method. Only those of a top-level class or object are told apart, and not those that the language calls.
+    fn method(&mut self, key: &PropName, is_of_a_class: bool, node: &impl VisitWith<Self>) {
+        const IMPLICIT: [&str; 9] =
+            ["toJSON", "toString", "valueOf", "then", "next", "start", "pull", "transform", "flush"];
+        let name = key
+            .as_ident()
+            .filter(|key| self.depth == 0 && self.declaration.is_some() && !IMPLICIT.contains(&&*key.sym));
+        let own = name.map(|name| Method { name: name.sym.clone(), is_of_a_class });
         self.within(
             |setting| setting.method = own.or(setting.method.take()),
             |walker| node.visit_children_with(walker),
         );
+    }
+
+    /// Whether the text has `name.toString()` or `${name}`, so that a local function is code for some page.
+    fn is_made_text(&self, name: &str) -> bool {
+        let text = self.script.text.as_str();
+        let is_of_a_name = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
+        let names = || {
+            let before = text
+                .match_indices(".toString()")
+                .filter_map(|(at, _)| text[..at].rsplit(|each| !is_of_a_name(each)).next());
+            let inside = text.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+            before.chain(inside).map(Atom::from).collect()
+        };
+        self.depth > 0 && self.made_text.get_or_init(names).contains(&Atom::from(name))
     }
 
     fn name_guard(&mut self, variable: &VarDeclarator) {
@@ -212,6 +237,7 @@ impl Walker<'_> {
         if self.object_method(callee).is_some_and(|method| STATIC_MUTATORS.contains(&&*method)) {
             self.write(first.and_then(Access::of).map(|access| access.then(&[None])), span);
         } else if let Some(member) = as_member(callee) {
+            self.usage.calls_computed_keys |= member_name(&member.prop).is_none();
             if member_name(&member.prop).is_some_and(|method| MUTATORS.contains(&&*method)) {
                 self.write(Access::of(&member.obj).map(|access| access.then(&[None])), span);
             } else if let Some(element) =
@@ -355,7 +381,13 @@ impl Visit for Walker<'_> {
             other => other,
         });
         self.alias(&variable.name, value.and_then(Access::of), true);
-        variable.visit_children_with(self);
+        let name = variable.name.as_ident().filter(|_| value.and_then(Callable::of).is_some());
+        let is_text = name.is_some_and(|name| self.is_made_text(&name.sym));
+        self.within(|setting| setting.is_guarded |= is_text, |walker| variable.visit_children_with(walker));
+    }
+
+    fn visit_fn_decl(&mut self, function: &FnDecl) {
+        self.branch(self.is_made_text(&function.ident.sym), &function.function);
     }
 
     fn visit_for_of_stmt(&mut self, repeat: &ForOfStmt) {
@@ -376,8 +408,8 @@ impl Visit for Walker<'_> {
     fn visit_prop(&mut self, property: &Prop) {
         match property {
             Prop::Shorthand(name) => self.read(Access { root: name.clone(), steps: Vec::new() }, span_of(name)),
-            Prop::Method(MethodProp { key, .. }) => self.method(key, property),
-            Prop::KeyValue(pair) if Callable::of(&pair.value).is_some() => self.method(&pair.key, property),
+            Prop::Method(MethodProp { key, .. }) => self.method(key, false, property),
+            Prop::KeyValue(pair) if Callable::of(&pair.value).is_some() => self.method(&pair.key, false, property),
             _ => property.visit_children_with(self),
         }
     }
@@ -442,10 +474,13 @@ impl Visit for Walker<'_> {
         class.super_class.visit_with(self);
         for member in &class.body {
             match member {
+                ClassMember::ClassProp(ClassProp { declare: true, .. }) => {}
                 ClassMember::StaticBlock(_) | ClassMember::ClassProp(ClassProp { is_static: true, .. }) => {
                     member.visit_with(self)
                 }
-                ClassMember::Method(method) if method.kind == MethodKind::Method => self.method(&method.key, member),
+                ClassMember::Method(method) if method.kind == MethodKind::Method => {
+                    self.method(&method.key, true, member)
+                }
                 _ => self.deferred(|walker| member.visit_with(walker)),
             }
         }

@@ -19,7 +19,7 @@ export async function ask<Job extends Request['job']>(
 ): Promise<Answered<Answers[Job]>> {
   const turn = queue.then(() => send(request, signal));
   queue = turn.catch(() => undefined);
-  const reply = await turn;
+  const reply = await unlessAborted(turn, signal);
   if ('failure' in reply) throw errorOf(reply.failure);
   const blob = (position: number) => new Blob(reply.buffers.slice(position, position + 1));
   return {
@@ -29,12 +29,25 @@ export async function ask<Job extends Request['job']>(
   };
 }
 
+/** A job that still waits for its turn is given up at once too. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(abortion(signal));
+    signal?.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}
+
 export function errorOf({ code, message, report }: Failure): SkillError {
   return new SkillError(code, message, { report });
 }
 
 /** Only what the engine reads, since a signal cannot be sent to a Worker. */
 export function engineOptions({ targets, ignore, digest, publicKey }: EngineOptions): EngineOptions {
+  for (const [name, list] of Object.entries({ targets, ignore })) {
+    if (list !== undefined && !Array.isArray(list))
+      throw new SkillError('invalid-argument', `\`${name}\` must be a list.`);
+  }
   return { targets, ignore, digest, publicKey };
 }
 

@@ -20,7 +20,7 @@ export function openFrame(start: Omit<Start, 'workerScript'>, port: MessagePort,
     "default-src 'none'",
     // A script can already make a module from a string, so refusing `eval` would only break libraries.
     `script-src '${FRAME_SCRIPT_HASH}' blob: 'unsafe-eval'`,
-    'worker-src blob:',
+    'worker-src blob: data:',
     `connect-src ${allowOrigins.join(' ') || "'none'"}`,
   ].join('; ');
   const frame = document.createElement('iframe');

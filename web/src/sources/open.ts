@@ -39,7 +39,8 @@ export async function openSource(source: Source, signal?: AbortSignal): Promise<
 }
 
 function isRecognised(source: unknown): boolean {
-  if (typeof source !== 'object' || source === null || ArrayBuffer.isView(source)) return false;
+  if (typeof source !== 'object' || source === null || ArrayBuffer.isView(source) || source instanceof Response)
+    return false;
   return [Symbol.iterator, 'url', 'files', 'getDirectoryHandle', 'createReader'].some((member) => member in source);
 }
 

@@ -1,9 +1,10 @@
-// Runs in the sandboxed frame. It only starts the Worker, which inherits the frame's empty origin and its policy.
+// Runs in the sandboxed frame. It only starts the Worker, which has no origin either, and inherits the frame's policy.
 
 import type { Start } from '../messages.js';
 
 addEventListener('message', ({ source, data, ports }: MessageEvent<Start>) => {
   if (source !== parent) return;
-  const worker = new Worker(URL.createObjectURL(new Blob([data.workerScript], { type: 'text/javascript' })));
+  // From a blob it would be no secure context, and lack `crypto.subtle` and `crypto.randomUUID`.
+  const worker = new Worker(`data:text/javascript,${encodeURIComponent(data.workerScript)}`);
   worker.postMessage(data, [...ports]);
 });

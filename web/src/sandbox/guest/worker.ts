@@ -2,12 +2,20 @@
 
 import type { FromScript, Method, Start, ToScript } from '../messages.js';
 
+function describe(thrown: unknown): string {
+  try {
+    return String(thrown) === '[object Object]' ? JSON.stringify(thrown) : String(thrown);
+  } catch {
+    return 'The script threw a value that has no text.';
+  }
+}
+
 addEventListener(
   'message',
   async ({ data: start, ports: [port] }: MessageEvent<Start>) => {
     if (!port) return;
     const send = (message: FromScript) => port.postMessage(message);
-    const fail = (error: unknown) => send({ kind: 'threw', message: String(error) });
+    const fail = (error: unknown) => send({ kind: 'threw', message: describe(error) });
     const waiting = new Map<number, (reply: ToScript) => void>();
     let nextId = 0;
     const member =
