@@ -6,6 +6,7 @@ use super::constants::Constants;
 use super::model::Facet;
 use super::scope::Meaning;
 use super::site::{Exact, Site};
+use super::written_pattern::written_pattern;
 use crate::diagnostic::{Finding, Severity};
 use crate::json_schema::Kinds;
 use crate::parse::doc::{CONSTRAINT_TAGS, Doc, Tag};
@@ -191,41 +192,6 @@ impl<'a> Annotator<'_, 'a> {
                 steps[split..].iter().try_fold(&whole, |value, key| Some(value.entry(key)?.1))?.to_json().ok()
             }))
         })
-    }
-}
-
-/// A pattern without the quotes or slashes around it and the prose after it. `None` if it has flags that matter.
-fn written_pattern(line: &str) -> Option<String> {
-    fn in_slashes(text: &str) -> Option<(&str, &str)> {
-        let (inside, flags) = text.strip_prefix('/')?.rsplit_once('/')?;
-        // `/api/` and `/users/\d+/` are as likely the text to find.
-        let is_literal = inside.starts_with('^')
-            || inside.ends_with('$')
-            || inside.contains(['\\', '[']) && !inside.replace("\\/", "").contains('/');
-        (is_literal && flags.chars().all(|flag| "dgimsuvy".contains(flag))).then_some((inside, flags))
-    }
-    fn in_quotes(text: &str) -> Option<&str> {
-        ['"', '\'', '`']
-            .into_iter()
-            .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote)))
-    }
-    // After a closing `$`, a space could never match.
-    let is_whole = |start: &&str| {
-        let is_closed =
-            start.ends_with('$') && !start.ends_with("\\$") && !line[start.len()..].trim_start().starts_with('|');
-        (is_closed || in_slashes(start).is_some() || in_quotes(start).is_some()) && pattern_error(start).is_none()
-    };
-    const MOST_WORDS: usize = 50;
-    let ends = line.match_indices(' ').take(MOST_WORDS).map(|(at, _)| at).chain([line.len()]);
-    let written = ends.map(|at| line[..at].trim_end_matches([',', '.', ';'])).find(is_whole).unwrap_or(line);
-    let unquoted = match in_quotes(written) {
-        // A string doubles each backslash, but a single one is meant as it stands.
-        Some(inside) if !written.starts_with('`') => inside.replace("\\\\", "\\"),
-        inside => inside.unwrap_or(written).to_owned(),
-    };
-    match in_slashes(&unquoted) {
-        Some((inside, flags)) => (!flags.contains(['i', 'm', 's', 'v'])).then(|| inside.to_owned()),
-        None => Some(unquoted),
     }
 }
 

@@ -28,3 +28,4 @@ mod types;
 mod unions;
 mod values;
 pub mod write;
+mod written_pattern;

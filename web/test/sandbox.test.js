@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -75,6 +77,7 @@ browserTest(
       () => settled(new WebSocket(url('socket').replace('http', 'ws'))),
       () => settled(new EventSource(url('events'))),
       () => settled(new Worker(URL.createObjectURL(new Blob([inner])))),
+      () => settled(new Worker('data:text/javascript,' + encodeURIComponent(inner.replace('inner', 'data')))),
       () => import(url('import')),
       () => importScripts(url('script')),
       () => new FontFace('leak', 'url(' + url('font') + ')').load(),
@@ -85,14 +88,30 @@ browserTest(
         .filter((path) => path.startsWith('/leak/'))
         .map((path) => path.slice(6))
         .toSorted();
-    assert.equal(textOf(await run(skills, body)), '9');
+    assert.equal(textOf(await run(skills, body)), '10');
     await sleep(300);
     assert.deepEqual(arrived(), []);
     await run(skills, body, { allowOrigins: [site.origin, site.origin.replace('http', 'ws')] });
-    assert.deepEqual(arrived(), ['events', 'fetch', 'inner-worker', 'no-cors', 'socket', 'xhr']);
+    assert.deepEqual(arrived(), ['data-worker', 'events', 'fetch', 'inner-worker', 'no-cors', 'socket', 'xhr']);
     await assert.rejects(run(skills, body, { allowOrigins: ['*'] }), { code: 'invalid-argument' });
   },
 );
+
+browserTest("nor do its packets of WebTransport arrive at the test's socket", async ({ skills }) => {
+  let packets = 0;
+  const socket = createSocket('udp4')
+    .on('message', () => packets++)
+    .unref();
+  await once(socket.bind(0, '127.0.0.1'), 'listening');
+  const origin = `https://127.0.0.1:${socket.address().port}`;
+  const body = `const wait = new Promise((done) => setTimeout(done, 500));
+    await Promise.race([wait, new WebTransport('${origin}').ready.catch(() => wait)]); return [];`;
+  await run(skills, body);
+  assert.equal(packets, 0);
+  await run(skills, body, { allowOrigins: [origin] });
+  assert.ok(packets > 0);
+  socket.close();
+});
 
 browserTest('a script reaches no storage and nothing of the page', async ({ skills }) => {
   const body = `
