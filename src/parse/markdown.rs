@@ -89,6 +89,7 @@ impl Markdown {
                 _ => {}
             }
         }
+        page.prose.shrink_to_fit();
         page
     }
 
