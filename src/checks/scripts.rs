@@ -145,9 +145,12 @@ fn import_faults<'a>(
                     && !(script.is_typescript() && (is_listed(name) || !lacks(name, Meaning::Type)))
             });
             let report = |(name, span): &(swc_atoms::Atom, Span)| {
-                let near = crate::text::nearest(name, skill.program.exported_values(target));
-                finding(Rule::UnresolvedImport, *span, format!("{specifier} does not export {}.", quoted(name)))
-                    .suggest(near)
+                let message = format!("{specifier} does not export {}.", quoted(name));
+                let absent = finding(Rule::UnresolvedImport, *span, message);
+                match skill.program.clash(target, name) {
+                    Some(help) => absent.help(help),
+                    None => absent.suggest(crate::text::nearest(name, skill.program.exported_values(target))),
+                }
             };
             absent.map(report).collect()
         }

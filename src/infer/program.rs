@@ -37,8 +37,14 @@ pub struct Unresolved(pub String);
 
 type Found<'a> = Result<Symbol<'a>, Unresolved>;
 
-/// The exports already asked for, which ends cycles of re-exports.
-type Asked<'a> = FxHashSet<(ScopeId, String)>;
+/// The state of one search through imports and re-exports.
+#[derive(Default)]
+struct Asked<'a> {
+    /// The exports already asked for, which ends cycles.
+    names: FxHashSet<(ScopeId, String)>,
+    /// Two modules whose `export *` gave one name to different values.
+    clash: Option<[&'a Script; 2]>,
+}
 
 impl<'a> Program<'a> {
     pub fn new(modules: &'a Modules<'a>) -> Self {
@@ -92,6 +98,15 @@ impl<'a> Program<'a> {
         self.export_within(self.module_scope(script), name, meaning, &mut Asked::default())
     }
 
+    /// The help for a name that a module lacks because two `export *` bring it.
+    pub fn clash(&self, script: &'a Script, name: &str) -> Option<String> {
+        let mut asked = Asked::default();
+        self.export_within(self.module_scope(script), name, Meaning::Runtime, &mut asked).ok()?;
+        let [first, second] = asked.clash?.map(|source| quoted(&source.path));
+        let name = quoted(name);
+        Some(format!("Both {first} and {second} export {name}, so `export *` passes on neither. Export one by name."))
+    }
+
     /// A member of a namespace, module or enum.
     pub fn member(&self, owner: &[Declared<'a>], name: &str, meaning: Meaning) -> Found<'a> {
         self.member_within(owner, name, meaning, &mut Asked::default())
@@ -121,7 +136,7 @@ impl<'a> Program<'a> {
         while let Some(&current) = scripts.get(next) {
             let scope = self.scope(self.module_scope(current));
             names.extend(scope.exports.keys().filter(|&&name| next == 0 || name != "default"));
-            for source in scope.stars.iter().filter_map(|source| self.import(current, source, Meaning::Runtime).ok()) {
+            for source in scope.stars.iter().filter_map(|star| self.import(current, &star.src, Meaning::Runtime).ok()) {
                 if !scripts.iter().any(|&known| std::ptr::eq(known, source)) {
                     scripts.push(source);
                 }
@@ -157,7 +172,7 @@ impl<'a> Program<'a> {
         let scope = self.scope(id);
         let mut symbol = merged(scope.declared(name).map(|declared| match declared.what {
             Declaration::Import { source, name } => self.imported(&declared, source, name, meaning, asked),
-            Declaration::Path(path) if asked.insert((id, format!("={name}"))) => {
+            Declaration::Path(path) if asked.names.insert((id, format!("={name}"))) => {
                 self.path_within(id, &entity_steps(path), meaning, asked)
             }
             what => Ok(what.has(meaning).then_some(declared).into_iter().collect()),
@@ -196,7 +211,7 @@ impl<'a> Program<'a> {
     }
 
     fn export_within(&self, id: ScopeId, name: &str, meaning: Meaning, asked: &mut Asked<'a>) -> Found<'a> {
-        if asked.len() > crate::limits::EVALUATION_DEPTH * 4 || !asked.insert((id, name.to_owned())) {
+        if asked.names.len() > crate::limits::EVALUATION_DEPTH * 4 || !asked.names.insert((id, name.to_owned())) {
             return Ok(Vec::new());
         }
         let scope = self.scope(id);
@@ -212,21 +227,32 @@ impl<'a> Program<'a> {
             {
                 self.local(id, name, meaning, asked)
             }
-            None => {
-                let mut failure = Ok(Vec::new());
-                for source in &scope.stars {
-                    match self
-                        .import(scope.script, source, meaning)
-                        .and_then(|script| self.export_within(self.module_scope(script), name, meaning, asked))
-                    {
-                        Ok(symbol) if symbol.is_empty() => {}
-                        Ok(symbol) => return Ok(symbol),
-                        unresolved => failure = unresolved,
-                    }
+            None => self.starred(&scope, name, meaning, asked),
+        }
+    }
+
+    /// What `export *` brings. TypeScript takes the first of two types; JavaScript takes neither of two values.
+    fn starred(&self, scope: &Scope<'a>, name: &str, meaning: Meaning, asked: &mut Asked<'a>) -> Found<'a> {
+        let (mut first, mut failure) = (None::<(&Script, Symbol<'a>)>, Ok(Vec::new()));
+        for star in scope.stars.iter().filter(|star| !star.type_only || meaning != Meaning::Runtime) {
+            let found = self
+                .import(scope.script, &star.src, meaning)
+                .and_then(|script| Ok((script, self.export_within(self.module_scope(script), name, meaning, asked)?)));
+            match (found, &first) {
+                (Err(unresolved), _) => failure = Err(unresolved),
+                (Ok((_, symbol)), _) if symbol.is_empty() => {}
+                (Ok((_, symbol)), _) if meaning != Meaning::Runtime => return Ok(symbol),
+                (Ok(found), None) => first = Some(found),
+                (Ok((script, symbol)), Some((earlier, known))) if symbol[0].is_another_value_than(&known[0]) => {
+                    asked.clash = Some([earlier, script])
                 }
-                failure
+                _ => {}
+            }
+            if asked.clash.is_some() {
+                return Ok(Vec::new());
             }
         }
+        first.map_or(failure, |(_, symbol)| Ok(symbol))
     }
 
     fn path_within(&self, scope: ScopeId, steps: &[&str], meaning: Meaning, asked: &mut Asked<'a>) -> Found<'a> {

@@ -5,9 +5,9 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 use swc_common::Spanned;
 use swc_ecma_ast::{
-    Class, Decl, DefaultDecl, ExportSpecifier, Expr, Function, Ident, ImportSpecifier, ModuleDecl, ModuleExportName,
-    ModuleItem, Stmt, Str, TsEntityName, TsEnumDecl, TsEnumMember, TsEnumMemberId, TsInterfaceDecl, TsModuleName,
-    TsModuleRef, TsNamespaceBody, TsTypeAliasDecl, VarDeclKind, VarDeclarator,
+    Class, Decl, DefaultDecl, ExportAll, ExportSpecifier, Expr, Function, Ident, ImportSpecifier, ModuleDecl,
+    ModuleExportName, ModuleItem, Stmt, Str, TsEntityName, TsEnumDecl, TsEnumMember, TsEnumMemberId, TsInterfaceDecl,
+    TsModuleName, TsModuleRef, TsNamespaceBody, TsTypeAliasDecl, VarDeclKind, VarDeclarator,
 };
 
 use crate::parse::script::{Script, is_declaration_file, span_of};
@@ -78,8 +78,7 @@ pub struct Scope<'a> {
     is_ambient: bool,
     names: FxHashMap<&'a str, Vec<Declared<'a>>>,
     pub exports: FxHashMap<&'a str, Export<'a>>,
-    /// The sources of `export *`.
-    pub stars: Vec<&'a Str>,
+    pub stars: Vec<&'a ExportAll>,
     jsdoc: OnceCell<Box<Scope<'a>>>,
 }
 
@@ -106,6 +105,14 @@ impl<'a> Declared<'a> {
     /// Tells this declaration from every other.
     pub fn identity(&self) -> (ScopeId, usize) {
         (self.scope, self.name_span.start)
+    }
+
+    /// Whether both exist when the script runs, and are not one binding under two names.
+    pub fn is_another_value_than(&self, other: &Self) -> bool {
+        match (self.what, other.what) {
+            (Declaration::Module(own), Declaration::Module(others)) => !std::ptr::eq(own, others),
+            _ => self.identity() != other.identity() && !self.is_ambient && !other.is_ambient,
+        }
     }
 }
 
@@ -213,7 +220,7 @@ impl<'a> Scope<'a> {
                 Expr::Ident(name) => self.export_default(self.named(Declaration::Listed, name, start)),
                 expr => self.export_default(self.anonymous(Declaration::Expression(expr), start)),
             },
-            ModuleDecl::ExportAll(export) => self.stars.push(&export.src),
+            ModuleDecl::ExportAll(export) => self.stars.push(export),
             ModuleDecl::TsImportEquals(alias) => {
                 let what = match &alias.module_ref {
                     TsModuleRef::TsEntityName(path) => Declaration::Path(path),

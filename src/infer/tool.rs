@@ -285,6 +285,7 @@ fn missing_run<'a>(program: &Program<'a>, script: &'a Script) -> Finding {
         .filter(|(_, export)| export.declared.what.has(Meaning::Runtime))
         .map(|(_, export)| export.declared.name_span)
         .min();
+    let help = "Export `run`; or, if this is a helper, import it from a tool or move it to a subfolder of `scripts/`.";
     finding(near.unwrap_or_default(), "The script exports no function named `run`.")
-        .help("Export `run`; or, if this is a helper, import it from a tool or move it to a subfolder of `scripts/`.")
+        .help(program.clash(script, "run").unwrap_or_else(|| help.to_owned()))
 }

@@ -33,6 +33,14 @@ const cases = {
     'lib/a.js': `export default function () {} export function self() { return typeof this; }`,
     'lib/b.js': `export const { b, c: [d] } = { b: 1, c: [2] }; export default class {}`,
   },
+  'names that two stars bring': {
+    'tool.ts': tool(`import * as all from './lib/index.js';`, `[Object.keys(all), all.shared, all.chosen, all.typed]`),
+    'lib/index.ts': `export * from './a.js'; export * from './b.js'; export { chosen } from './b.js'; export type * from './types.js';`,
+    'lib/a.ts': `export * from './shared.js'; export const twice = 'a', chosen = 'a', typed = 'a';`,
+    'lib/b.ts': `export { shared } from './shared.js'; export const twice = 'b', chosen = 'b';`,
+    'lib/shared.ts': `export const shared = 1;`,
+    'lib/types.ts': `export const typed = 'types', onlyTyped = 1;`,
+  },
   'top-level await, also in a cycle': {
     'tool.js': tool(`import './lib/a.js'; import './lib/b.js'; import './lib/c.js'; import { log } from './lib/log.js';`, 'log'),
     'lib/log.js': 'export const log = [];',
