@@ -1,6 +1,7 @@
 import { type Answered, ask, engineOptions } from './engine/client.js';
 import type { Ready } from './engine/protocol.js';
 import { SkillError, stopIfAborted } from './errors.js';
+import { requireOptions, SOURCE_OPTIONS } from './options.js';
 import { openSource } from './sources/open.js';
 import { replace } from './storage/journal.js';
 import { INSTALL_RECORD, type Layout, USER_DATA } from './storage/layout.js';
@@ -10,6 +11,7 @@ import type { InstalledSkillManifest, InstallOptions, Source } from './types.js'
 
 /** Verifies and checks a skill, and only then puts it under `/skills/<name>/`, in place of any earlier version. */
 export async function install(source: Source, options: InstallOptions = {}): Promise<InstalledSkillManifest> {
+  requireOptions(options, SOURCE_OPTIONS);
   requireStorage();
   const { files, origin, promisedName } = await openSource(source, options.signal);
   const ready = await ask({ job: 'prepare', source: files, options: engineOptions(options) }, options.signal);

@@ -1,6 +1,7 @@
 import { listingOf } from './catalog.js';
 import { ask, engineOptions, errorOf } from './engine/client.js';
 import type { SkillError } from './errors.js';
+import { requireOptions, SOURCE_OPTIONS } from './options.js';
 import { runTool, unknownTool } from './run-tool.js';
 import { openSource } from './sources/open.js';
 import type {
@@ -31,6 +32,7 @@ export interface Preview {
 
 /** Does all that `install` does but write, so that a person can look at a skill and try it first. */
 export async function preview(source: Source, options: InstallOptions = {}): Promise<Preview> {
+  requireOptions(options, SOURCE_OPTIONS);
   const { files } = await openSource(source, options.signal);
   const { answer, blob, blobs } = await ask(
     { job: 'preview', source: files, options: engineOptions(options) },

@@ -2,10 +2,12 @@
 
 import { ask } from './engine/client.js';
 import { messageOf, SkillError } from './errors.js';
+import { CALL_OPTIONS, requireOptions } from './options.js';
 import { type Runnable, runInSandbox } from './sandbox/run.js';
 import type { CallOptions, Tool, ToolResult } from './types.js';
 
 export async function runTool(runnable: Runnable, given: unknown, options: CallOptions): Promise<ToolResult> {
+  requireOptions(options, CALL_OPTIONS);
   const { name, inputSchema } = runnable.tool;
   const input = asJson(given);
   const { answer: violations } = await ask({ job: 'check-input', schema: inputSchema, input }, options.signal).catch(

@@ -1,6 +1,7 @@
 import { ask, engineOptions } from './engine/client.js';
 import type { Files } from './engine/protocol.js';
 import { SkillError } from './errors.js';
+import { requireOptions, SOURCE_OPTIONS } from './options.js';
 import { listDirectory } from './sources/folder.js';
 import { openSource } from './sources/open.js';
 import { SKILLS } from './storage/layout.js';
@@ -13,6 +14,7 @@ import type { CheckOptions, Source, ValidationReport } from './types.js';
  * Here a string is a path in OPFS, as in the draft; pass a `URL` to check a download.
  */
 export async function validate(source: Source = SKILLS, options: CheckOptions = {}): Promise<ValidationReport> {
+  requireOptions(options, SOURCE_OPTIONS);
   const check = async (files: Files, only?: string) => {
     const request = { source: files, options: engineOptions(options), ...(only && { only }) };
     return (await ask({ job: 'check', ...request }, options.signal)).answer;

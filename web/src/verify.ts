@@ -1,5 +1,6 @@
 import { ask, engineOptions } from './engine/client.js';
 import { SkillError } from './errors.js';
+import { requireOptions, SOURCE_OPTIONS } from './options.js';
 import { listDirectory } from './sources/folder.js';
 import { type Layout, USER_DATA } from './storage/layout.js';
 import { findDirectory } from './storage/opfs.js';
@@ -7,7 +8,8 @@ import { intactCopy, withSkill } from './storage/store.js';
 import type { Pins, Verification } from './types.js';
 
 /** Whether an installed skill still holds exactly what was installed, as `skill-lint verify --format json` tells it. */
-export function verify(name: string, pins: Pins = {}): Promise<Verification> {
+export async function verify(name: string, pins: Pins = {}): Promise<Verification> {
+  requireOptions(pins, SOURCE_OPTIONS);
   return withSkill(name, async ({ manifest, tools }, layout) => {
     const verification = await againstItsManifest(layout, pins);
     const report = (message: string) => {

@@ -97,6 +97,13 @@ browserTest('damaged bundles and wrong pins are refused with nothing written', a
     ['invalid-argument', calculator.url, { digest: '' }],
     ['invalid-argument', calculator.url, { publicKey: 'no key' }],
     ['invalid-argument', calculator.url, { targets: ['nowhere'] }],
+    // Each of these would otherwise install without the pin that was meant.
+    ['invalid-argument', calculator.url, `sha256:${'0'.repeat(64)}`],
+    ['invalid-argument', calculator.url, { sha256: '0'.repeat(64) }],
+    ['invalid-argument', calculator.url, { digest: null }],
+    ['invalid-argument', calculator.url, { publicKey: null }],
+    ['invalid-argument', calculator.url, null],
+    ['invalid-argument', calculator.url, { signal: {} }],
     ['invalid-argument', 5],
     ['download-failed', '/files/absent.zip'],
     ['no-skill', { name: 'notes', files: { 'todo.txt': 'x' } }],

@@ -93,7 +93,8 @@ browserTest(
     assert.deepEqual(arrived(), []);
     await run(skills, body, { allowOrigins: [site.origin, site.origin.replace('http', 'ws')] });
     assert.deepEqual(arrived(), ['data-worker', 'events', 'fetch', 'inner-worker', 'no-cors', 'socket', 'xhr']);
-    await assert.rejects(run(skills, body, { allowOrigins: ['*'] }), { code: 'invalid-argument' });
+    const malformed = [{ allowOrigins: ['*'] }, { allowOrigins: site.origin }, { timeout: 5 }, { timeoutMs: '5' }];
+    for (const options of malformed) await assert.rejects(run(skills, body, options), { code: 'invalid-argument' });
   },
 );
 

@@ -44,10 +44,6 @@ export function errorOf({ code, message, report }: Failure): SkillError {
 
 /** Only what the engine reads, since a signal cannot be sent to a Worker. */
 export function engineOptions({ targets, ignore, digest, publicKey }: EngineOptions): EngineOptions {
-  for (const [name, list] of Object.entries({ targets, ignore })) {
-    if (list !== undefined && !Array.isArray(list))
-      throw new SkillError('invalid-argument', `\`${name}\` must be a list.`);
-  }
   return { targets, ignore, digest, publicKey };
 }
 

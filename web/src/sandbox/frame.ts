@@ -4,18 +4,9 @@ import { SkillError } from '../errors.js';
 import { FRAME_SCRIPT, FRAME_SCRIPT_HASH, WORKER_SCRIPT } from './guest-code.js';
 import type { Start } from './messages.js';
 
-const ORIGIN = /^(?:https?|wss?):\/\/[a-z0-9.-]+(?::\d+)?$/i;
-
-/** Removing the frame ends its Worker, and any that the script started. */
+/** Removing the frame ends its Worker, and any that the script started. `allowOrigins` must have been checked. */
 export function openFrame(start: Omit<Start, 'workerScript'>, port: MessagePort, allowOrigins: string[]): HTMLElement {
   if (typeof document === 'undefined') throw new SkillError('unsupported', 'Tools can be called only from a page.');
-  const invalid = allowOrigins.find((origin) => !ORIGIN.test(origin));
-  if (invalid !== undefined) {
-    throw new SkillError(
-      'invalid-argument',
-      `\`allowOrigins\`: "${invalid}" is no origin such as https://example.com.`,
-    );
-  }
   const policy = [
     "default-src 'none'",
     // A script can already make a module from a string, so refusing `eval` would only break libraries.

@@ -21,7 +21,6 @@ const NOT_STARTED = "The sandbox did not start. The page's Content Security Poli
 export async function runInSandbox(runnable: Runnable, input: unknown, options: CallOptions): Promise<ToolResult> {
   const { skill, tool, readFile } = runnable;
   const { timeoutMs = CALL_TIME_MS, signal, allowOrigins = [], documentSurface = false } = options;
-  if (!(timeoutMs > 0)) throw new SkillError('invalid-argument', '`timeoutMs` must be a number above 0.');
   const start = { code: await runnable.code.text(), input, hasFetchData: Boolean(options.fetchData), documentSurface };
   stopIfAborted(signal);
 

@@ -2,6 +2,7 @@
 
 import { SkillError } from '../errors.js';
 import { sha256 } from '../hash.js';
+import { requireOptions, SOURCE_OPTIONS } from '../options.js';
 import type { IndexEntry } from '../types.js';
 import { absoluteUrl, download, publicUrl } from './download.js';
 
@@ -9,6 +10,7 @@ const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
 
 /** The entries of an index, with absolute URLs, ready for `install`. Entries of an unknown type are passed over. */
 export async function readIndex(url: string | URL, options: { signal?: AbortSignal } = {}): Promise<IndexEntry[]> {
+  requireOptions(options, SOURCE_OPTIONS);
   const address = absoluteUrl(url);
   const index = await download(address, options.signal);
   const invalid = (why: string) => new SkillError('invalid-index', `${publicUrl(address)} ${why}.`);
