@@ -105,6 +105,8 @@ browserTest('damaged bundles and wrong pins are refused with nothing written', a
     ['invalid-argument', calculator.url, null],
     ['invalid-argument', calculator.url, { signal: {} }],
     ['invalid-argument', 5],
+    ['invalid-argument', skill('data', { 'assets/rates.json': { euro: 1 } })],
+    ['no-skill', ['SKILL.md']],
     ['download-failed', '/files/absent.zip'],
     ['no-skill', { name: 'notes', files: { 'todo.txt': 'x' } }],
     ['several-skills', { name: 'all', files: { 'a/SKILL.md': 'x', 'b/SKILL.md': 'x' } }],

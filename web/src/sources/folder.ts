@@ -42,15 +42,23 @@ class Listing {
 export async function listFolder(folder: Folder): Promise<Files> {
   const listing = new Listing();
   if (Symbol.iterator in folder) {
-    const picked = Array.from(folder, (file) => ({ file, steps: file.webkitRelativePath.split('/') }));
+    const picked = Array.from(folder, (file) => ({ file, steps: file?.webkitRelativePath?.split('/') ?? [] }));
     const name = picked[0]?.steps[0];
-    if (!name) throw new SkillError('no-skill', 'The files are not those of a picked folder.');
+    if (!name || picked.some(({ steps }) => steps[0] !== name))
+      throw new SkillError('no-skill', 'The files are not those of a picked folder.');
     for (const { file, steps } of picked) listing.addUnlessUnlisted(steps.slice(1).join('/'), file);
     return listing.named(name);
   }
   if (!('files' in folder)) return listDirectory(folder);
-  for (const [path, content] of Object.entries(folder.files)) listing.addUnlessUnlisted(path, new Blob([content]));
+  for (const [path, content] of Object.entries(folder.files)) listing.addUnlessUnlisted(path, blobOf(path, content));
   return listing.named(folder.name);
+}
+
+/** `Blob` alone would store any other value as its text, such as `[object Object]`. */
+function blobOf(path: string, content: BlobPart): Blob {
+  const isBytes = content instanceof Blob || content instanceof ArrayBuffer || ArrayBuffer.isView(content);
+  if (typeof content === 'string' || isBytes) return new Blob([content]);
+  throw new SkillError('invalid-argument', `The content of "${path}" must be a string, a Blob or bytes.`);
 }
 
 export async function listDirectory(
