@@ -145,6 +145,7 @@ def test_the_vsix_in_code_server(vsix: Path, workspace: Path, tmp_path: Path, mo
             wait_for(result.exists, log.read_text, seconds=240)
     assert json.loads(result.read_text()) == [
         "shown",
+        "fix offered",
         "cleared by its fix",
         "back on unsaved text",
         "cleared on saving",

@@ -3,6 +3,8 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { type CodeAction, commands, type Diagnostic, languages, Range, Uri, window, workspace } from 'vscode';
 
+type Sight<T> = T | undefined | false;
+
 export async function activate(): Promise<void> {
   const steps: string[] = [];
   await drive(steps).catch((error) => steps.push(String(error)));
@@ -18,9 +20,9 @@ async function drive(steps: string[]): Promise<void> {
     languages
       .getDiagnostics(file)
       .find((found) => (typeof found.code === 'object' ? found.code.value : found.code) === code);
-  const until = async <T>(step: string, look: () => T | undefined | false): Promise<T> => {
+  const until = async <T>(step: string, look: () => Sight<T> | Promise<Sight<T>>): Promise<T> => {
     for (let tries = 0; tries < 600; tries++) {
-      const seen = look();
+      const seen = await look();
       if (seen) {
         steps.push(step);
         return seen;
@@ -33,14 +35,13 @@ async function drive(steps: string[]): Promise<void> {
   const editor = await window.showTextDocument(file);
   const faulty = editor.document.getText();
   const { range } = await until('shown', () => finding('invalid-yaml'));
-  const [fix] = await commands.executeCommand<CodeAction[]>(
-    'vscode.executeCodeActionProvider',
-    file,
-    range,
-    'quickfix',
-    9,
-  );
-  if (fix?.edit) await workspace.applyEdit(fix.edit);
+  // VS Code cancels the request if another extension adds its own actions meanwhile, as Markdown's does at the start.
+  const fix = await until('fix offered', async () => {
+    const command = 'vscode.executeCodeActionProvider';
+    const actions = await commands.executeCommand<CodeAction[]>(command, file, range, 'quickfix', 9);
+    return actions.find(({ title }) => title === 'Quote the value')?.edit;
+  });
+  await workspace.applyEdit(fix);
   await until('cleared by its fix', () => !finding('invalid-yaml') && finding('missing-file'));
 
   await editor.edit((edit) => edit.replace(new Range(0, 0, editor.document.lineCount, 0), `${faulty}\nMore.\n`));
