@@ -214,10 +214,10 @@ impl<'a> Rewriter<'_, 'a> {
 
     /// Declares each import that never changes under its own name, so that a function's text reads as it was written.
     fn constants(&mut self) -> Vec<Stmt> {
-        let imports = self.script.module.body.iter().filter_map(|item| item.as_module_decl()?.as_import());
         let ids: FxHashMap<Atom, Id> = self.imported.keys().map(|id| (id.0.clone(), id.clone())).collect();
         let mut constants = Vec::new();
-        for name in imports.flat_map(|import| &import.specifiers).map(|specifier| &specifier.local().sym) {
+        for name in self.script.imports().flat_map(|import| &import.specifiers).map(|specifier| &specifier.local().sym)
+        {
             let Some(id) = ids.get(name).filter(|_| self.is_acyclic && self.is_constant(name)) else { continue };
             let name = Ident::from(id.clone());
             constants.extend(

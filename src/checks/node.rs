@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
-use swc_ecma_ast::ModuleItem;
 
 use crate::diagnostic::{Finding, Severity, quoted};
 use crate::parse::modules::{Form, Import, Purpose, Resolution, named_path, runtime_imports};
@@ -36,15 +35,9 @@ pub fn scripts(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     }
     for script in loaded.into_iter().filter(is_javascript) {
         out.extend(import_faults(skill, script));
-        match declared_format(skill.tree, &script.path) {
+        match declared_format(skill.tree, &script.path).or_else(|| detected_format(script)) {
             Some((Format::CommonJs, why)) => out.extend(module_syntax(script, &why)),
             Some((Format::Module, why)) => out.extend(common_js_names(script, &why, &provided)),
-            None if script.has_module_syntax() => {
-                out.extend(common_js_names(script, "it has `import` or `export`", &provided));
-            }
-            None if script.usage().has_top_level_await => {
-                out.extend(common_js_names(script, "it has `await` at its top level", &provided));
-            }
             None => {}
         }
     }
@@ -97,6 +90,15 @@ fn declared_format(tree: &SkillTree, path: &str) -> Option<(Format, String)> {
     Some((format, format!("{} has `\"type\": \"{kind}\"`", quoted(&package))))
 }
 
+fn detected_format(script: &Script) -> Option<(Format, String)> {
+    let why = match () {
+        () if script.has_module_syntax() => "it has `import` or `export`",
+        () if script.usage().has_top_level_await => "it has `await` at its top level",
+        () => return None,
+    };
+    Some((Format::Module, why.to_owned()))
+}
+
 fn module_syntax(script: &Script, why: &str) -> Option<Finding> {
     let declaration = script.module.body.iter().find(|item| item.is_module_decl()).map(span_of);
     let refused = declaration
@@ -127,10 +129,8 @@ fn common_js_names(script: &Script, why: &str, provided: &FxHashSet<Option<&str>
 }
 
 fn import_faults(skill: &Skill<'_>, script: &Script) -> Vec<Finding> {
-    let plain: FxHashSet<_> = (script.module.body.iter().filter_map(ModuleItem::as_module_decl))
-        .filter_map(|declaration| declaration.as_import().filter(|import| import.with.is_none()))
-        .map(|import| span_of(&import.src))
-        .collect();
+    let plain: FxHashSet<_> =
+        script.imports().filter(|import| import.with.is_none()).map(|import| span_of(&import.src)).collect();
     let mut findings = Vec::new();
     for import in runtime_imports(script).iter().filter(|import| is_needed(import)) {
         let Resolution::File(path) = skill.modules().resolve(&script.path, &import.specifier, Purpose::Running) else {

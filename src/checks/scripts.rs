@@ -170,14 +170,12 @@ pub fn launching(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             let Some((path, file)) = reference.found().and_then(|path| Some((path, skill.tree.file(path)?))) else {
                 continue;
             };
-            let is_script = file.text().is_some_and(|text| text.trim_start_matches(BOM).starts_with("#!"))
-                || matches!(paths::extension(path), "sh" | "py");
+            let has_shebang = file.text().map(|text| text.trim_start_matches(BOM).starts_with("#!"));
+            let is_script = has_shebang == Some(true) || matches!(paths::extension(path), "sh" | "py");
             if !is_script || !launched.insert(path) {
                 continue;
             }
-            if paths::extension(path) == "py"
-                && file.text().is_some_and(|text| !text.trim_start_matches(BOM).starts_with("#!"))
-            {
+            if paths::extension(path) == "py" && has_shebang == Some(false) {
                 let message = format!(
                     "{} is run directly, but it has no `#!` line, so the shell reads it as its own.",
                     quoted(&reference.written)

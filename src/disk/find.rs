@@ -160,10 +160,6 @@ impl Search {
 }
 
 fn walk(folder: &Path, mut ignores: Option<Arc<Ignores>>, depth: usize, is_named: bool) -> anyhow::Result<Walked> {
-    // This spares a listing. It would take `skill.md` on a disk that is blind to case, which here counts anyway.
-    if is_in_skills_folder(folder) && folder.join(SKILL_FILE).is_file() {
-        return Ok(Walked { skills: vec![folder.to_owned()], ..Walked::default() });
-    }
     let listing = match Listing::of(folder) {
         Ok(listing) if !listing.is_skill(folder, is_named) => listing,
         Err(error) if is_named => return Err(error).with_context(|| shown(folder)),

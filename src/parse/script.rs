@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
 use swc_common::comments::SingleThreadedComments;
 use swc_common::{BytePos, GLOBALS, Globals, Mark, Spanned, SyntaxContext};
-use swc_ecma_ast::{Decl, EsVersion, ExportDefaultExpr, Ident, Module, ModuleDecl, ModuleItem, Program};
+use swc_ecma_ast::{Decl, EsVersion, ExportDefaultExpr, Ident, ImportDecl, Module, ModuleDecl, ModuleItem, Program};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 use swc_ecma_visit::VisitMutWith;
 
@@ -146,6 +146,10 @@ impl Script {
     /// Whether it has an `import` or an `export`.
     pub fn has_module_syntax(&self) -> bool {
         self.module.body.iter().any(ModuleItem::is_module_decl)
+    }
+
+    pub fn imports(&self) -> impl Iterator<Item = &ImportDecl> {
+        self.module.body.iter().filter_map(|item| item.as_module_decl()?.as_import())
     }
 
     /// Whether nothing in the file creates this name.

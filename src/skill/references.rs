@@ -177,6 +177,7 @@ impl<'a> Resolver<'a> {
     /// A path without any prefix that stands for the skill's own folder, and whether it had one.
     fn inside_skill<'p>(&self, path: &'p str) -> (&'p str, bool) {
         let Some((first, rest)) = path.split_once(['/']) else { return (path, false) };
+        // `contains` is much the cheaper search, and nearly always says no.
         let folders = path.contains("skills/").then(|| path.match_indices("skills/")).into_iter().flatten();
         let installed = folders
             .filter(|&(at, _)| at == 0 || path[..at].ends_with('/'))

@@ -1,5 +1,7 @@
 //! Which scripts are tools, which are helpers or programs, and whether they make a skill a WebSkill.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_ecma_ast::{ModuleItem, Stmt};
 
@@ -47,18 +49,19 @@ pub fn webskill_evidence<'a>(program: &Program<'a>, pages: &[Page<'_>]) -> Optio
         };
         modules.tree.text(path).is_some_and(|text| !text.starts_with("#!") && may_export(text))
     };
+    let references = || pages.iter().flat_map(|page| &page.references);
+    let dispatchers =
+        LazyCell::new(|| modules.paths().filter(|path| loads_subcommands(modules, path)).collect::<Vec<_>>());
     // A tool may be imported by its own helpers, in a cycle.
     let stands_alone = |script: &'a Script| {
         let own = modules.loaded_from([script]);
         let is_own_helper = |importer: &&str| own.iter().any(|helper| helper.path == *importer && !is_program(helper));
         // A script that also states its schema is a tool with a test at its end.
         let is_run = |reference: &Reference| reference.origin.is_run() && reference.found() == Some(&script.path);
-        let is_tested_tool = || {
-            ["run", "inputSchema"].iter().all(|name| exports(program, script, name))
-                && !pages.iter().flat_map(|page| &page.references).any(is_run)
-        };
+        let is_tested_tool =
+            || ["run", "inputSchema"].iter().all(|name| exports(program, script, name)) && !references().any(is_run);
         (!is_program(script) || is_tested_tool())
-            && !modules.paths().any(|path| path != script.path && loads_subcommands(modules, path))
+            && dispatchers.iter().all(|path| *path == script.path)
             && imported.get(script.path.as_str()).is_none_or(|importers| importers.iter().all(is_own_helper))
     };
     for script in candidate_paths(modules).filter(may_be_tool).filter_map(|path| modules.get(path)) {
@@ -85,8 +88,7 @@ pub fn webskill_evidence<'a>(program: &Program<'a>, pages: &[Page<'_>]) -> Optio
         modules.get(path).is_some_and(|script| is_declaration_only(script) && !shows_another_platform(program, script))
     };
     let is_given_to_a_command = || {
-        let mut references = pages.iter().flat_map(|page| &page.references);
-        references.any(|reference| {
+        references().any(|reference| {
             reference.origin == Origin::Argument && reference.found().is_some_and(|path| files.contains(&path))
         })
     };

@@ -38,7 +38,7 @@ export class SkillError extends Error {
   readonly code: ErrorCode;
   /** For `invalid-skill`: the findings. */
   readonly report: ValidationReport | undefined;
-  /** For `invalid-input`: every fault of the input. */
+  /** For `invalid-input`: the first 100 faults of the input. */
   readonly violations: Violation[];
   /** For `invalid-input`: the required fields that are absent, nested ones as `outer.inner`. */
   readonly missing: string[];

@@ -39,8 +39,8 @@ pub fn undefined<'a>(
     let (program, usage) = (&skill.program, script.usage());
     let scope = program.module_scope(script);
     let runs = |setting: &Setting| !setting.is_caught && reached.runs(script, setting);
-    let imports = script.module.body.iter().filter_map(|item| item.as_module_decl()?.as_import());
-    let type_imports: FxHashSet<_> = imports
+    let type_imports: FxHashSet<_> = script
+        .imports()
         .flat_map(|import| import.specifiers.iter().filter(|specifier| import.type_only || specifier.is_type_only()))
         .map(|specifier| &specifier.local().sym)
         // A value of the script's own may share the name, or a global, as with a type named `Response`.

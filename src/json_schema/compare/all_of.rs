@@ -18,17 +18,15 @@ impl Comparison<'_> {
         let Some(later) = new.get("allOf").and_then(Value::as_array).filter(|later| later.len() == parts.len()) else {
             return false;
         };
-        let [mut old, mut new] = [old.clone(), new.clone()];
-        old.retain(|keyword, _| keyword != "allOf" && !keyword.starts_with("unevaluated"));
+        let mut new = new.clone();
         new.shift_remove("allOf");
         parts.iter().zip(later).all(|(part, later)| self.compare(part, later).is_empty())
-            && self.schemas(&old, &new).is_empty()
+            && self.schemas(&without_parts(old), &new).is_empty()
     }
 
     /// One schema that accepts all that `old` with the `parts` of its `allOf` does.
     fn merged(&self, old: &Schema, parts: &[Value]) -> Schema {
-        let mut merged = old.clone();
-        merged.retain(|keyword, _| keyword != "allOf" && !keyword.starts_with("unevaluated"));
+        let mut merged = without_parts(old);
         let (mut parts, mut next): (Vec<&Value>, usize) = (parts.iter().collect(), 0);
         while let Some(&part) = parts.get(next).filter(|_| parts.len() < MOST_DEPTH) {
             parts.extend(part["$ref"].as_str().and_then(|reference| referent(self.first, reference)));
@@ -62,4 +60,11 @@ impl Comparison<'_> {
         }
         merged
     }
+}
+
+/// `unevaluated…` goes too, since it would refuse what only the parts describe.
+fn without_parts(schema: &Schema) -> Schema {
+    let mut rest = schema.clone();
+    rest.retain(|keyword, _| keyword != "allOf" && !keyword.starts_with("unevaluated"));
+    rest
 }
