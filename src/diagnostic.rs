@@ -150,7 +150,7 @@ pub fn apply_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) ->
 pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 120;
     // Mask first: a credential that is cut short is no longer recognised.
-    let text = credentials::mask(&text[..text.floor_char_boundary(LONGEST * 8)]);
+    let text = credentials::mask_lines(&text[..text.floor_char_boundary(LONGEST * 8)]);
     match text.char_indices().nth(LONGEST) {
         Some((cut, _)) => format!("`{}…`", &text[..cut]),
         None => format!("`{text}`"),

@@ -9,7 +9,7 @@ use crate::paths;
 #[derive(Clone, Debug, Default)]
 pub struct Gitignore {
     lines: Vec<Line>,
-    /// The lines without wildcards by their text, since generated files hold thousands.
+    /// The lines without wildcards by their text in lower case, since generated files hold thousands.
     literal: FxHashMap<String, Vec<usize>>,
     wild: Vec<usize>,
 }
@@ -20,6 +20,14 @@ pub struct Line {
     pattern: Pattern,
 }
 
+/// Git's `core.ignoreCase`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Case {
+    #[default]
+    Sensitive,
+    Insensitive,
+}
+
 impl Gitignore {
     pub fn new<'a>(lines: impl IntoIterator<Item = &'a str>) -> Self {
         let mut all = Self::default();
@@ -28,7 +36,7 @@ impl Gitignore {
             let list = if pattern.first_wildcard_pos.is_some() {
                 &mut all.wild
             } else {
-                all.literal.entry(pattern.text.to_string()).or_default()
+                all.literal.entry(pattern.text.to_string().to_ascii_lowercase()).or_default()
             };
             list.push(all.lines.len());
             all.lines.push(Line { text: text.trim_end().to_owned(), pattern });
@@ -42,11 +50,24 @@ impl Gitignore {
 
     /// The last line that matches `path` itself. The folders above it are the caller's to ask about.
     pub fn deciding_line(&self, path: &str, is_folder: bool) -> Option<&Line> {
-        let last_match = |positions: &Vec<usize>| {
-            positions.iter().copied().rfind(|&position| self.lines[position].matches(path, is_folder))
+        self.last_match(path, is_folder, Case::Sensitive, |_| true)
+    }
+
+    /// Like `deciding_line`, among the lines for which `counts` is true.
+    pub fn last_match(&self, path: &str, is_folder: bool, case: Case, counts: impl Fn(&Line) -> bool) -> Option<&Line> {
+        let lower_case = path.to_ascii_lowercase();
+        let by_name = self.literal.get(paths::file_name(&lower_case));
+        let by_path = self.literal.get(&lower_case);
+
+        let is_match = |position: &usize| {
+            let line = &self.lines[*position];
+            line.matches(path, is_folder, case) && counts(line)
         };
-        let [by_name, by_path] = [paths::file_name(path), path].map(|text| self.literal.get(text).and_then(last_match));
-        last_match(&self.wild).max(by_name).max(by_path).map(|position| &self.lines[position])
+        let mut last = None;
+        for positions in [Some(&self.wild), by_name, by_path].into_iter().flatten() {
+            last = last.max(positions.iter().copied().rfind(is_match));
+        }
+        Some(&self.lines[last?])
     }
 }
 
@@ -56,20 +77,36 @@ impl Line {
         !self.pattern.is_negative()
     }
 
-    fn matches(&self, path: &str, is_folder: bool) -> bool {
+    /// Whether it ends in a slash.
+    pub fn is_for_folders(&self) -> bool {
+        self.pattern.mode.contains(Mode::MUST_BE_DIR)
+    }
+
+    /// Whether its last step is `*` or `**`.
+    pub fn matches_any_name(&self) -> bool {
+        matches!(self.pattern.text.rsplit(|&byte| byte == b'/').next(), Some(b"*" | b"**"))
+    }
+
+    fn matches(&self, path: &str, is_folder: bool, case: Case) -> bool {
+        if self.is_for_folders() && !is_folder {
+            return false;
+        }
+
+        let options = match case {
+            Case::Sensitive => wildmatch::Mode::empty(),
+            Case::Insensitive => wildmatch::Mode::IGNORE_CASE,
+        };
         let Pattern { text, mode, .. } = &self.pattern;
-        if mode.contains(Mode::MUST_BE_DIR) && !is_folder {
-            false
-        } else if mode.contains(Mode::NO_SUB_DIR) && !mode.contains(Mode::ABSOLUTE) {
-            self.pattern.matches(paths::file_name(path).into(), wildmatch::Mode::empty())
+        if mode.contains(Mode::NO_SUB_DIR) && !mode.contains(Mode::ABSOLUTE) {
+            self.pattern.matches(paths::file_name(path).into(), options)
         } else {
-            matches_by_steps(text, path)
+            matches_by_steps(text, path, options)
         }
     }
 }
 
 /// The library tries every way to share a path among several `**`, which can take hours. Going back to the last is enough.
-fn matches_by_steps(pattern: &[u8], path: &str) -> bool {
+fn matches_by_steps(pattern: &[u8], path: &str, options: wildmatch::Mode) -> bool {
     let (mut wanted, mut names) = (pattern.split(|&byte| byte == b'/'), path.split('/'));
     let mut last_open = None;
     loop {
@@ -83,7 +120,7 @@ fn matches_by_steps(pattern: &[u8], path: &str) -> bool {
         }
         match (step, names.next()) {
             (None, None) => return true,
-            (Some(step), Some(name)) if wildmatch(step.into(), name.into(), wildmatch::Mode::empty()) => continue,
+            (Some(step), Some(name)) if wildmatch(step.into(), name.into(), options) => continue,
             _ => {}
         }
         let Some((after_open, skipped)) = &mut last_open else { return false };

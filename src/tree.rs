@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
 
+use crate::exclusions::OuterIgnore;
+use crate::gitignore::Case;
 use crate::paths;
 
 pub const SKILL_FILE: &str = "SKILL.md";
@@ -28,16 +30,10 @@ pub struct Place {
     pub is_archive: bool,
     /// How many folders up the nearest enclosing skill is.
     pub nested: Option<usize>,
-    /// Ignore files of the folders above, outermost first.
+    /// The ignore files outside the skill that apply to it, weakest first.
     pub outer_ignores: Vec<OuterIgnore>,
-}
-
-#[derive(Clone, Debug)]
-pub struct OuterIgnore {
-    /// The way from the ignore file's folder to the skill.
-    pub skill: String,
-    pub name: &'static str,
-    pub patterns: Arc<str>,
+    /// How ignore files match names.
+    pub ignore_case: Case,
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +99,11 @@ impl File {
     /// A file that no rule looks into.
     pub fn unread(size: u64, executable: Option<bool>) -> Self {
         Self { size, executable, content: None }
+    }
+
+    /// Where the source records no executable bit, as on Windows and in a browser, a `#!` line stands for it.
+    pub fn is_executable(&self) -> bool {
+        self.executable.unwrap_or_else(|| self.bytes().is_some_and(|bytes| bytes.starts_with(b"#!")))
     }
 
     pub fn bytes(&self) -> Option<&[u8]> {
@@ -239,9 +240,9 @@ pub fn is_unlisted_folder(name: &str) -> bool {
     matches!(name, ".git" | ".hg" | ".svn" | ".jj" | "node_modules" | "__pycache__" | ".venv")
 }
 
-/// Whether any rule looks into a file with this path.
+/// Whether `check` reads a file with this path from a disk.
 pub fn is_read_by_rules(path: &str) -> bool {
-    const BINARY: [&str; 46] = [
+    const BINARY: &[&str] = &[
         "png",
         "jpg",
         "jpeg",
@@ -286,7 +287,6 @@ pub fn is_read_by_rules(path: &str) -> bool {
         "safetensors",
         "parquet",
         "npy",
-        "sqlite",
         "skill",
     ];
     let extension = paths::extension(path);

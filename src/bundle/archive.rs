@@ -50,7 +50,7 @@ fn add<W: Write + Seek>(zip: &mut ZipWriter<W>, name: &str, file: &File) -> io::
     let options = SimpleFileOptions::default()
         .last_modified_time(DateTime::DEFAULT)
         .system(System::Unix)
-        .unix_permissions(if file.executable == Some(true) { 0o755 } else { 0o644 });
+        .unix_permissions(if file.is_executable() { 0o755 } else { 0o644 });
     let options = if is_worth_deflating(bytes)? {
         options.compression_method(CompressionMethod::Deflated).compression_level(Some(LEVEL.into()))
     } else {
@@ -136,7 +136,10 @@ pub fn read(bytes: &[u8], root: &str) -> Result<SkillTree, String> {
 fn extract(mut zip: ZipArchive<Cursor<&[u8]>>, index: usize, name: &str) -> Result<File, String> {
     let unreadable = |error: &dyn std::fmt::Display| format!("the entry {} cannot be read ({error})", quoted(name));
     let entry = zip.by_index(index).map_err(|error| unreadable(&error))?;
-    let (size, executable) = (entry.size(), entry.unix_mode().map(|mode| mode & 0o100 != 0));
+    let size = entry.size();
+    // For a zip made on Windows, the library makes a mode up.
+    let mode = if entry.system() == System::Dos { None } else { entry.unix_mode() };
+    let executable = mode.map(|mode| mode & 0o100 != 0);
     let mut content = Vec::with_capacity(size as usize + 1);
     entry.take(size + 1).read_to_end(&mut content).map_err(|error| unreadable(&error))?;
     if content.len() as u64 == size {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{names, sourced};
 use crate::checks::context_files;
 use crate::diagnostic::{Finding, Severity, quoted};
-use crate::exclusions::Reason;
+use crate::exclusions::{Exclusions, Reason};
 use crate::parse::modules::{Purpose, Resolution, runtime_imports};
 use crate::rules::Rule;
 use crate::skill::Skill;
@@ -58,6 +58,11 @@ impl Contents {
                 format!("The skill is larger than {} MiB.", limits::SKILL_BYTES / limits::MIB),
             ));
         }
+        for (name, fault) in skill.exclusions().faults() {
+            let message = format!("The ignore file {} {fault}, so it is not known what must stay out.", quoted(name));
+            let help = "Make it an ordinary file in UTF-8, with one pattern on each line.";
+            findings.push(Finding::new(Rule::UnreadableFile, "", None, message).help(help));
+        }
         findings.extend(contents.needed_but_left_out(skill));
         contents.findings.extend(findings);
         contents
@@ -96,7 +101,7 @@ impl Contents {
             // An ignored folder is where output goes.
             _ if *origin != Origin::Mention || skill.tree.file(path).is_none() => None,
             Reason::Ignored { .. } | Reason::PrivateKey if is_bundled => Some(Severity::Error),
-            Reason::Ignored { .. } | Reason::PrivateKey | Reason::Environment => {
+            Reason::Ignored { .. } | Reason::PrivateKey | Reason::Environment | Reason::Credentials => {
                 path.contains('/').then_some(Severity::Warning)
             }
             _ => None,
@@ -143,18 +148,26 @@ impl Contents {
             }
         }
         let report = |(source, span, path, severity): (&str, Option<Span>, String, Severity)| {
-            let message = format!(
-                "The skill needs {}, which is left out of the bundle ({}).",
-                quoted(&path),
-                self.reason(&path)?
-            );
-            Some(
-                Finding::new(Rule::ExcludedFile, source, span, message)
-                    .severity(severity)
-                    .help("Stop referring to it, or bring it back with a `!` line in `.skillignore`."),
-            )
+            let reason = self.reason(&path)?;
+            let message = format!("The skill needs {}, which is left out of the bundle ({reason}).", quoted(&path));
+            Some(Finding::new(Rule::ExcludedFile, source, span, message).severity(severity).help(advice(&path, reason)))
         };
         needs.into_iter().filter_map(report).collect()
+    }
+}
+
+fn advice(path: &str, reason: &Reason) -> &'static str {
+    // Git usually ignores `.env` too, but a `!` line would not bring it back.
+    let built_in = Exclusions::built_in_reason(path);
+    let reason = built_in.as_ref().unwrap_or(reason);
+    match reason {
+        _ if reason.is_secret() => {
+            "Secrets never go in. Refer to a sample such as `.env.example`, or tell the user to make the file."
+        }
+        Reason::Ignored { .. } | Reason::Litter => {
+            "Stop referring to it, or bring it back with a `!` line in `.skillignore`."
+        }
+        _ => "Stop referring to it, or move it to another folder of the skill.",
     }
 }
 

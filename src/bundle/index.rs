@@ -1,32 +1,62 @@
 //! The discovery index, `/.well-known/agent-skills/index.json`, version 0.2.0.
 
-use serde::Serialize;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use super::pack::Bundle;
+use crate::limits::MIB;
+use crate::parse::header::Header;
+use crate::parse::yaml::Kind;
 use crate::tree::SKILL_FILE;
+use crate::{checks, exclusions, paths};
 
-#[derive(Serialize)]
+// The npm client `skills` 1.7.4 drops an entry past one of these limits without a word.
+const LONGEST_NAME: usize = 64;
+const LONGEST_DESCRIPTION: usize = 1024;
+const MOST_FILES: usize = 1000;
+const MOST_BYTES: u64 = 50 * MIB;
+
+#[derive(Default, Deserialize, Serialize)]
 pub struct Index {
     #[serde(rename = "$schema")]
-    schema: &'static str,
-    skills: Vec<IndexEntry>,
+    schema: String,
+    pub skills: Vec<IndexEntry>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct IndexEntry {
     name: String,
     description: String,
     #[serde(rename = "type")]
-    kind: &'static str,
-    url: String,
+    kind: ArtifactKind,
+    /// The artifact's path from the index's folder.
+    pub url: String,
     /// Of the artifact's own bytes, unlike every other digest here.
-    digest: String,
+    pub digest: String,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum ArtifactKind {
+    SkillMd,
+    Archive,
+}
+
+/// Why a client would not install a skill from an index.
+#[derive(Debug)]
+pub enum Unlistable {
+    EnclosingFolder,
+    Name,
+    Header,
+    LongDescription(usize),
+    TooLarge,
 }
 
 impl Index {
     pub fn new(mut skills: Vec<IndexEntry>) -> Self {
         skills.sort_by(|first, second| first.name.cmp(&second.name));
-        Self { schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json", skills }
+        Self { schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json".to_owned(), skills }
     }
 }
 
@@ -35,17 +65,21 @@ impl IndexEntry {
         Self {
             name: bundle.manifest.name.clone(),
             description: bundle.description.clone(),
-            kind: if lone_file(bundle).is_some() { "skill-md" } else { "archive" },
-            url: percent_encoding::utf8_percent_encode(&artifact_path(bundle), crate::report::sarif::URI_PATH)
-                .to_string(),
+            kind: if lone_file(bundle).is_some() { ArtifactKind::SkillMd } else { ArtifactKind::Archive },
+            url: artifact_path(bundle),
             digest: format!("sha256:{artifact_sha256}"),
         }
     }
 }
 
-/// The bytes of `SKILL.md`, if the bundle has only that and its manifest.
+/// The bytes of `SKILL.md`, if that is the author's only file and the bundle is not signed.
 pub fn lone_file(bundle: &Bundle) -> Option<&[u8]> {
-    bundle.files.get(SKILL_FILE).filter(|_| bundle.files.len() == 2)?.bytes()
+    let is_signed = bundle.files.contains_key(super::manifest::SIGNATURE);
+    let own_files = bundle.files.keys().filter(|path| paths::below(exclusions::GENERATED, path).is_none());
+    if is_signed || own_files.count() > 1 {
+        return None;
+    }
+    bundle.files.get(SKILL_FILE)?.bytes()
 }
 
 /// Where the artifact lies, from the index's folder.
@@ -53,3 +87,74 @@ pub fn artifact_path(bundle: &Bundle) -> String {
     let name = &bundle.manifest.name;
     if lone_file(bundle).is_some() { format!("{name}/{SKILL_FILE}") } else { format!("{name}.zip") }
 }
+
+pub fn require_listable(bundle: &Bundle) -> Result<(), Unlistable> {
+    if bundle.is_enclosed {
+        return Err(Unlistable::EnclosingFolder);
+    }
+
+    let name = &bundle.manifest.name;
+    if !name.is_ascii() || !checks::is_valid_name(name) || name.len() > LONGEST_NAME {
+        return Err(Unlistable::Name);
+    }
+
+    let text = bundle.files.get(SKILL_FILE).and_then(|file| file.text()).unwrap_or_default();
+    if !has_strict_header(text) {
+        return Err(Unlistable::Header);
+    }
+
+    let description_length = bundle.description.encode_utf16().count();
+    if description_length > LONGEST_DESCRIPTION {
+        return Err(Unlistable::LongDescription(description_length));
+    }
+
+    let bytes: u64 = bundle.files.values().map(|file| file.size).sum();
+    if bundle.files.len() > MOST_FILES || bytes > MOST_BYTES {
+        return Err(Unlistable::TooLarge);
+    }
+    Ok(())
+}
+
+/// The client reads the header again, and forgives less than the hosts do.
+fn has_strict_header(text: &str) -> bool {
+    let header = Header::parse(text);
+    let is_string = |key: &str| header.text(key).is_some() && header.get(key).is_some_and(|node| node.is(Kind::String));
+
+    let mut keys = rustc_hash::FxHashSet::default();
+    let has_unique_keys = header.fields.iter().all(|field| keys.insert(&field.key));
+
+    header.fence_faults.is_empty()
+        && header.yaml_faults.is_empty()
+        && has_unique_keys
+        && is_string("name")
+        && is_string("description")
+}
+
+impl fmt::Display for Unlistable {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::EnclosingFolder => write!(
+                formatter,
+                "the archives of an index have no enclosing folder, which an upload target needs; pack for each apart"
+            ),
+            Self::Name => {
+                write!(formatter, "an index takes only names of up to {LONGEST_NAME} of a to z, digits and hyphens")
+            }
+            Self::Header => write!(
+                formatter,
+                "clients of an index need a header of valid YAML between two `---` lines, with `name` and `description` as text"
+            ),
+            Self::LongDescription(length) => write!(
+                formatter,
+                "its description has {length} UTF-16 units, and clients of an index drop one of more than {LONGEST_DESCRIPTION}"
+            ),
+            Self::TooLarge => write!(
+                formatter,
+                "clients of an index drop a skill of more than {MOST_FILES} files or {} MiB",
+                MOST_BYTES / MIB
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Unlistable {}

@@ -10,14 +10,14 @@ use crate::diagnostic::{Finding, Severity};
 use crate::engine::{self, Checked};
 use crate::hosts::Host;
 use crate::rules::Rule;
-use crate::skill::Skill;
+use crate::skill::{Skill, nesting};
 use crate::tree::{Place, SkillTree};
 use crate::{checks, paths};
 
-pub fn check_archive(bytes: &[u8], root: &str, settings: &Settings) -> Checked {
+pub fn check_archive(bytes: &[u8], root: &str, settings: &Settings) -> Vec<Checked> {
     match super::archive::read(bytes, root) {
         Ok(tree) => check_tree(tree, settings).0,
-        Err(cause) => refused(root, &cause, settings),
+        Err(cause) => vec![refused(root, &cause, settings)],
     }
 }
 
@@ -27,8 +27,8 @@ pub fn refused(root: &str, cause: &str, settings: &Settings) -> Checked {
     engine::with_skill(&tree, settings, |skill| engine::conclude(skill, vec![refusal(cause)], settings))
 }
 
-/// Checks an opened archive, and gives the generated files that its sources lead to.
-pub fn check_tree(tree: SkillTree, settings: &Settings) -> (Checked, BTreeMap<String, Vec<u8>>) {
+/// Checks an opened archive and each skill inside it, and gives the generated files that its sources lead to.
+pub fn check_tree(tree: SkillTree, settings: &Settings) -> (Vec<Checked>, BTreeMap<String, Vec<u8>>) {
     let mut findings = integrity(&tree);
     engine::with_skill(&tree, settings, |skill| {
         if tree.has(TOOLS) && !skill.targets.has(Host::webskill()) {
@@ -46,7 +46,12 @@ pub fn check_tree(tree: SkillTree, settings: &Settings) -> (Checked, BTreeMap<St
         }
         findings.extend(own);
         findings.extend(layout(skill));
-        (engine::conclude(skill, findings, settings), rebuilt)
+
+        let mut checked = vec![engine::conclude(skill, findings, settings)];
+        for inner in nesting::nested_skills(&tree) {
+            checked.push(engine::check(&inner, settings));
+        }
+        (checked, rebuilt)
     })
 }
 

@@ -16,8 +16,9 @@ pub const SIGNATURE: &str = ".skill-bundle/manifest.sig";
 pub const INSTALL_RECORD: &str = ".skill-bundle/install.json";
 const SCHEMA_VERSION: u64 = 1;
 
+// The manifest is installed too, so an unknown member would be text that no digest covers.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Manifest {
     pub schema_version: u64,
     pub name: String,
@@ -29,6 +30,7 @@ pub struct Manifest {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Integrity {
     /// Always `sha256`.
     pub algorithm: String,
@@ -37,6 +39,7 @@ pub struct Integrity {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ListedFile {
     /// Relative to the skill, with `/`.
     pub path: String,
@@ -76,6 +79,11 @@ impl Manifest {
         }
         let manifest: Self = serde_json::from_slice(bytes).map_err(unreadable)?;
         manifest.fault().map_or(Ok(manifest), |fault| Err(format!("its manifest {fault}")))
+    }
+
+    pub fn file(&self, path: &str) -> Option<&ListedFile> {
+        let position = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        Some(&self.files[position])
     }
 
     /// The content digest with its algorithm, as `--digest` takes it.

@@ -1,6 +1,7 @@
 //! Bundles of format 1: bytes in, bytes out. `docs/bundles.md` specifies the format.
 
 pub mod archive;
+mod attributes;
 pub mod contents;
 pub mod index;
 pub mod inspect;

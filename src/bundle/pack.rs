@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ed25519_dalek::SigningKey;
 
+use super::attributes::{ATTRIBUTES, Attributes};
 use super::contents::Contents;
 use super::manifest::{ListedFile, MANIFEST, Manifest, SIGNATURE, sha256};
 use super::{signature, tools};
@@ -13,12 +14,14 @@ use crate::engine::{self, Checked};
 use crate::exclusions::Reason;
 use crate::hosts::Measure;
 use crate::rules::Rule;
-use crate::skill::Skill;
-use crate::tree::{File, SkillTree};
+use crate::skill::{Skill, nesting};
+use crate::tree::{Entry, File, Place, SkillTree};
 use crate::{checks, parallel};
 
 pub struct Packed {
     pub checked: Checked,
+    /// The results for the skills inside it that go into the bundle.
+    pub nested: Vec<Checked>,
     /// The author's files that go in, with their sizes.
     pub included: Vec<(String, u64)>,
     pub left_out: BTreeMap<String, Reason>,
@@ -66,7 +69,9 @@ pub fn pack(tree: &SkillTree, settings: &Settings, key: Option<&SigningKey>) -> 
                 &Settings { targets: settings.named_targets(&tree.place), ..Settings::default() },
             );
         }
-        let mut bundle = (is_possible && !checked.has_errors()).then(|| assemble(skill, files, key));
+        let nested = check_nested(tree, &files, settings);
+        let has_errors = checked.has_errors() || nested.iter().any(Checked::has_errors);
+        let mut bundle = (is_possible && !has_errors).then(|| assemble(skill, files, key));
         if let Some(excess) = bundle.as_ref().map(|bundle| excess(skill, bundle)).filter(|excess| !excess.is_empty()) {
             findings.retain(|finding| {
                 finding.rule != Rule::SkillTooLarge
@@ -75,8 +80,21 @@ pub fn pack(tree: &SkillTree, settings: &Settings, key: Option<&SigningKey>) -> 
             checked = engine::conclude(skill, [findings, excess].concat(), settings);
             bundle.take_if(|_| checked.has_errors());
         }
-        Packed { checked, included, left_out, bundle }
+        Packed { checked, nested, included, left_out, bundle }
     })
+}
+
+fn check_nested(tree: &SkillTree, files: &BTreeMap<String, File>, settings: &Settings) -> Vec<Checked> {
+    let mut packed = SkillTree::new(Place { outer_ignores: Vec::new(), ..tree.place.clone() });
+    for (path, file) in files {
+        packed.insert(path.clone(), Entry::File(file.clone()));
+    }
+
+    let mut nested = nesting::nested_skills(&packed);
+    if tree.place.absolute.is_some() {
+        nested.retain(|inner| !settings.config.excludes(inner.place.absolute.as_deref().unwrap_or_default()));
+    }
+    nested.iter().map(|inner| engine::check(inner, settings)).collect()
 }
 
 fn prevents_bundle(finding: &Finding) -> bool {
@@ -90,11 +108,21 @@ fn prevents_bundle(finding: &Finding) -> bool {
 fn assemble(skill: &Skill<'_>, mut files: BTreeMap<String, File>, key: Option<&SigningKey>) -> Bundle {
     let generated = |bytes: Vec<u8>| File::new(bytes, Some(false));
     files.extend(tools::generate(skill).into_iter().map(|(path, bytes)| (path, generated(bytes))));
+
+    let mut attributes = Attributes { name: skill.name().to_owned(), executable: Vec::new() };
+    for (path, file) in &mut files {
+        file.executable = Some(file.is_executable());
+        if file.is_executable() {
+            attributes.executable.push(path.clone());
+        }
+    }
+    files.insert(ATTRIBUTES.to_owned(), generated(crate::report::json_text(&attributes).into_bytes()));
+
     let list = |(path, file): (&String, &File)| ListedFile {
         path: path.clone(),
         size: file.size,
         sha256: sha256(file.bytes().unwrap_or_default()),
-        executable: file.executable == Some(true),
+        executable: file.is_executable(),
     };
     let header = skill.header();
     let manifest = Manifest::new(

@@ -4,6 +4,7 @@ use ed25519_dalek::VerifyingKey;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+use super::attributes::{ATTRIBUTES, Attributes, is_program};
 use super::manifest::{INSTALL_RECORD, ListedFile, MANIFEST, Manifest, SIGNATURE, is_sha256, sha256};
 use super::signature;
 use crate::diagnostic::quoted;
@@ -28,6 +29,12 @@ pub struct Verification {
     pub signed: bool,
     pub files: Vec<FileStatus>,
     pub problems: Vec<Problem>,
+    /// Whether a digest is the only pin of a bundle without attributes, so that anyone could have set the bits.
+    #[serde(skip)]
+    modes_escape_pin: bool,
+    /// Whether that is so, and `SKILL.md` states no name either.
+    #[serde(skip)]
+    pub name_escapes_pin: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -61,6 +68,14 @@ impl Pins {
 
     pub fn is_empty(&self) -> bool {
         self.digest.is_none() && self.key.is_none()
+    }
+}
+
+impl Verification {
+    /// Whether an installer makes the file at `path` executable.
+    pub fn installs_as_executable(&self, path: &str, content: &[u8]) -> bool {
+        let Some(listed) = self.manifest.file(path) else { return false };
+        if self.modes_escape_pin { is_program(path, content) } else { listed.executable }
     }
 }
 
@@ -106,10 +121,10 @@ pub fn verify(tree: &SkillTree, pins: &Pins) -> Result<Verification, String> {
     files.sort_by(|first, second| first.path.cmp(&second.path));
 
     let signature = stored(tree, SIGNATURE);
-    let mut problems: Vec<Problem> = identity_fault(tree, &manifest, &files)
-        .map(|message| Problem { code: "integrity", message })
-        .into_iter()
-        .collect();
+    let mut faults = mode_faults(tree, &manifest);
+    faults.extend(identity_fault(tree, &manifest, &files));
+    faults.extend(attributes_fault(tree, &manifest));
+    let mut problems: Vec<Problem> = faults.into_iter().map(|message| Problem { code: "integrity", message }).collect();
     if let Some(wanted) = pins.digest.as_ref().filter(|&wanted| *wanted != manifest.integrity.digest) {
         problems.push(Problem {
             code: "digest-mismatch",
@@ -131,7 +146,47 @@ pub fn verify(tree: &SkillTree, pins: &Pins) -> Result<Verification, String> {
         problems.push(Problem { code: "bad-signature", message: format!("`{SIGNATURE}` is no Ed25519 signature.") });
     }
     let ok = problems.is_empty() && files.iter().all(|file| file.status == Status::Verified);
-    Ok(Verification { ok, manifest, signed: signature.is_some(), files, problems })
+
+    let modes_escape_pin = pins.digest.is_some() && pins.key.is_none() && manifest.file(ATTRIBUTES).is_none();
+    let name_escapes_pin =
+        modes_escape_pin && SkillFile::read(tree).is_none_or(|file| file.header.text("name").is_none());
+    Ok(Verification { ok, manifest, signed: signature.is_some(), files, problems, modes_escape_pin, name_escapes_pin })
+}
+
+/// The files whose executable bit is not the one in the manifest.
+fn mode_faults(tree: &SkillTree, manifest: &Manifest) -> Vec<String> {
+    let is_installed = !tree.place.is_archive;
+    // A disk without such bits, as a Windows drive is under WSL, shows every file as executable.
+    if is_installed && tree.files().all(|(_, file)| file.executable != Some(false)) {
+        return Vec::new();
+    }
+    let may_follow_content = is_installed && manifest.file(ATTRIBUTES).is_none();
+
+    let mut faults = Vec::new();
+    for listed in &manifest.files {
+        let Some(file) = tree.file(&listed.path) else { continue };
+        let is_executable = file.executable == Some(true);
+        let follows_content = is_executable == is_program(&listed.path, file.bytes().unwrap_or_default());
+        if is_executable == listed.executable || (may_follow_content && follows_content) {
+            continue;
+        }
+
+        let path = quoted(&listed.path);
+        faults.push(if is_executable {
+            format!("{path} is executable, but was not packed so.")
+        } else {
+            format!("{path} was packed as executable, but is not.")
+        });
+    }
+    faults
+}
+
+fn attributes_fault(tree: &SkillTree, manifest: &Manifest) -> Option<String> {
+    let stated = serde_json::from_slice::<Attributes>(stored(tree, ATTRIBUTES)?);
+    if stated.is_ok_and(|stated| stated == Attributes::of(manifest)) {
+        return None;
+    }
+    Some(format!("The name or the executable files in its manifest are not those in `{ATTRIBUTES}`."))
 }
 
 /// The bytes of a regular file. A symlink is never one.

@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use crate::credentials;
+use crate::credentials::{self, Credential};
 use crate::diagnostic::{Finding, Fix, Severity, quoted};
 use crate::exclusions::Reason;
 use crate::rules::Rule;
@@ -23,25 +23,31 @@ pub fn text(skill: &Skill<'_>, out: &mut Vec<Finding>) {
         message: format!("{place}: {}", finding.message),
         ..finding
     };
-    for (path, file) in skill.tree.files().filter(|(path, _)| is_read_by_rules(path)) {
-        if let Some(text) = file.text() {
-            out.extend(leaks(skill, path, text).into_iter().chain(piped_downloads(path, text)));
+    for (path, file) in skill.tree.files() {
+        let Some(bytes) = file.bytes() else { continue };
+        let text = if is_read_by_rules(path) { file.text() } else { None };
+
+        let mut found = Vec::new();
+        if let Some(text) = text {
+            found = credentials::find(text);
+            out.extend(leaks(skill, path, &found));
+            out.extend(piped_downloads(path, text));
             if !text.is_ascii() {
                 out.extend(hidden_text(path, text).into_iter().chain(bidi_overrides(path, text)));
             }
-        } else if let Some(bytes) = file.bytes() {
-            // Zero bytes must not hide anything. Without them, ASCII in UTF-16 reads as itself.
-            let text = String::from_utf8_lossy(bytes).replace('\0', "");
-            let hidden = hidden_text(path, &text)
-                .into_iter()
-                .filter(|finding| finding.span.is_some_and(|span| span.range().len() >= BEYOND_CHANCE));
-            out.extend(
-                leaks(skill, path, &text)
-                    .into_iter()
-                    .chain(hidden)
-                    .map(|finding| unplaced(finding, "In this file, which is not UTF-8 text")),
-            );
         }
+
+        // A small database, or text with a UTF-16 line added, may be valid UTF-8 and binary all the same.
+        let mut in_binary = Vec::new();
+        if text.is_none() || (found.is_empty() && memchr::memchr(0, bytes).is_some()) {
+            in_binary = leaks(skill, path, &credentials::find_in_binary(bytes));
+        }
+        if text.is_none() && is_read_by_rules(path) && memmem::find(bytes, &TAG_PREFIX).is_some() {
+            let mut hidden = hidden_text(path, &String::from_utf8_lossy(bytes).replace('\0', ""));
+            hidden.retain(|finding| finding.span.is_some_and(|span| span.range().len() >= BEYOND_CHANCE));
+            in_binary.extend(hidden);
+        }
+        out.extend(in_binary.into_iter().map(|finding| unplaced(finding, "In this file, which is not UTF-8 text")));
     }
     for (path, _) in skill.tree.entries().filter(|(path, _)| !path.is_ascii()) {
         let name = crate::paths::file_name(path);
@@ -69,8 +75,7 @@ pub fn text(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     }
 }
 
-fn leaks(skill: &Skill<'_>, path: &str, text: &str) -> Vec<Finding> {
-    let found = credentials::find(text);
+fn leaks(skill: &Skill<'_>, path: &str, found: &[Credential]) -> Vec<Finding> {
     let Some(severity) = found.first().and_then(|_| exposure(skill, path)) else { return Vec::new() };
     let help = "Revoke it, and read it from the environment instead. Removing it does not take it out of the repository's history.";
     found

@@ -73,8 +73,8 @@ enum Format {
     Counts,
 }
 
-/// A skill's result, the patch of its fixes, and how many those are.
-type Mended = anyhow::Result<(Checked, String, usize)>;
+/// The results for a source, the patch of its fixes, and how many those are.
+type Mended = anyhow::Result<(Vec<Checked>, String, usize)>;
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let workspace = arguments.settings.workspace()?;
@@ -88,8 +88,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     };
     let (mut checked, mut patch, mut fixed) = (Vec::new(), String::new(), 0);
     for result in workspace.each_skill(workspace.find(&arguments.paths)?, Reading::Checking, &work) {
-        let (skill, changes, count) = result?;
-        checked.push(skill);
+        let (skills, changes, count) = result?;
+        checked.extend(skills);
         (patch, fixed) = (patch + &changes, fixed + count);
     }
     let mut report = Report { is_strict: arguments.strict, ..workspace.report(checked) };
@@ -128,19 +128,19 @@ fn mend(arguments: &Arguments, workspace: &Workspace, folder: &Path, mut tree: S
     let fixed = fix::fix(&mut tree, &workspace.settings, arguments.unsafe_fixes);
     let Some(unchanged) = unchanged.filter(|_| !fixed.changes.is_empty()) else {
         fixed.changes.iter().try_for_each(|(path, (before, after))| write::amend(&folder.join(path), before, after))?;
-        return Ok((fixed.checked, String::new(), fixed.count));
+        return Ok((vec![fixed.checked], String::new(), fixed.count));
     };
     let patch = fixed
         .changes
         .iter()
         .map(|(path, (before, after))| patch(&paths::child(&tree.place.root, path), before, after))
         .collect();
-    Ok((crate::engine::check(&unchanged, &workspace.settings), patch, fixed.count))
+    Ok((vec![crate::engine::check(&unchanged, &workspace.settings)], patch, fixed.count))
 }
 
 /// A unified diff that shows no credential, and holds no control character but tabs and line ends.
 fn patch(path: &str, before: &str, after: &str) -> String {
-    let (before, after, path) = (credentials::mask(before), credentials::mask(after), printable(path));
+    let (before, after, path) = (credentials::mask_lines(before), credentials::mask_lines(after), printable(path));
     let diff = similar::TextDiff::from_lines(&*before, &*after)
         .unified_diff()
         .header(&format!("a/{path}"), &format!("b/{path}"))

@@ -10,16 +10,17 @@ use serde::Serialize;
 
 use super::options::{SettingsOptions, TextOrJson};
 use super::{Outcome, output};
-use crate::bundle::index::{self, Index, IndexEntry};
+use crate::bundle::index::{self, IndexEntry};
 use crate::bundle::pack::{Bundle, Packed, pack};
 use crate::bundle::{archive, manifest, signature};
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
+use crate::disk::site::{Leftover, Site};
 use crate::disk::workspace::Workspace;
-use crate::disk::write::{self, Staged};
+use crate::disk::write::Staged;
 use crate::disk::{read_text, shown};
+use crate::engine::Report;
 use crate::engine::issue::inert;
-use crate::engine::{Checked, Report};
 use crate::exclusions::INDEX_FOLDER;
 use crate::report::json_text;
 use crate::text::counted;
@@ -49,6 +50,13 @@ pub struct Arguments {
     format: TextOrJson,
 }
 
+/// What came of one skill.
+struct Attempt {
+    /// The skill's root, and then those of the skills inside it.
+    roots: Vec<String>,
+    pending: Option<Pending>,
+}
+
 /// A bundle that is written but not yet in place: rules across skills may still stop it.
 struct Pending {
     staged: Staged,
@@ -72,35 +80,44 @@ pub fn run(arguments: &Arguments) -> Outcome {
         .map(|file| signature::private_key(&read_text(file)?).map_err(|cause| anyhow!("{}: {cause}", shown(file))))
         .transpose()?;
     let folders = skill_folders(&workspace, arguments)?;
+    let out = arguments.out.as_deref().filter(|_| !arguments.list);
+    let site = out.filter(|_| arguments.index).map(Site::open);
+
     let is_alone = folders.len() == 1;
-    let work = |folder: PathBuf| {
-        let mut packed = pack(&workspace.load(&folder, Reading::Packing), &workspace.settings, key.as_ref());
+    let work = |folder: &PathBuf| {
+        let mut packed = pack(&workspace.load(folder, Reading::Packing), &workspace.settings, key.as_ref());
         let listing = if arguments.list { listing(&packed) } else { String::new() };
-        let out = arguments.out.as_deref().filter(|_| !arguments.list);
-        // By convention a `.skill` file holds one folder.
-        if let Some(bundle) = packed.bundle.as_mut().filter(|_| {
-            out.is_some_and(|out| is_file(out) && out.extension().is_some_and(|extension| extension == "skill"))
-        }) {
-            bundle.is_enclosed = true;
+
+        let mut pending = None;
+        if let (Some(bundle), Some(out)) = (&mut packed.bundle, out) {
+            // By convention a `.skill` file holds one folder.
+            bundle.is_enclosed |= is_file(out) && out.extension().is_some_and(|extension| extension == "skill");
+            pending = Some(stage(bundle, out, site.as_ref(), is_alone)?);
         }
-        let pending = packed
-            .bundle
-            .as_ref()
-            .zip(out)
-            .map(|(bundle, out)| stage(bundle, out, arguments.index, is_alone))
-            .transpose()?;
-        anyhow::Ok((packed.checked, (listing, pending)))
+
+        let mut checked = vec![packed.checked];
+        checked.extend(packed.nested);
+        let roots = checked.iter().map(|checked| checked.summary.place.root.clone()).collect();
+        anyhow::Ok((checked, listing, Attempt { roots, pending }))
     };
-    let (checked, results): (Vec<Checked>, Vec<_>) =
-        parallel::map(folders, work).into_iter().collect::<anyhow::Result<Vec<_>>>()?.into_iter().unzip();
-    let roots: Vec<String> = checked.iter().map(|checked| checked.summary.place.root.clone()).collect();
+
+    let mut checked = Vec::new();
+    let mut listings = String::new();
+    let mut attempts = Vec::new();
+    for result in parallel::map(folders.iter().collect(), work) {
+        let (skills, listing, attempt) = result?;
+        checked.extend(skills);
+        listings += &listing;
+        attempts.push(attempt);
+    }
+
     let report = workspace.report(checked);
     output::findings(&report);
-    let (listings, pending): (String, Vec<Option<Pending>>) = results.into_iter().unzip();
-    match arguments.out.as_deref().filter(|_| !arguments.list) {
-        Some(out) => commit(arguments, out, &report, roots.iter().map(String::as_str).zip(pending).collect()),
-        None => output::result(listings).map(|()| report.is_ok()),
+    if out.is_none() {
+        output::result(listings)?;
+        return Ok(report.is_ok());
     }
+    commit(arguments.format, site.as_ref(), &folders, &report, attempts)
 }
 
 fn skill_folders(workspace: &Workspace, arguments: &Arguments) -> anyhow::Result<Vec<PathBuf>> {
@@ -142,16 +159,12 @@ fn listing(packed: &Packed) -> String {
     text
 }
 
-fn stage(bundle: &Bundle, out: &Path, for_index: bool, is_alone: bool) -> anyhow::Result<Pending> {
+fn stage(bundle: &Bundle, out: &Path, site: Option<&Site>, is_alone: bool) -> anyhow::Result<Pending> {
     let name = &bundle.manifest.name;
-    ensure!(
-        !(for_index && bundle.is_enclosed),
-        "the archives of an index have no enclosing folder, which an upload target needs; pack for each apart"
-    );
-    ensure!(
-        !for_index || name.is_ascii() && crate::checks::is_valid_name(name),
-        "an index takes only names of a to z, digits and hyphens, which {name} is not"
-    );
+    let for_index = site.is_some();
+    if for_index {
+        index::require_listable(bundle).with_context(|| format!("{} cannot be listed", inert(name)))?;
+    }
     let path = match () {
         () if for_index => out.join(INDEX_FOLDER).join(index::artifact_path(bundle)),
         () if is_file(out) => out.to_owned(),
@@ -180,6 +193,10 @@ fn stage(bundle: &Bundle, out: &Path, for_index: bool, is_alone: bool) -> anyhow
     if let Some(most) = bundle.most_zip_bytes.filter(|&most| size > most) {
         bail!("{}: the bundle has {size} bytes, and its target takes {most}", shown(&path));
     }
+    // The user named the folder, not the file, and may not know that it is there.
+    if !is_file(out) && path.exists() && !is_earlier_output(&path, staged.path(), site) {
+        bail!("{} was not written by `pack`, and is left as it is; move it, or name another `--out`", shown(&path));
+    }
     let entry = for_index
         .then(|| std::fs::read(staged.path()))
         .transpose()
@@ -188,15 +205,46 @@ fn stage(bundle: &Bundle, out: &Path, for_index: bool, is_alone: bool) -> anyhow
     Ok(Pending { staged, entry, written: Written { name: name.clone(), path, digest: bundle.manifest.digest() } })
 }
 
-fn commit(arguments: &Arguments, out: &Path, report: &Report, results: Vec<(&str, Option<Pending>)>) -> Outcome {
+/// Whether replacing `path` by the file at `staged` loses nothing.
+fn is_earlier_output(path: &Path, staged: &Path, site: Option<&Site>) -> bool {
+    if site.is_some_and(|site| site.wrote(path)) {
+        return true;
+    }
+    if paths::is_archive(&path.to_string_lossy()) {
+        return is_bundle(path);
+    }
+    std::fs::read(path).ok() == std::fs::read(staged).ok()
+}
+
+/// Whether a zip has a manifest at its root or in its one folder. A backup of an installed copy is no bundle.
+fn is_bundle(path: &Path) -> bool {
+    let Ok(file) = std::fs::File::open(path) else { return false };
+    let Ok(zip) = zip::ZipArchive::new(std::io::BufReader::new(file)) else { return false };
+
+    let names: Vec<_> = zip.file_names().flatten().collect();
+    let folder = archive::enclosing_folder(names.iter().map(AsRef::as_ref)).unwrap_or_default();
+    let has = |file: &str| names.iter().any(|name| *name == paths::child(folder, file));
+    has(manifest::MANIFEST) && !has(manifest::INSTALL_RECORD)
+}
+
+fn commit(
+    format: TextOrJson,
+    site: Option<&Site>,
+    sources: &[PathBuf],
+    report: &Report,
+    attempts: Vec<Attempt>,
+) -> Outcome {
     let failed: rustc_hash::FxHashSet<&str> =
         report.issues.iter().filter(|issue| report.fails(issue)).map(|issue| issue.root.as_str()).collect();
-    let total = results.len();
-    let mut ready: BTreeMap<String, (&str, Pending)> = BTreeMap::new();
-    for (root, pending) in
-        results.into_iter().filter_map(|(root, pending)| Some((root, pending.filter(|_| !failed.contains(root))?)))
-    {
-        if let Some((other, pending)) = ready.insert(paths::folded(&pending.written.name), (root, pending)) {
+    let total = attempts.len();
+    let mut ready: BTreeMap<String, (String, Pending)> = BTreeMap::new();
+    for Attempt { roots, pending } in attempts {
+        let Some(pending) = pending else { continue };
+        if roots.iter().any(|root| failed.contains(root.as_str())) {
+            continue;
+        }
+        let root = inert(&roots[0]);
+        if let Some((other, pending)) = ready.insert(paths::folded(&pending.written.name), (root.clone(), pending)) {
             bail!(
                 "{other} and {root} are both named {}, so one bundle would replace the other; nothing was written",
                 pending.written.name
@@ -206,7 +254,7 @@ fn commit(arguments: &Arguments, out: &Path, report: &Report, results: Vec<(&str
     let is_whole = ready.len() == total;
     if !is_whole {
         // An index that lacks a skill would withdraw it.
-        ready.retain(|_, _| !arguments.index);
+        ready.retain(|_, _| site.is_none());
         output::note(format_args!(
             "{} with errors; {} written.",
             counted(failed.len(), "skill"),
@@ -219,10 +267,20 @@ fn commit(arguments: &Arguments, out: &Path, report: &Report, results: Vec<(&str
         entries.extend(pending.entry);
         written.push(pending.written);
     }
-    if arguments.index && is_whole {
-        write::replace(&out.join(INDEX_FOLDER).join("index.json"), json_text(&Index::new(entries)).as_bytes())?;
+    if is_whole && let Some(site) = site {
+        for leftover in site.publish(entries, sources)? {
+            output::note(match leftover {
+                Leftover::Removed(path) => format!("Removed {}, which the index no longer lists.", shown(&path)),
+                Leftover::Kept(path) => {
+                    format!(
+                        "warning: {} is not in the index, but is still served; `pack` cannot tell that it wrote it.",
+                        shown(&path)
+                    )
+                }
+            });
+        }
     }
-    output::result(match arguments.format {
+    output::result(match format {
         TextOrJson::Json => json_text(&serde_json::json!({ "ok": is_whole, "bundles": written })),
         TextOrJson::Text => {
             written.iter().map(|bundle| format!("{}  {}\n", bundle.digest, shown(&bundle.path))).collect()

@@ -86,7 +86,7 @@ pub fn unpack(arguments: &UnpackArguments) -> Outcome {
     let target = arguments.out.join(&verification.manifest.name);
     install::install(
         &tree,
-        &verification.manifest,
+        &verification,
         &arguments.bundle.file_name().unwrap_or_default().to_string_lossy(),
         &target,
         arguments.force,

@@ -8,17 +8,18 @@ use std::sync::Arc;
 use anyhow::Context;
 use rustc_hash::FxHashSet;
 
-use super::surroundings::{is_repository, read_ignore_file};
+use super::git::is_repository;
+use super::surroundings::read_ignore_file;
 use super::{absolute, shown, slashed};
 use crate::config::Config;
-use crate::exclusions::INDEX_FOLDER;
-use crate::gitignore::{Gitignore, Line};
+use crate::exclusions::{GITIGNORE, INDEX_FOLDER, IgnoreFile};
+use crate::gitignore::Line;
 use crate::parse::header::Header;
 use crate::paths::is_archive;
 use crate::skill::extension::{META, PROMPT};
 use crate::skill::nesting::SKILLS_FOLDER;
 use crate::tree::{SKILL_FILE, is_skill_file, is_unlisted_folder};
-use crate::{limits, parallel, text};
+use crate::{limits, parallel};
 
 /// Each holds an absolute path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,7 +121,7 @@ struct Search {
 /// The `.gitignore` files from the searched folder down, innermost first.
 struct Ignores {
     folder: PathBuf,
-    matcher: Gitignore,
+    file: Arc<IgnoreFile>,
     outer: Option<Arc<Ignores>>,
 }
 
@@ -170,16 +171,16 @@ fn walk(folder: &Path, mut ignores: Option<Arc<Ignores>>, depth: usize, is_named
     if depth > limits::FOLDER_DEPTH {
         return Ok(Walked { skills: vec![folder.to_owned()], ..Walked::default() });
     }
-    if let Some(patterns) = listing.has_ignore_file.then(|| read_ignore_file(&folder.join(".gitignore"))).flatten() {
-        ignores = Some(Arc::new(Ignores {
-            folder: folder.to_owned(),
-            matcher: Gitignore::new(text::without_bom(&patterns).lines()),
-            outer: ignores,
-        }));
+    if listing.has_ignore_file
+        && let Some(file) = read_ignore_file(&folder.join(GITIGNORE))
+    {
+        ignores = Some(Arc::new(Ignores { folder: folder.to_owned(), file, outer: ignores }));
     }
     let is_ignored = |path: &Path| {
         std::iter::successors(ignores.as_deref(), |ignores| ignores.outer.as_deref())
-            .find_map(|ignores| ignores.matcher.deciding_line(&slashed(path.strip_prefix(&ignores.folder).ok()?), true))
+            .find_map(|ignores| {
+                ignores.file.patterns.deciding_line(&slashed(path.strip_prefix(&ignores.folder).ok()?), true)
+            })
             .is_some_and(Line::ignores)
     };
     let is_searched = |name: &OsString| {
@@ -229,7 +230,7 @@ impl Listing {
                     listing.skill_file = listing.skill_file.filter(|known| known == SKILL_FILE).or(Some(name))
                 }
                 META | PROMPT => listing.extension_files += 1,
-                ".gitignore" => listing.has_ignore_file = true,
+                GITIGNORE => listing.has_ignore_file = true,
                 _ if kind.is_symlink() => listing.links.push(name),
                 _ => {}
             }

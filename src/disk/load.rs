@@ -9,7 +9,7 @@ use crate::exclusions::{Exclusions, IGNORE_FILES, USER_DATA};
 use crate::parse::modules::{Purpose, candidates, relative_specifiers};
 use crate::parse::script::Grammar;
 use crate::tree::{Entry, File, Link, Place, SkillTree, is_read_by_rules, is_skill_file, is_unlisted_folder};
-use crate::{limits, parallel, paths};
+use crate::{credentials, limits, parallel, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
@@ -225,7 +225,9 @@ fn read_file(file: &Path, path: &str, needs_all: bool, fits: &dyn Fn(u64) -> boo
         if !needs_all && size > limits::MIB && !paths::is_markdown(path) {
             (&mut file).take(SNIFFED).read_to_end(&mut bytes)?;
         }
-        if bytes.contains(&0) || !fits(size) {
+        // A database is where a script caches its tokens.
+        let is_opaque = bytes.contains(&0) && !credentials::is_sqlite(&bytes);
+        if is_opaque || !fits(size) {
             return Ok(Entry::File(File::unread(size, executable)));
         }
         bytes.reserve_exact(size as usize - bytes.len().min(size as usize));

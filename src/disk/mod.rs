@@ -3,9 +3,12 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "this layer is where I/O belongs")]
 
 pub mod find;
+mod git;
 pub mod install;
 pub mod load;
+pub mod site;
 mod surroundings;
+mod user_data;
 pub mod workspace;
 pub mod write;
 

@@ -1,77 +1,192 @@
-//! What lies above a skill: its repository's ignore files, and any skill that encloses it.
+//! What lies above a skill: the ignore files that apply to it, and any skill that encloses it.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::slashed;
-use crate::exclusions::IGNORE_FILES;
+use super::{git, slashed};
+use crate::exclusions::{GIT_EXCLUDE, GITIGNORE, IgnoreFile, OuterIgnore, SKILLIGNORE};
+use crate::gitignore::Case;
 use crate::paths;
 use crate::skill::nesting;
-use crate::tree::{OuterIgnore, Place, SKILL_FILE};
+use crate::tree::{Place, SKILL_FILE};
 
 /// Remembers each folder for the length of one run, since siblings share them.
 #[derive(Default)]
-pub struct Surroundings(Mutex<FxHashMap<PathBuf, Arc<Folder>>>);
+pub struct Surroundings {
+    folders: Mutex<FxHashMap<PathBuf, Arc<Folder>>>,
+}
 
 struct Folder {
-    is_repository: bool,
+    /// Its path without symlinks.
+    real: PathBuf,
     is_skill: bool,
-    ignores: Vec<(&'static str, Arc<str>)>,
+    gitignore: Option<Arc<IgnoreFile>>,
+    skillignore: Option<Arc<IgnoreFile>>,
+    repository: Option<Arc<Repository>>,
+}
+
+struct Repository {
+    root: PathBuf,
+    exclude: Option<Arc<IgnoreFile>>,
+    user_settings: OnceLock<UserSettings>,
+}
+
+/// What git's configuration adds to a repository's own ignore files.
+struct UserSettings {
+    excludes: Option<(PathBuf, Arc<IgnoreFile>)>,
+    case: Case,
+}
+
+/// Whether to ask git for the user's settings. That starts a process, which only packing is worth.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GitSettings {
+    Read,
+    Skip,
 }
 
 impl Surroundings {
     /// The place of the skill in the absolute `folder`, named from `working`.
-    pub fn place(&self, folder: &Path, working: &str) -> Place {
+    pub fn place(&self, folder: &Path, working: &str, git_settings: GitSettings) -> Place {
         let absolute = slashed(folder);
+        let own_repository = Repository::at(folder);
         let mut place = Place {
             root: display_path(working, &absolute),
             folder: folder.file_name().map(|name| name.to_string_lossy().into_owned()),
+            nested: if own_repository.is_some() { None } else { self.steps_to_enclosing_skill(folder) },
+            absolute: Some(absolute),
             ..Place::default()
         };
-        let (mut is_in_repository, mut passed) = (is_repository(folder), Vec::new());
-        for above in folder.ancestors().skip(1) {
-            if is_in_repository {
+
+        // A linked skill has two sets of folders above it. Those of its real place come last, and so count most.
+        self.add_ignore_files(&mut place, folder, own_repository.clone(), git_settings);
+        let real = self.real_path(folder);
+        if real != folder {
+            self.add_ignore_files(&mut place, &real, own_repository, git_settings);
+        }
+        place
+    }
+
+    fn steps_to_enclosing_skill(&self, skill: &Path) -> Option<usize> {
+        let mut above = Vec::new();
+        for path in skill.ancestors().skip(1) {
+            let folder = self.folder(path);
+            above.push((path.file_name().and_then(|name| name.to_str()).unwrap_or_default(), folder.is_skill));
+            if folder.repository.is_some() {
                 break;
             }
-            let known = self.folder(above);
-            is_in_repository = known.is_repository;
-            passed.push((above.file_name().and_then(|name| name.to_str()).unwrap_or_default(), known.is_skill));
-            place.outer_ignores.splice(
-                ..0,
-                known.ignores.iter().map(|(name, patterns)| OuterIgnore {
-                    skill: paths::relative(&slashed(above), &absolute),
-                    name,
-                    patterns: patterns.clone(),
-                }),
-            );
         }
-        place.outer_ignores.retain(|_| is_in_repository);
-        Place { absolute: Some(absolute), nested: nesting::steps_to_enclosing(passed.into_iter()), ..place }
+        nesting::steps_to_enclosing(above.into_iter())
+    }
+
+    /// Adds each `.skillignore` above the skill, and git's files up to the repository's root.
+    fn add_ignore_files(
+        &self,
+        place: &mut Place,
+        skill: &Path,
+        mut repository: Option<Arc<Repository>>,
+        git_settings: GitSettings,
+    ) {
+        let from = |base: &Path| match skill.strip_prefix(base) {
+            Ok(relative) => slashed(relative),
+            Err(_) => String::new(),
+        };
+        let in_folder =
+            |base: &Path, name: &str, file: &Arc<IgnoreFile>| OuterIgnore::above(&from(base), name, file.clone());
+
+        let mut strongest_first = Vec::new();
+        for path in skill.ancestors().skip(1) {
+            let folder = self.folder(path);
+            if let Some(file) = &folder.skillignore {
+                strongest_first.push(in_folder(path, SKILLIGNORE, file));
+            }
+            if repository.is_none() {
+                strongest_first.extend(folder.gitignore.as_ref().map(|file| in_folder(path, GITIGNORE, file)));
+                repository.clone_from(&folder.repository);
+            }
+        }
+
+        if let Some(repository) = &repository {
+            if let Some(file) = &repository.exclude {
+                strongest_first.push(in_folder(&repository.root, GIT_EXCLUDE, file));
+            }
+            if git_settings == GitSettings::Read {
+                let settings = repository.user_settings();
+                place.ignore_case = settings.case;
+                if let Some((path, file)) = &settings.excludes {
+                    let skill = from(&repository.root);
+                    strongest_first.push(OuterIgnore { name: slashed(path), skill, file: file.clone() });
+                }
+            }
+        }
+        place.outer_ignores.extend(strongest_first.into_iter().rev());
+    }
+
+    /// Like `canonicalize`, with one system call for most skills.
+    fn real_path(&self, skill: &Path) -> PathBuf {
+        match (skill.parent(), skill.file_name()) {
+            (Some(parent), Some(name)) if !skill.is_symlink() => self.folder(parent).real.join(name),
+            _ => canonical(skill),
+        }
     }
 
     fn folder(&self, path: &Path) -> Arc<Folder> {
-        let read = || {
-            let ignores =
-                IGNORE_FILES.into_iter().filter_map(|name| Some((name, read_ignore_file(&path.join(name))?.into())));
-            Arc::new(Folder {
-                is_repository: is_repository(path),
-                is_skill: path.join(SKILL_FILE).is_file(),
-                ignores: ignores.collect(),
-            })
-        };
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.to_owned()).or_insert_with(read).clone()
+        let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = folders.get(path) {
+            return known.clone();
+        }
+
+        let folder = Arc::new(Folder {
+            real: canonical(path),
+            is_skill: path.join(SKILL_FILE).is_file(),
+            gitignore: read_ignore_file(&path.join(GITIGNORE)),
+            skillignore: read_ignore_file(&path.join(SKILLIGNORE)),
+            repository: Repository::at(path),
+        });
+        folders.insert(path.to_owned(), folder.clone());
+        folder
     }
 }
 
-pub fn is_repository(folder: &Path) -> bool {
-    folder.join(".git").exists()
+impl Repository {
+    fn at(root: &Path) -> Option<Arc<Self>> {
+        if !git::is_repository(root) {
+            return None;
+        }
+        let exclude = read_ignore_file(&git::exclude_file(root));
+        Some(Arc::new(Self { root: root.to_owned(), exclude, user_settings: OnceLock::new() }))
+    }
+
+    fn user_settings(&self) -> &UserSettings {
+        self.user_settings.get_or_init(|| {
+            let path = git::user_excludes_file(&self.root);
+            UserSettings {
+                excludes: path.and_then(|path| read_ignore_file(&path).map(|file| (path, file))),
+                case: if git::ignores_case(&self.root) { Case::Insensitive } else { Case::Sensitive },
+            }
+        })
+    }
 }
 
-pub fn read_ignore_file(path: &Path) -> Option<String> {
-    let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// `None` if there is no file at `path`.
+pub fn read_ignore_file(path: &Path) -> Option<Arc<IgnoreFile>> {
+    let bytes = match std::fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() => std::fs::read(path),
+        // A pipe would never end, and `/dev/null` is how people turn git's own file off.
+        Ok(_) => return None,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return None,
+        Err(error) => Err(error),
+    };
+    Some(Arc::new(match bytes {
+        Ok(bytes) => IgnoreFile::parse(&bytes),
+        Err(error) => IgnoreFile::unreadable(error),
+    }))
 }
 
 /// An absolute path as seen from `working`, unless it is on another drive.

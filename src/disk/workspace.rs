@@ -6,8 +6,9 @@ use anyhow::anyhow;
 use rustc_hash::FxHashSet;
 
 use super::find::{self, Source};
+use super::git::is_repository;
 use super::load::{Reading, load, load_imports, read_archive};
-use super::surroundings::{Surroundings, display_path, is_repository};
+use super::surroundings::{GitSettings, Surroundings, display_path};
 use super::{read_text, shown, slashed};
 use crate::bundle::{archive, inspect};
 use crate::config::{CONFIG_FILE, Config, Settings};
@@ -49,7 +50,8 @@ impl Workspace {
     }
 
     pub fn load(&self, folder: &Path, reading: Reading) -> SkillTree {
-        load(folder, self.surroundings.place(folder, &self.base), reading)
+        let git_settings = if reading == Reading::Packing { GitSettings::Read } else { GitSettings::Skip };
+        load(folder, self.surroundings.place(folder, &self.base, git_settings), reading)
     }
 
     /// The skill that a script belongs to with its folder; for a script outside any skill, the script and what it imports.
@@ -101,12 +103,13 @@ impl Workspace {
         parallel::map(sources, visit).into_iter().flatten().collect()
     }
 
-    pub fn check(&self, source: &Source, tree: Result<SkillTree, String>) -> Checked {
+    /// The result for a folder, or for an archive and each skill inside it.
+    pub fn check(&self, source: &Source, tree: Result<SkillTree, String>) -> Vec<Checked> {
         match (source, tree) {
-            (Source::Folder(_), Ok(tree)) => engine::check(&tree, &self.settings),
+            (Source::Folder(_), Ok(tree)) => vec![engine::check(&tree, &self.settings)],
             (Source::Archive(_), Ok(tree)) => inspect::check_tree(tree, &self.settings).0,
             (Source::Folder(path) | Source::Archive(path), Err(cause)) => {
-                inspect::refused(&self.display(path), &cause, &self.settings)
+                vec![inspect::refused(&self.display(path), &cause, &self.settings)]
             }
         }
     }
@@ -118,7 +121,7 @@ impl Workspace {
         let mut pending: Vec<Summary> = checked
             .iter()
             .map(|checked| &checked.summary)
-            .filter(|summary| summary.needs_neighbours())
+            .filter(|summary| summary.needs_neighbours() && !summary.place.is_archive)
             .cloned()
             .collect();
         let (mut neighbours, mut searched) = (Vec::new(), FxHashSet::default());

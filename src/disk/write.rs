@@ -120,28 +120,39 @@ impl StagedFolder {
         fs::rename(self.path(), target)
     }
 
-    pub fn commit_over(self, target: &Path) -> io::Result<()> {
-        #[cfg(any(target_os = "linux", target_os = "macos"))]
-        if rustix::fs::renameat_with(
-            rustix::fs::CWD,
-            self.path(),
-            rustix::fs::CWD,
-            target,
-            rustix::fs::RenameFlags::EXCHANGE,
-        )
-        .is_ok()
-        {
+    /// Takes the place of `target`, which then lies at the staged path until this is dropped.
+    pub fn swap_with(&mut self, target: &Path) -> io::Result<()> {
+        if exchange(&self.path(), target).is_ok() {
             return Ok(());
         }
+
         // Without an exchange there is a moment with no folder in place, but the old one is never lost.
         let old = self.0.path().join("old");
         fs::rename(target, &old)?;
-        fs::rename(self.path(), target).inspect_err(|_| {
-            if fs::rename(&old, target).is_err() {
-                let _ = self.0.keep();
-            }
-        })
+        self.0.disable_cleanup(true);
+        let placed = fs::rename(self.path(), target);
+        let home_for_old = if placed.is_ok() { self.path() } else { target.to_owned() };
+        fs::rename(&old, home_for_old)?;
+        self.0.disable_cleanup(false);
+        placed
     }
+
+    /// Leaves the staged path on the disk.
+    pub fn keep(self) {
+        let _ = self.0.keep();
+    }
+}
+
+/// Swaps two entries in one step.
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+pub fn exchange(_first: &Path, _second: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// Writes a new folder of files, and never replaces one.
@@ -152,9 +163,9 @@ pub fn create_folder(
     anyhow::ensure!(fs::symlink_metadata(target).is_err(), "{} already exists, and is left as it is", shown(target));
     let create = || {
         let staged = StagedFolder::beside(target)?;
-        files.iter().try_for_each(|(path, file)| {
-            staged.add(path, file.bytes().unwrap_or_default(), file.executable == Some(true))
-        })?;
+        files
+            .iter()
+            .try_for_each(|(path, file)| staged.add(path, file.bytes().unwrap_or_default(), file.is_executable()))?;
         staged.commit_new(target)
     };
     create().with_context(|| format!("cannot write {}", shown(target)))

@@ -24,7 +24,12 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub fn new(text: &'a str, unit: Unit) -> Self {
-        Self { text, masked: credentials::mask(text), lines: LineIndex::new(text, unit), known: FxHashMap::default() }
+        Self {
+            text,
+            masked: credentials::mask_lines(text),
+            lines: LineIndex::new(text, unit),
+            known: FxHashMap::default(),
+        }
     }
 
     pub fn locate(&mut self, span: Option<Span>) -> Location {

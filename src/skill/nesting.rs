@@ -2,14 +2,72 @@
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::exclusions::{Exclusions, Reason};
+use crate::exclusions::{Exclusions, GITIGNORE, IGNORE_FILES, OuterIgnore, Reason, read_ignore_file};
 use crate::parse::header::Header;
 use crate::paths;
-use crate::tree::{SKILL_FILE, SkillTree};
+use crate::tree::{Place, SKILL_FILE, SkillTree};
 
 /// Hosts look for skills in a folder of this name, whatever lies around it.
 pub const SKILLS_FOLDER: &str = "skills";
+
+/// Every skill inside a skill that is held in memory, at any depth, as a tree of its own.
+pub fn nested_skills(outer: &SkillTree) -> Vec<SkillTree> {
+    let mut found = Vec::new();
+    for folder in inner_skills(outer) {
+        let between = paths::prefixes(folder).rev().skip(1).map(|above| (paths::file_name(above), false));
+        let outer_name = outer.place.folder.as_deref().unwrap_or_default();
+
+        let mut inner = subtree(outer, folder);
+        inner.place.nested = steps_to_enclosing(between.chain([(outer_name, true)]));
+        let deeper = nested_skills(&inner);
+        found.push(inner);
+        found.extend(deeper);
+    }
+    found
+}
+
+/// The skill in `folder` of a larger tree. An empty `folder` means the whole tree.
+pub fn subtree(whole: &SkillTree, folder: &str) -> SkillTree {
+    let mut place = whole.place.clone();
+    if !folder.is_empty() {
+        place.root = paths::child(&place.root, folder);
+        place.folder = Some(paths::file_name(folder).to_owned());
+        // Skills are siblings if their absolute paths share a parent, so a tree that is on no disk gets one made up.
+        place.absolute = Some(match &whole.place.absolute {
+            Some(absolute) => paths::child(absolute, folder),
+            None => format!("/{}", place.root.trim_start_matches('/')),
+        });
+    }
+
+    let mut tree = SkillTree::new(Place { outer_ignores: ignore_files_above(whole, folder), ..place });
+    for (path, entry) in whole.entries_below(folder) {
+        tree.insert(paths::below(folder, path).unwrap_or(path).to_owned(), entry.clone());
+    }
+    tree
+}
+
+/// The ignore files that apply to `folder` from outside it, weakest first.
+fn ignore_files_above(whole: &SkillTree, folder: &str) -> Vec<OuterIgnore> {
+    let mut files = whole.place.outer_ignores.clone();
+    for outer in &mut files {
+        outer.skill = paths::child(&outer.skill, folder);
+    }
+    if folder.is_empty() {
+        return files;
+    }
+
+    for above in paths::prefixes(folder).map(paths::parent) {
+        for name in IGNORE_FILES {
+            if let Some(file) = read_ignore_file(whole, &paths::child(above, name)) {
+                let skill = paths::below(above, folder).unwrap_or_default();
+                files.push(OuterIgnore::above(skill, name, Arc::new(file)));
+            }
+        }
+    }
+    files
+}
 
 /// The folders of the outermost skills inside a skill.
 pub fn inner_skills(tree: &SkillTree) -> Vec<&str> {
@@ -33,7 +91,7 @@ pub fn is_in_skills_folder(tree: &SkillTree, folder: &str) -> bool {
 
 /// Tells which folders a search for skills passes over. It heeds only the `.gitignore` files that it meets.
 pub fn hidden_in(tree: &SkillTree) -> impl Fn(&str) -> bool {
-    let exclusions = LazyCell::new(|| Exclusions::inside(tree, &[".gitignore"]));
+    let exclusions = LazyCell::new(|| Exclusions::inside(tree, &[GITIGNORE]));
     move |folder| {
         !folder.is_empty()
             && matches!(

@@ -142,7 +142,7 @@ impl Options {
 fn check(opened: Opened, settings: &Settings, only: Option<&str>) -> Result<Value, Failure> {
     let (mut checked, mut neighbours) = (Vec::new(), Vec::new());
     match opened {
-        Opened::Archive(tree) => checked.push(inspect::check_tree(tree, settings).0),
+        Opened::Archive(tree) => checked.extend(inspect::check_tree(tree, settings).0),
         Opened::Refused { name, cause } => checked.push(inspect::refused(&name, &cause, settings)),
         Opened::Folder(folder) => {
             for tree in find::skills(&folder) {

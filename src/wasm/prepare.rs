@@ -12,7 +12,7 @@ use super::{Exchange, document, find, report_json};
 use crate::bundle::manifest::{MANIFEST, Manifest, sha256};
 use crate::bundle::pack::{Bundle, pack};
 use crate::bundle::tools::{MODULES, TOOLS};
-use crate::bundle::verify::{Pins, verify};
+use crate::bundle::verify::{Pins, Verification, verify};
 use crate::bundle::{archive, inspect};
 use crate::config::Settings;
 use crate::diagnostic::quoted;
@@ -20,12 +20,13 @@ use crate::engine::{self, Report};
 use crate::exclusions::GENERATED;
 use crate::paths;
 use crate::rules::Rule;
-use crate::skill::SkillFile;
+use crate::skill::{SkillFile, nesting};
 use crate::tree::{Entry, File, Place, SkillTree};
 
 pub struct Ready {
     bundle: SkillTree,
     manifest: Manifest,
+    name_escapes_pin: bool,
     /// If it was checked.
     report: Option<Report>,
     tools: Vec<Tool>,
@@ -99,9 +100,10 @@ fn check(tree: &SkillTree, settings: &Settings) -> Report {
     let checked = if tree.place.is_archive {
         inspect::check_tree(tree.clone(), settings).0
     } else {
-        engine::check(tree, settings)
+        let nested = nesting::nested_skills(tree);
+        std::iter::once(tree).chain(&nested).map(|skill| engine::check(skill, settings)).collect()
     };
-    Report::new(vec![checked], &[], settings)
+    Report::new(checked, &[], settings)
 }
 
 fn prepare_skill(tree: &SkillTree, settings: &Settings, pins: &Pins) -> Result<Ready, Failure> {
@@ -128,9 +130,9 @@ fn as_shipped(bundle: &SkillTree, pins: &Pins) -> Result<Ready, Failure> {
 }
 
 fn with_remade_tools(bundle: &SkillTree, settings: &Settings) -> Result<Ready, Failure> {
-    let manifest = verified(bundle, &Pins::default())?;
+    let verification = verified(bundle, &Pins::default())?;
     let (checked, rebuilt) = inspect::check_tree(bundle.clone(), settings);
-    let report = Report::new(vec![checked], &[], settings);
+    let report = Report::new(checked, &[], settings);
     // A stale module is no reason to refuse, since it will not run.
     if report.issues.iter().any(|issue| report.fails(issue) && issue.rule != Rule::StaleModule) {
         return Err(Failure::faulty(&report));
@@ -139,12 +141,13 @@ fn with_remade_tools(bundle: &SkillTree, settings: &Settings) -> Result<Ready, F
         let message = "The skill's tools cannot be made from its sources, since its scripts have errors.";
         return Err(Failure::new("invalid-skill", message.to_owned()));
     }
-    Ok(Ready { report: Some(report), ..Ready::new(bundle.clone(), manifest, Some(rebuilt))? })
+    Ok(Ready { report: Some(report), ..Ready::new(bundle.clone(), verification, Some(rebuilt))? })
 }
 
 fn from_sources(tree: &SkillTree, settings: &Settings, pins: &Pins) -> Result<Ready, Failure> {
-    let packed = pack(tree, settings, None);
-    let report = Report::new(vec![packed.checked], &[], settings);
+    let mut packed = pack(tree, settings, None);
+    packed.nested.push(packed.checked);
+    let report = Report::new(packed.nested, &[], settings);
     let packed = packed.bundle.filter(|_| report.is_ok()).ok_or_else(|| Failure::faulty(&report))?;
     let folder = packed.is_enclosed.then_some(packed.manifest.name);
     let mut bundle = SkillTree::new(Place { folder, is_archive: true, ..Place::default() });
@@ -152,14 +155,19 @@ fn from_sources(tree: &SkillTree, settings: &Settings, pins: &Pins) -> Result<Re
     Ok(Ready { report: Some(report), ..as_shipped(&bundle, pins)? })
 }
 
-fn verified(bundle: &SkillTree, pins: &Pins) -> Result<Manifest, Failure> {
+fn verified(bundle: &SkillTree, pins: &Pins) -> Result<Verification, Failure> {
     let verification = verify(bundle, pins).map_err(|cause| Failure::refused("The bundle", &cause))?;
-    if verification.ok { Ok(verification.manifest) } else { Err(Failure::unverified(&verification)) }
+    if verification.ok { Ok(verification) } else { Err(Failure::unverified(&verification)) }
 }
 
 impl Ready {
     /// Without `rebuilt`, the bundle's own generated files count.
-    fn new(bundle: SkillTree, manifest: Manifest, rebuilt: Option<BTreeMap<String, Vec<u8>>>) -> Result<Self, Failure> {
+    fn new(
+        bundle: SkillTree,
+        verification: Verification,
+        rebuilt: Option<BTreeMap<String, Vec<u8>>>,
+    ) -> Result<Self, Failure> {
+        let Verification { manifest, name_escapes_pin, .. } = verification;
         let shipped = |path: &str| bundle.file(path).and_then(File::bytes);
         let generated = |path: &str| match &rebuilt {
             Some(rebuilt) => rebuilt.get(path).map(Vec::as_slice),
@@ -178,7 +186,7 @@ impl Ready {
                 remade.insert(tool.module.clone(), code.to_vec());
             }
         }
-        Ok(Self { bundle, manifest, report: None, tools, remade })
+        Ok(Self { bundle, manifest, name_escapes_pin, report: None, tools, remade })
     }
 
     pub fn answer(self, exchange: &mut Exchange) -> Value {
@@ -186,6 +194,7 @@ impl Ready {
         let remade: Vec<_> = self.remade.into_iter().map(|(path, code)| (path, exchange.put(code))).collect();
         json!({
             "manifest": self.manifest,
+            "nameEscapesPin": self.name_escapes_pin,
             "metadata": file.as_ref().map(|file| document::metadata(file, &self.manifest.name)),
             "skillFile": self.bundle.skill_file(),
             "bodyStart": file.as_ref().map(|file| file.text[..file.header.body].encode_utf16().count()),

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Exchange, tar};
 use crate::bundle::archive;
+use crate::exclusions::{GIT_EXCLUDE, IgnoreFile, OuterIgnore};
 use crate::tree::{Entry, File, Place, SKILL_FILE, SkillTree, is_unlisted_folder};
 use crate::{limits, paths};
 
@@ -43,6 +44,12 @@ impl Source {
             match paths::prefixes(folder).find(|above| is_unlisted_folder(paths::file_name(above))) {
                 Some(unlisted) => tree.insert(unlisted.to_owned(), Entry::Unlisted),
                 None => tree.insert(path.clone(), position.map_or(Entry::Folder, |at| entry(path, exchange.take(at)))),
+            }
+            if path == GIT_EXCLUDE
+                && let Some(position) = position
+            {
+                let file = IgnoreFile::parse(&exchange.take(position));
+                tree.place.outer_ignores.push(OuterIgnore::above("", GIT_EXCLUDE, file.into()));
             }
         }
         Opened::Folder(tree)

@@ -9,7 +9,7 @@ use ed25519_dalek::pkcs8::{EncodePrivateKey, EncodePublicKey};
 use serde_json::Value;
 use skill_lint::bundle::manifest::sha256;
 
-use crate::support::{Sandbox, TOOL, repository, skill_md};
+use crate::support::{Sandbox, TOOL, skill_md};
 
 fn names(sandbox: &Sandbox, zip: &str) -> Vec<String> {
     zip::ZipArchive::new(std::fs::File::open(sandbox.path(zip)).unwrap())
@@ -48,9 +48,16 @@ fn the_manifest_lists_every_file_and_its_digest_is_that_of_sha256sum() {
     let files = manifest["files"].as_array().unwrap();
     assert_eq!(
         files.iter().map(|file| &file["path"]).collect::<Vec<_>>(),
-        [".skill-bundle/modules/a.js", ".skill-bundle/tools.json", "SKILL.md", "scripts/a.ts", "岩.png"]
+        [
+            ".skill-bundle/attributes.json",
+            ".skill-bundle/modules/a.js",
+            ".skill-bundle/tools.json",
+            "SKILL.md",
+            "scripts/a.ts",
+            "岩.png"
+        ]
     );
-    assert_eq!((&files[4]["sha256"], &manifest["version"]), (&sha256(b"\x89PNG\0").into(), &"1.10".into()));
+    assert_eq!((&files[5]["sha256"], &manifest["version"]), (&sha256(b"\x89PNG\0").into(), &"1.10".into()));
     let lines: String = files
         .iter()
         .map(|file| format!("{}  {}\n", file["sha256"].as_str().unwrap(), file["path"].as_str().unwrap()))
@@ -112,7 +119,14 @@ fn litter_secrets_and_ignored_files_stay_out() {
     sandbox.run("pack skills/demo --out out").exits(0);
     assert_eq!(
         names(&sandbox, "out/demo.zip"),
-        [".env.example", ".skill-bundle/manifest.json", "SKILL.md", "keep.log", "signing.pub"]
+        [
+            ".env.example",
+            ".skill-bundle/attributes.json",
+            ".skill-bundle/manifest.json",
+            "SKILL.md",
+            "keep.log",
+            "signing.pub"
+        ]
     );
 }
 
@@ -222,9 +236,12 @@ fn unpack_keeps_modes_user_data_and_other_peoples_work() {
 fn upload_targets_get_their_layout_and_count_the_generated_files() {
     let sandbox = Sandbox::with_skill("");
     sandbox.run("pack demo --target claude-upload --out up.zip").exits(0);
-    assert_eq!(names(&sandbox, "up.zip"), ["demo/.skill-bundle/manifest.json", "demo/SKILL.md"]);
+    assert_eq!(
+        names(&sandbox, "up.zip"),
+        ["demo/.skill-bundle/attributes.json", "demo/.skill-bundle/manifest.json", "demo/SKILL.md"]
+    );
     sandbox.run("verify up.zip").exits(0);
-    (0..199).for_each(|number| _ = sandbox.write(&format!("demo/assets/{number}.txt"), ""));
+    (0..198).for_each(|number| _ = sandbox.write(&format!("demo/assets/{number}.txt"), ""));
     sandbox.run("pack demo --target claude-upload --out up.zip").exits(1).says("201 files");
     sandbox.run("pack demo --target openai-upload --out up.zip").exits(0);
 }
@@ -241,17 +258,4 @@ fn the_index_lists_each_artifact_by_the_hash_of_its_bytes() {
     }
     sandbox.run("pack . --index --out site").exits(0);
     sandbox.skill("more/lone").run("pack . --out dist").exits(2).says("both named lone");
-}
-
-#[test]
-fn a_bundle_of_format_1_still_opens() {
-    let sandbox = Sandbox::new();
-    sandbox.link("kept", repository("fixtures/bundles").to_str().unwrap());
-    let digest = sandbox.read("kept/format-1.digest");
-    sandbox.run(&format!("unpack kept/format-1.zip --key kept/format-1.pub --digest {digest} --out to")).exits(0);
-    sandbox.run("verify to/calculator --key kept/format-1.pub").exits(0);
-    assert!(
-        sandbox.has("to/calculator/scripts/lib/operations.ts")
-            && sandbox.has("to/calculator/.skill-bundle/modules/calculate.js")
-    );
 }

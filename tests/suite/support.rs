@@ -1,4 +1,6 @@
 use std::fs;
+use std::io::{Cursor, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -33,6 +35,42 @@ pub fn tree(files: &[(&str, &[u8])]) -> SkillTree {
 /// Runs `work` with the stack that the engine asks for.
 pub fn with_stack(work: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new().stack_size(skill_lint::limits::STACK_BYTES).spawn(work).unwrap().join().unwrap();
+}
+
+pub struct ZipEntry {
+    pub name: String,
+    pub content: Vec<u8>,
+    pub is_executable: bool,
+}
+
+impl ZipEntry {
+    /// Does nothing to any other entry.
+    pub fn edit_manifest(&mut self, edit: impl FnOnce(&mut Value)) {
+        if self.name == ".skill-bundle/manifest.json" {
+            let mut manifest = serde_json::from_slice(&self.content).unwrap();
+            edit(&mut manifest);
+            self.content = serde_json::to_vec(&manifest).unwrap();
+        }
+    }
+}
+
+/// A copy of a zip, with each entry as `change` leaves it.
+pub fn rewrite_zip(bytes: &[u8], change: impl Fn(&mut ZipEntry)) -> Vec<u8> {
+    let mut source = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..source.len() {
+        let mut file = source.by_index(index).unwrap();
+        let name = file.name().unwrap().into_owned();
+        let mut entry = ZipEntry { name, content: Vec::new(), is_executable: file.unix_mode().unwrap() & 0o100 != 0 };
+        file.read_to_end(&mut entry.content).unwrap();
+
+        change(&mut entry);
+
+        let mode = if entry.is_executable { 0o755 } else { 0o644 };
+        copy.start_file(entry.name, zip::write::SimpleFileOptions::default().unix_permissions(mode)).unwrap();
+        copy.write_all(&entry.content).unwrap();
+    }
+    copy.finish().unwrap().into_inner()
 }
 
 pub struct Sandbox(tempfile::TempDir);
@@ -88,19 +126,36 @@ impl Sandbox {
         self.path(path).exists()
     }
 
+    pub fn is_executable(&self, path: &str) -> bool {
+        fs::metadata(self.path(path)).unwrap().permissions().mode() & 0o100 != 0
+    }
+
     /// Runs skill-lint with these space-separated arguments.
     pub fn run(&self, arguments: &str) -> Run {
         self.run_in("", arguments)
     }
 
     pub fn run_in(&self, folder: &str, arguments: &str) -> Run {
-        finish(Command::new(BINARY).args(arguments.split_whitespace()).current_dir(self.path(folder)))
+        self.finish(Command::new(BINARY).args(arguments.split_whitespace()).current_dir(self.path(folder)))
     }
 
     /// Runs a script with skill-lint on the path.
     pub fn shell(&self, script: &str) -> Run {
         let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        finish(Command::new("sh").args(["-ec", script]).env("PATH", path).current_dir(self.path("")))
+        self.finish(Command::new("sh").args(["-ec", script]).env("PATH", path).current_dir(self.path("")))
+    }
+
+    fn finish(&self, command: &mut Command) -> Run {
+        // The developer's own git settings must not decide what is packed.
+        command.env("HOME", self.path(".home")).env_remove("XDG_CONFIG_HOME").env_remove("GIT_CONFIG_GLOBAL");
+        command.env_remove("CLICOLOR_FORCE").env_remove("GITHUB_WORKSPACE");
+
+        let output = command.stdin(Stdio::null()).output().unwrap();
+        Run {
+            code: output.status.code().unwrap_or(-1),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 
     pub fn report(&self, arguments: &str) -> Value {
@@ -147,14 +202,4 @@ pub fn brief(issue: &Value) -> String {
         issue["code"].as_str().unwrap(),
         issue["path"].as_str().unwrap()
     )
-}
-
-fn finish(command: &mut Command) -> Run {
-    let output =
-        command.env_remove("CLICOLOR_FORCE").env_remove("GITHUB_WORKSPACE").stdin(Stdio::null()).output().unwrap();
-    Run {
-        code: output.status.code().unwrap_or(-1),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
 }

@@ -22,6 +22,7 @@ export async function install(source: Source, options: InstallOptions = {}): Pro
   return withFolder(name, async (layout) => {
     stopIfAborted(options.signal);
     await requireRoom(layout, ready.answer);
+    if (ready.answer.nameEscapesPin && promisedName === undefined) await requireNoOther(layout, ready.answer);
     const record = { source: origin, installedAt: new Date().toISOString() };
     await replace(layout, filesToWrite(layout, ready, record));
     return { ...ready.answer.manifest, ...record };
@@ -39,6 +40,19 @@ async function requireRoom(layout: Layout, { manifest }: Ready): Promise<void> {
     throw new SkillError(
       'folder-in-use',
       `${layout.skill} holds files that no install put there, and is left as it is.`,
+    );
+  }
+}
+
+/** Whoever changed the name of a bundle must not get to replace the skill of that name. */
+async function requireNoOther(layout: Layout, { manifest }: Ready): Promise<void> {
+  const record = await findFile(layout.record);
+  if (!record) return;
+  const installed: Installed | undefined = await new Response(record).json().catch(() => undefined);
+  if (installed?.manifest?.integrity.digest !== manifest.integrity.digest) {
+    throw new SkillError(
+      'folder-in-use',
+      `${layout.skill} may hold another skill, since the digest of this bundle does not cover its name. Pack the bundle again.`,
     );
   }
 }

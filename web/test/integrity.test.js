@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { browserTest, textOf } from './support/harness.js';
-import { CALCULATOR, keyPair, pack, scripted } from './support/skills.js';
+import { CALCULATOR, keyPair, pack, scripted, served, skill } from './support/skills.js';
+import { zip } from './support/zip.js';
 
 const calculator = pack(CALCULATOR);
 const faults = ({ files }) => files.filter(({ status }) => status !== 'verified');
@@ -70,4 +71,43 @@ browserTest('a running tool never reads the files of a later version', async ({ 
     [version('one'), version('two')],
   );
   assert.equal(code, 'integrity');
+});
+
+browserTest('a file that starts with #! is packed as executable', async ({ skills }) => {
+  const { files } = await skills.install(skill('shell', { 'bin/run': '#!/bin/sh\n', 'bin/data': 'text' }));
+  assert.deepEqual(
+    files.filter(({ executable }) => executable).map(({ path }) => path),
+    ['bin/run'],
+  );
+  assert.equal((await skills.verify('shell')).ok, true);
+});
+
+browserTest("a nested skill's error stops an install", async ({ skills }) => {
+  const outer = skill('outer', { 'skills/inner/SKILL.md': skill('misnamed').files['SKILL.md'] });
+  for (const source of [outer, served('outer.zip', zip(outer.files))]) {
+    await assert.rejects(skills.install(source), { code: 'invalid-skill', message: /inner\/SKILL.md/ });
+  }
+});
+
+browserTest('the ignore files above a skill keep its files out', async ({ page, skills, opfs }) => {
+  const files = {
+    '.git/info/exclude': 'mine.json',
+    '.git/HEAD': '',
+    '.gitignore': 'private.json',
+    'skills/demo/SKILL.md': skill('demo').files['SKILL.md'],
+    'skills/demo/mine.json': '{}',
+    'skills/demo/private.json': '{}',
+  };
+  for (const [path, text] of Object.entries(files)) await opfs.write(`/repository/${path}`, text);
+
+  const fromMemory = await skills.install({ name: 'repository', files });
+  const fromHandle = await page.evaluate(async () =>
+    window.skills.install(await (await navigator.storage.getDirectory()).getDirectoryHandle('repository')),
+  );
+  for (const manifest of [fromMemory, fromHandle]) {
+    assert.deepEqual(
+      manifest.files.map(({ path }) => path),
+      ['.skill-bundle/attributes.json', 'SKILL.md'],
+    );
+  }
 });

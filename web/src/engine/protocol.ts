@@ -37,6 +37,8 @@ export interface RunnableTool extends Tool {
 
 export interface Ready {
   manifest: Manifest;
+  /** Whether the only pin is a digest that does not cover the name, as with some bundles of version 0.1.0. */
+  nameEscapesPin: boolean;
   metadata: SkillMetadata;
   skillFile: string;
   /** Where the body starts in the skill file's text. */

@@ -10,6 +10,9 @@ type Directory = FileSystemDirectoryHandle | FileSystemDirectoryEntry;
 /** The engine never looks inside these, and they can be huge. */
 const UNLISTED = /(?:^|\/)(?:\.git|\.hg|\.svn|\.jj|node_modules|__pycache__|\.venv)(?=\/|$)/;
 
+/** The one file of `.git` that the engine reads: it lists files that must stay out of a bundle. */
+const GIT_EXCLUDE = '.git/info/exclude';
+
 class Listing {
   readonly files: Files['files'] = [];
   readonly folders = new Set<string>();
@@ -30,7 +33,7 @@ class Listing {
       throw new SkillError('invalid-argument', `"${path}" is no plain relative path.`);
     }
     const unlisted = UNLISTED.exec(path.slice(0, path.lastIndexOf('/') + 1));
-    if (unlisted) this.folders.add(path.slice(0, unlisted.index + unlisted[0].length));
+    if (unlisted && path !== GIT_EXCLUDE) this.folders.add(path.slice(0, unlisted.index + unlisted[0].length));
     else this.add(path, content);
   }
 
@@ -69,11 +72,12 @@ export async function listDirectory(
   const walk = async (parent: Directory, prefix: string) => {
     for await (const child of children(parent)) {
       const path = prefix + child.name;
+      const leadsToExclude = `${GIT_EXCLUDE}/`.startsWith(`${path}/`);
       if (child instanceof File) {
-        listing.add(path, child);
+        if (leadsToExclude || !isSkipped(prefix.slice(0, -1))) listing.add(path, child);
       } else {
         listing.folders.add(path);
-        if (!isSkipped(path)) await walk(child, `${path}/`);
+        if (leadsToExclude || !isSkipped(path)) await walk(child, `${path}/`);
       }
     }
   };

@@ -1,0 +1,63 @@
+//! Where git keeps its lists of ignored files.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
+}
+
+/// The repository's `info/exclude`.
+pub fn exclude_file(root: &Path) -> PathBuf {
+    let mut git_folder = root.join(".git");
+
+    // In a submodule or a linked worktree, `.git` is a file that names the folder.
+    if let Some(pointer) = read_line(&git_folder)
+        && let Some(path) = pointer.strip_prefix("gitdir: ")
+    {
+        git_folder = root.join(path);
+        if let Some(shared) = read_line(&git_folder.join("commondir")) {
+            git_folder.push(shared);
+        }
+    }
+    git_folder.join("info/exclude")
+}
+
+/// The ignore file that the user has for all repositories.
+pub fn user_excludes_file(root: &Path) -> Option<PathBuf> {
+    if let Some(path) = setting(root, "--path", "core.excludesFile") {
+        return Some(root.join(path));
+    }
+    let config_home = match std::env::var_os("XDG_CONFIG_HOME") {
+        Some(folder) if !folder.is_empty() => PathBuf::from(folder),
+        _ => std::env::home_dir()?.join(".config"),
+    };
+    Some(config_home.join("git/ignore"))
+}
+
+/// Git sets this on a disk that is blind to letter case, as those of macOS and Windows are.
+pub fn ignores_case(root: &Path) -> bool {
+    setting(root, "--bool", "core.ignoreCase").is_some_and(|value| value == "true")
+}
+
+/// Only git knows all the files and includes that its settings come from. Without git there are none.
+fn setting(root: &Path, type_option: &str, key: &str) -> Option<String> {
+    let output = Command::new("git")
+        .arg("-C")
+        .arg(root)
+        .args(["config", type_option, "--get", key])
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    if !output.status.success() {
+        return None;
+    }
+    Some(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+}
+
+fn read_line(path: &Path) -> Option<String> {
+    if !path.is_file() {
+        return None;
+    }
+    Some(std::fs::read_to_string(path).ok()?.trim_end().to_owned())
+}

@@ -1,0 +1,90 @@
+//! The folder that `pack --index` writes: an index and the artifacts that it lists.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use super::{shown, write};
+use crate::bundle::index::{Index, IndexEntry};
+use crate::bundle::manifest::sha256;
+use crate::exclusions::INDEX_FOLDER;
+use crate::report::json_text;
+use crate::tree::SKILL_FILE;
+
+pub struct Site {
+    folder: PathBuf,
+    /// The digest of each artifact that the index listed before this run, by path.
+    listed_before: BTreeMap<PathBuf, String>,
+}
+
+/// An artifact that the new index does not list.
+pub enum Leftover {
+    Removed(PathBuf),
+    /// The earlier index did not list these bytes either, so they may be someone's work.
+    Kept(PathBuf),
+}
+
+impl Site {
+    pub fn open(out: &Path) -> Self {
+        let folder = out.join(INDEX_FOLDER);
+        let bytes = fs::read(folder.join("index.json")).unwrap_or_default();
+        let index: Index = serde_json::from_slice(&bytes).unwrap_or_default();
+        let listed_before = index.skills.into_iter().map(|entry| (folder.join(entry.url), entry.digest)).collect();
+        Self { folder, listed_before }
+    }
+
+    /// Whether `artifact` is as an earlier run wrote it, so that replacing or removing it loses nothing.
+    pub fn wrote(&self, artifact: &Path) -> bool {
+        let Some(digest) = self.listed_before.get(artifact) else { return false };
+        fs::read(artifact).is_ok_and(|bytes| *digest == format!("sha256:{}", sha256(&bytes)))
+    }
+
+    /// Writes the index, and then withdraws the artifacts that it no longer lists. `sources` are the packed folders.
+    pub fn publish(&self, entries: Vec<IndexEntry>, sources: &[PathBuf]) -> anyhow::Result<Vec<Leftover>> {
+        let listed: rustc_hash::FxHashSet<PathBuf> = entries.iter().map(|entry| self.folder.join(&entry.url)).collect();
+        write::replace(&self.folder.join("index.json"), json_text(&Index::new(entries)).as_bytes())?;
+
+        let mut leftovers = Vec::new();
+        for artifact in self.artifacts().with_context(|| shown(&self.folder))? {
+            if listed.contains(&artifact) {
+                continue;
+            }
+            if !self.wrote(&artifact) || is_in_any(&artifact, sources) {
+                leftovers.push(Leftover::Kept(artifact));
+                continue;
+            }
+
+            fs::remove_file(&artifact).with_context(|| format!("cannot remove {}", shown(&artifact)))?;
+            if artifact.ends_with(SKILL_FILE) {
+                // This fails, as it should, if the folder holds anything else.
+                let _ = fs::remove_dir(artifact.parent().unwrap_or(&artifact));
+            }
+            leftovers.push(Leftover::Removed(artifact));
+        }
+        Ok(leftovers)
+    }
+
+    /// Each `<name>.zip` and `<name>/SKILL.md`.
+    fn artifacts(&self) -> std::io::Result<Vec<PathBuf>> {
+        let mut artifacts = Vec::new();
+        for entry in fs::read_dir(&self.folder)? {
+            let entry = entry?;
+            let path = entry.path();
+            if entry.file_type()?.is_dir() && path.join(SKILL_FILE).is_file() {
+                artifacts.push(path.join(SKILL_FILE));
+            } else if path.extension().is_some_and(|extension| extension == "zip") {
+                artifacts.push(path);
+            }
+        }
+        artifacts.sort();
+        Ok(artifacts)
+    }
+}
+
+/// A site may be packed from the skills that it serves.
+fn is_in_any(file: &Path, folders: &[PathBuf]) -> bool {
+    let Ok(file) = file.canonicalize() else { return false };
+    folders.iter().any(|folder| folder.canonicalize().is_ok_and(|folder| file.starts_with(folder)))
+}
