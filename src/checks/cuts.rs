@@ -48,7 +48,9 @@ fn at_hash(skill: &Skill<'_>, file: &SkillFile<'_>, pair: &Pair) -> Option<Findi
         hash,
         format!("YAML takes ` #` for the start of a comment, so {} {problem}.", quoted(&pair.key)),
     );
-    let fix = repair::quoting_prose(file.text, Span::new(start, hash.end)).map(|fix| fix.safe_if(is_sure));
+    // With no text before it, as in `when_to_use: #optional`, a comment is as likely.
+    let continues_text = is_sure && scalar.kind != Kind::Null;
+    let fix = repair::quoting_prose(file.text, Span::new(start, hash.end)).map(|fix| fix.safe_if(continues_text));
     Some(
         finding
             .help("Put the whole value in quotes, or move a comment to a line of its own.")
@@ -80,12 +82,14 @@ fn at_start(skill: &Skill<'_>, file: &SkillFile<'_>, pair: &Pair) -> Option<Find
         span,
         format!("YAML takes {} for {meaning}, not for the start of {}.", quoted(lost), quoted(&pair.key)),
     );
-    Some(
-        finding
-            .help(QUOTE_IT)
-            .fix(repair::quoting_prose(file.text, Span::new(span.start, pair.value.span.end)))
-            .verdict(verdict),
-    )
+
+    // `!include intro.md`, `!!binary` and an unused `&anchor` may well be meant as YAML.
+    let starts_sentence = lost.starts_with('!')
+        && lost[1..].chars().all(char::is_alphanumeric)
+        && pair.value.text().is_some_and(|text| text.contains(' '));
+    let fix = repair::quoting_prose(file.text, Span::new(span.start, pair.value.span.end));
+
+    Some(finding.help(QUOTE_IT).fix(fix.map(|fix| fix.safe_if(starts_sentence))).verdict(verdict))
 }
 
 fn at_dashes(skill: &Skill<'_>, file: &SkillFile<'_>, pair: &Pair) -> Option<Finding> {

@@ -1,6 +1,7 @@
 //! The contract of an OpenTiny extension skill.
 
-use swc_ecma_ast::{Expr, Prop};
+use swc_ecma_ast::{Expr, ImportSpecifier, Prop, Str, TplElement};
+use swc_ecma_visit::{Visit, VisitWith};
 
 use crate::diagnostic::{Finding, Fix, Severity, quoted};
 use crate::hosts::Host;
@@ -148,7 +149,11 @@ fn index_faults<'a>(skill: &Skill<'a>, index: &'a Script) -> Vec<Finding> {
     let mut faults = Vec::new();
     for source in crate::parse::modules::static_sources(index).filter(|source| string_of(source).ends_with(PROMPT)) {
         let span = span_of(source);
-        let fix = Fix::safe("Import it as text", Span::at(span.end - 1, 0), "?raw");
+        // `import { html } from './prompt.md'` is meant for a plugin. The text has only a default export.
+        let takes_only_default = index.imports().any(|import| {
+            import.src.span == source.span && matches!(import.specifiers[..], [ImportSpecifier::Default(_)])
+        });
+        let fix = Fix::safe("Import it as text", Span::at(span.end - 1, 0), "?raw").safe_if(takes_only_default);
         faults.push(
             fault(span, "The prompt is imported without `?raw`, so the bundler takes it for code.".to_owned())
                 .help("Import `./prompt.md?raw`.")
@@ -177,11 +182,34 @@ fn index_faults<'a>(skill: &Skill<'a>, index: &'a Script) -> Vec<Finding> {
                 .help("Export `{ meta, prompt }`, and `tools` if there are any.")
         }));
     }
-    if faults.is_empty() && !symbol.is_empty() && !index.text.contains(PROMPT) {
+    if faults.is_empty() && !symbol.is_empty() && !names_the_prompt(skill, index) {
         faults.push(
             fault(symbol[0].name_span, "`index.ts` never imports the prompt.".to_owned())
                 .help("Add `import prompt from './prompt.md?raw'`."),
         );
     }
     faults
+}
+
+/// Whether a string of `index`, or of a module that it loads, names the prompt's file.
+fn names_the_prompt<'a>(skill: &Skill<'a>, index: &'a Script) -> bool {
+    struct Search {
+        is_found: bool,
+    }
+
+    impl Visit for Search {
+        fn visit_str(&mut self, text: &Str) {
+            self.is_found |= string_of(text).contains(PROMPT);
+        }
+
+        fn visit_tpl_element(&mut self, text: &TplElement) {
+            self.is_found |= text.raw.contains(PROMPT);
+        }
+    }
+
+    let mut search = Search { is_found: false };
+    for script in skill.modules().loaded_from([index]) {
+        script.module.visit_with(&mut search);
+    }
+    search.is_found
 }

@@ -1,9 +1,11 @@
 //! Whether `SKILL.md` has a header, and whether that is YAML.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::diagnostic::{Edit, Finding, Fix, quoted};
 use crate::hosts::Situation;
-use crate::parse::header::{self, FENCE, FenceFault};
-use crate::parse::yaml;
+use crate::parse::header::{self, FENCE, FenceFault, Header};
+use crate::parse::yaml::{self, Pair};
 use crate::rules::Rule;
 use crate::skill::{Skill, SkillFile};
 use crate::text::{self, Span};
@@ -46,7 +48,7 @@ pub fn fences(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             FenceFault::Misspelt => (
                 "This line is not a fence of exactly three hyphens.",
                 "Write `---`.",
-                Some(Fix::safe("Write `---`", span, FENCE)),
+                Some(Fix::safe("Write `---`", span, FENCE).safe_if(!may_be_inside_header(text, header, span))),
             ),
             FenceFault::SpaceAfter => {
                 ("There is space after the `---`.", "Remove it.", Some(Fix::safe("Remove the space", span, "")))
@@ -74,6 +76,17 @@ pub fn fences(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     }
 }
 
+/// Whether the line that seems to close the header may only divide its fields, or belong to a block of text.
+fn may_be_inside_header(text: &str, header: &Header, fence: Span) -> bool {
+    let is_closing = header.span.is_some_and(|fields| fields.end == fence.start);
+    let Some(next_line) = header::lines(text, header.body).next().map(|line| &text[line.range()]) else { return false };
+
+    let is_field = next_line
+        .split_once(':')
+        .is_some_and(|(key, _)| key.starts_with(char::is_lowercase) && !key.contains(char::is_whitespace));
+    is_closing && (is_field || header::indentation(next_line) > 0)
+}
+
 pub fn syntax(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     let Some(SkillFile { path, text, header }) = &skill.file else { return };
     if let Some((cause, offset)) = &header.past_limit {
@@ -92,20 +105,11 @@ pub fn syntax(skill: &Skill<'_>, out: &mut Vec<Finding>) {
                 .verdict(skill.targets.on(fault.situation)),
         );
     }
-    for pair in yaml::duplicates(&header.fields) {
-        let first = header.fields.iter().take(64).find(|first| first.key == pair.key && first.key_span < pair.key_span);
-        let line = header::lines(text, pair.key_span.start)
-            .next()
-            .filter(|line| text[..line.start].ends_with('\n') && line.end == pair.value.span.end);
-        let repeats =
-            first.is_some_and(|first| first.value.scalar().is_some() && first.value.value == pair.value.value);
-        let fix = line.filter(|_| repeats).map(|line| {
-            Fix::safe(
-                "Remove the repeated line",
-                Span::new(line.start, line.end + text::line_end(&text[line.start..]).len()),
-                "",
-            )
-        });
+
+    let duplicates = yaml::duplicates(&header.fields);
+    let disputed = if duplicates.is_empty() { FxHashSet::default() } else { keys_with_several_values(&header.fields) };
+    for pair in duplicates {
+        let fix = if disputed.contains(pair.key.as_str()) { None } else { line_removal(text, header, pair) };
         let finding = Finding::new(
             Rule::DuplicateKey,
             path,
@@ -115,4 +119,32 @@ pub fn syntax(skill: &Skill<'_>, out: &mut Vec<Finding>) {
         .help("Keep one of the two.");
         out.push(finding.fix(fix).verdict(skill.targets.on(Situation::DuplicateKey)));
     }
+}
+
+/// Of `a`, `b`, `a`, the last cannot go: a host that takes the last value would then read `b`.
+fn keys_with_several_values(fields: &[Pair]) -> FxHashSet<&str> {
+    let mut first_values = FxHashMap::default();
+    let mut keys = FxHashSet::default();
+
+    for field in fields {
+        let first = *first_values.entry(field.key.as_str()).or_insert(&field.value.value);
+        if *first != field.value.value {
+            keys.insert(field.key.as_str());
+        }
+    }
+    keys
+}
+
+/// Removes a top-level field that has a line to itself, with no comment or anchor that would go with it.
+fn line_removal(text: &str, header: &Header, pair: &Pair) -> Option<Fix> {
+    let line = header::lines(text, pair.key_span.start).next()?;
+    let is_top_level = header.fields.binary_search_by_key(&pair.key_span, |field| field.key_span).is_ok();
+    let fills_line = text[..line.start].ends_with('\n') && line.end == pair.value.span.end;
+    let has_anchor = text.get(pair.key_span.end..pair.value.span.start)?.contains('&');
+    if !is_top_level || !fills_line || has_anchor || pair.value.scalar().is_none() {
+        return None;
+    }
+
+    let end = line.end + text::line_end(&text[line.start..]).len();
+    Some(Fix::safe("Remove the repeated line", Span::new(line.start, end), ""))
 }

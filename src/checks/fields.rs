@@ -163,10 +163,11 @@ fn required_text<'f>(
                         Span::at(start, 0),
                         format!("name: {}{}", yaml_word(folder), text::line_end(file.text)),
                     )
+                    .safe_if(!has_another_name(file, folder))
                 });
                 report(rule, fence, format!("The header has no `{key}`."), absent)
                     .help(help)
-                    .fix(fix.filter(|_| !file.text[start..].starts_with([' ', '\t'])))
+                    .fix(fix.filter(|_| !has_indented_keys(file)))
             }
         });
         return None;
@@ -175,9 +176,8 @@ fn required_text<'f>(
     match &node.value {
         Value::Broken => {}
         Value::List(_) | Value::Map(_) => {
-            let is_bracketed = file.text[node.span.range()].starts_with(['[', '{']);
-            let fix = repair::quoting_prose(file.text, node.span)
-                .map(|fix| fix.safe_if(is_bracketed && node.items().len() <= 1));
+            let is_text = repair::is_bracketed_text(&file.text[node.span.range()]);
+            let fix = repair::quoting_prose(file.text, node.span).map(|fix| fix.safe_if(is_text));
             out.push(
                 report(
                     Rule::InvalidValue,
@@ -213,6 +213,21 @@ fn required_text<'f>(
         }
     }
     None
+}
+
+/// Whether the header names the skill in a way that hosts do not read, such as `skill_name:` or `metadata.name`.
+fn has_another_name(file: &SkillFile<'_>, folder: &str) -> bool {
+    let nested = file.header.get("metadata").map_or(&[][..], Node::pairs);
+
+    file.header.fields.iter().chain(nested).any(|field| {
+        let key = field.key.to_lowercase().replace(['-', '_'], "");
+        matches!(key.as_str(), "name" | "skill" | "skillname" | "skillid" | "id" | "slug")
+            && field.value.text() != Some(folder)
+    })
+}
+
+fn has_indented_keys(file: &SkillFile<'_>) -> bool {
+    file.header.fields.first().is_some_and(|field| !file.text[..field.key_span.start].ends_with('\n'))
 }
 
 pub fn lengths(skill: &Skill<'_>, out: &mut Vec<Finding>) {

@@ -5,7 +5,7 @@ use swc_ecma_utils::number::ToJsString;
 use crate::diagnostic::{Finding, Fix, Severity, quoted};
 use crate::hosts::{HOSTS, Host, KeyType, Outcome, Situation};
 use crate::parse::repair;
-use crate::parse::yaml::{Kind, Node, Pair, Value};
+use crate::parse::yaml::{Kind, Node, Pair, Style, Value};
 use crate::rules::Rule;
 use crate::skill::{Skill, SkillFile};
 use crate::text;
@@ -101,17 +101,7 @@ pub fn value_types(skill: &Skill<'_>, out: &mut Vec<Finding>) {
         };
         let verdict = skill.targets.judge(|host| wanted(host).map(|_| host.wrong_type.unwrap_or(Outcome::Misread)));
         let Some(wanted) = verdict.hosts.iter().find_map(|id| wanted(Host::named(id).ok()?)) else { continue };
-        let is_one_line = !text[value.span.range()].contains('\n');
-        let fix = match wanted {
-            KeyType::Boolean => {
-                loose_boolean(value).map(|meant| Fix::safe(format!("Write `{meant}`"), value.span, meant.to_string()))
-            }
-            KeyType::String | KeyType::Text if is_one_line && !text[value.span.range()].starts_with('-') => {
-                repair::quoting(text, value.span)
-                    .map(|fix| fix.safe_if(!text[value.span.range()].contains(['"', '\''])))
-            }
-            _ => None,
-        };
+        let fix = type_fix(text, key, value, wanted);
         let found = value
             .text()
             .filter(|_| matches!(wanted, KeyType::Choice(_)))
@@ -127,6 +117,24 @@ pub fn value_types(skill: &Skill<'_>, out: &mut Vec<Finding>) {
                 .fix(fix)
                 .verdict(verdict),
         );
+    }
+}
+
+fn type_fix(text: &str, key: &str, value: &Node, wanted: &KeyType) -> Option<Fix> {
+    let typed = &text[value.span.range()];
+
+    match wanted {
+        KeyType::Boolean if value.scalar()?.style != Style::Block => {
+            let meant = loose_boolean(value)?;
+            Some(Fix::safe(format!("Write `{meant}`"), value.span, meant.to_string()))
+        }
+        KeyType::String | KeyType::Text if !typed.contains('\n') && !typed.starts_with('-') => {
+            // The brackets of `argument-hint: [file, line]` are shown to the user. Those of `model: [a, b]` are a list.
+            let is_hint = key == "argument-hint" && typed.starts_with('[') && !value.items().is_empty();
+            let is_text = value.scalar().is_some() || is_hint && !typed.contains(['"', '\'']);
+            Some(repair::quoting(text, value.span)?.safe_if(is_text))
+        }
+        _ => None,
     }
 }
 
@@ -156,7 +164,7 @@ fn describe(wanted: &KeyType) -> String {
     }
 }
 
-fn loose_boolean(value: &Node) -> Option<bool> {
+pub fn loose_boolean(value: &Node) -> Option<bool> {
     match value.text()?.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Some(true),
         "false" | "no" | "off" | "0" => Some(false),

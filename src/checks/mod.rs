@@ -16,6 +16,7 @@ mod results;
 mod safety;
 mod scripts;
 mod shell_json;
+mod spelling;
 mod substitutions;
 mod tool_inputs;
 mod tool_names;
@@ -77,6 +78,7 @@ pub fn run(skill: &Skill<'_>) -> Vec<Finding> {
 }
 
 pub use fields::{is_valid_name, yaml_word};
-pub use files::over_limit;
+pub use files::{over_limit, unreadable_entries};
+pub use keys::loose_boolean;
 pub use scripts::syntax_errors;
 pub use worker::context_files;

@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::spelling;
 use crate::diagnostic::{Finding, Fix, Severity, quoted};
 use crate::parse::markdown::slug;
 use crate::rules::Rule;
@@ -13,6 +14,7 @@ use crate::{paths, text};
 
 pub fn targets(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     let by_name = std::cell::LazyCell::new(|| files_by_name(skill.tree));
+    let ambiguous = std::cell::LazyCell::new(|| paths_that_differ_only_in_case(skill.tree));
     for page in skill.pages.iter().filter(|page| !page.is_template()) {
         let mut reported = FxHashSet::default();
         for reference in &page.references {
@@ -20,17 +22,7 @@ pub fn targets(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             let written = quoted(&reference.written);
             match &reference.target {
                 Target::Found(_) => {}
-                Target::Miscased(real) => {
-                    let message = format!(
-                        "{written} differs in letter case or Unicode form from the file {}, so it is missing on Linux.",
-                        quoted(real)
-                    );
-                    out.push(finding(Rule::WrongLetterCase, message).help("Spell it as the file is named.").fix(
-                        retargeted(page, reference, real).map(|fix| {
-                            fix.safe_if(reference.origin != Origin::Mention || reference.written.contains('/'))
-                        }),
-                    ));
-                }
+                Target::Miscased(real) => out.extend(wrong_letter_case(page, reference, real, &ambiguous)),
                 // A page that runs one missing script ten times has one fault; each link is its own.
                 Target::Missing(path) if !reported.insert(path) && !reference.origin.is_link() => {}
                 // An ignored file that is only mentioned is made on the user's machine.
@@ -72,6 +64,41 @@ pub fn targets(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             }
         }
     }
+}
+
+fn wrong_letter_case(
+    page: &Page<'_>,
+    reference: &Reference,
+    real: &str,
+    ambiguous: &FxHashSet<String>,
+) -> Option<Finding> {
+    let corrected = spelt_as_written(reference, real);
+    let is_link = reference.origin.is_link();
+    if reference.origin == Origin::Mention && spelling::is_contrasted(page.text, reference.span, &corrected) {
+        return None;
+    }
+
+    let changes_only_case = paths::folded(&corrected) == paths::folded(&reference.written.replace('\\', "/"));
+    let is_bare_name = reference.origin == Origin::Mention && !reference.written.contains('/');
+    let is_sure = changes_only_case
+        && !is_bare_name
+        && !ambiguous.contains(&paths::folded(real))
+        && (is_link || !spelling::may_be_deliberate(page.text, reference.span, &corrected));
+
+    let message = format!(
+        "{} differs in letter case or Unicode form from the file {}, so it is missing on Linux.",
+        quoted(&reference.written),
+        quoted(real)
+    );
+    let finding = Finding::new(Rule::WrongLetterCase, page.path, reference.span, message);
+    let fix = retargeted(page, reference, real).map(|fix| fix.safe_if(is_sure));
+    Some(finding.help("Spell it as the file is named.").fix(fix))
+}
+
+/// With both `guide.md` and `GUIDE.md` in the skill, `Guide.md` may mean either. The paths are folded.
+fn paths_that_differ_only_in_case(tree: &SkillTree) -> FxHashSet<String> {
+    let mut seen = FxHashSet::default();
+    tree.entries().filter_map(|(path, _)| seen.replace(paths::folded(path))).collect()
 }
 
 /// Skills that teach a library run the `scripts/` of its checkout, and then ship none of that kind themselves.
@@ -120,12 +147,20 @@ pub fn nearest_sibling(tree: &SkillTree, path: &str) -> Option<String> {
 
 /// A fix that points a reference at `real`, where the page spells the path to the letter.
 fn retargeted(page: &Page<'_>, reference: &Reference, real: &str) -> Option<Fix> {
-    let dot = if reference.written.starts_with("./") { "./" } else { "" };
-    let path = paths::relative(&reference.base, real);
-    let path = if reference.written.contains("%20") { path.replace(' ', "%20") } else { path };
+    let path = spelt_as_written(reference, real);
     let is_writable = page.text[reference.span.range()] == reference.written
         && (!path.contains([' ', '(', ')']) || reference.written.contains(' '));
-    is_writable.then(|| Fix::safe(format!("Refer to {}", quoted(&path)), reference.span, format!("{dot}{path}")))
+    is_writable.then(|| Fix::safe(format!("Refer to {}", quoted(&path)), reference.span, &path))
+}
+
+/// The path to `real` in the style of the reference: with its `./`, its `%20` and its closing slash.
+fn spelt_as_written(reference: &Reference, real: &str) -> String {
+    let written = &reference.written;
+    let dot = if written.starts_with("./") { "./" } else { "" };
+    let slash = if written.ends_with('/') { "/" } else { "" };
+
+    let path = format!("{dot}{}{slash}", paths::relative(&reference.base, real));
+    if written.contains("%20") { path.replace(' ', "%20") } else { path }
 }
 
 pub fn anchors(skill: &Skill<'_>, out: &mut Vec<Finding>) {

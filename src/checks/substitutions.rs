@@ -1,5 +1,6 @@
 //! Text in the body that a host rewrites or runs.
 
+use super::spelling;
 use crate::diagnostic::{Finding, Fix, Severity, quoted};
 use crate::hosts::{HOSTS, Host, Outcome, Situation};
 use crate::rules::Rule;
@@ -114,6 +115,8 @@ pub fn path_variables(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             );
         }
         let unbraced = variable.replace(['{', '}'], "");
+        // A page that sets the variable itself means the shell's.
+        let is_assigned = is_shell_variable && body.contains(&format!("{}=", &unbraced[1..]));
         for at in memchr::memmem::find_iter(body.as_bytes(), &unbraced).filter(|at| {
             is_shell_variable
                 && !body[at + unbraced.len()..].starts_with(|next: char| next.is_alphanumeric() || next == '_')
@@ -124,7 +127,10 @@ pub fn path_variables(skill: &Skill<'_>, out: &mut Vec<Finding>) {
                 "is only expanded with braces",
                 &format!("Write `{variable}`."),
                 &expands,
-                Some(Fix::safe("Add the braces", span, variable)),
+                Some(
+                    Fix::safe("Add the braces", span, variable)
+                        .safe_if(!is_assigned && is_used_as_path(text, span, variable)),
+                ),
                 Severity::Warning,
             );
         }
@@ -141,4 +147,15 @@ pub fn path_variables(skill: &Skill<'_>, out: &mut Vec<Finding>) {
             Severity::Warning,
         );
     }
+}
+
+/// Whether the variable at `span` stands for the skill's folder, and is not itself what the text is about.
+fn is_used_as_path(text: &str, span: Span, braced: &str) -> bool {
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let is_folder = after.trim_start_matches('"').starts_with('/') || before.trim_end_matches('"').ends_with("cd ");
+    let is_escaped = before.ends_with('\\');
+
+    let rest_of_path: String =
+        after.chars().take(100).take_while(|next| !next.is_whitespace() && *next != '`').collect();
+    is_folder && !is_escaped && !spelling::may_be_deliberate(text, span, &format!("{braced}{rest_of_path}"))
 }

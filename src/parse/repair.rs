@@ -1,10 +1,13 @@
 //! Reads a header that is not valid YAML key by key, names each fault, and works out how to mend it.
 
+mod intent;
+
+pub use self::intent::is_bracketed_text;
 use super::header::{indentation, lines};
 use super::yaml::{self, Kind, Node, Pair, Scalar, Style, Value};
 use crate::diagnostic::{Edit, Fix, apply_edits, quoted};
 use crate::hosts::{KEY_MEANINGS, Situation};
-use crate::text::Span;
+use crate::text::{Span, line_end};
 
 #[derive(Debug)]
 pub struct Fault {
@@ -53,8 +56,12 @@ pub fn after_hash(kept: &str, rest: &str) -> AfterHash {
     let is_remark = ["TODO", "FIXME", "NOTE", "noqa", "skill-lint-", "yamllint", "cspell"]
         .iter()
         .any(|word| words.trim_start().starts_with(word));
+    // `#todo` may be a channel or a remark, and Chinese puts no space after the `#` of a comment.
+    let may_be_remark = ["todo", "fixme", "Todo", "XXX", "HACK"].iter().any(|word| words.starts_with(word))
+        || words.starts_with(|first: char| !first.is_ascii());
     match words.starts_with(' ') || words.is_empty() {
         _ if is_remark => AfterHash::Comment,
+        _ if may_be_remark => AfterHash::Unclear,
         true if set_apart || sentence_ended => AfterHash::Comment,
         false if !set_apart && !sentence_ended => AfterHash::Text,
         _ => AfterHash::Unclear,
@@ -63,7 +70,14 @@ pub fn after_hash(kept: &str, rest: &str) -> AfterHash {
 
 /// A fix that makes the text in `span` a string, exactly as typed. Wrapped lines stay wrapped.
 pub fn quoting(text: &str, span: Span) -> Option<Fix> {
-    requoted(&text[span.range()], span).map(|(fix, _)| fix)
+    let typed = &text[span.range()];
+
+    // An alias such as `*version` stands for a value that is written elsewhere.
+    if typed.starts_with('*') {
+        return None;
+    }
+
+    requoted(typed, span).map(|(fix, _)| fix)
 }
 
 /// Like `quoting` for prose, which goes on after a ` #` that is no comment.
@@ -154,12 +168,14 @@ impl<'a> Reader<'a> {
         } else {
             "has no plain space after its colon"
         };
+        // After a space, the `#1` of `description:#1` would be a comment.
+        let keeps_value = !self.text[rest.range()].starts_with(['#', ':', '：', '=']);
         self.faults.push(Fault {
             situation: Situation::InvalidYaml,
             span: separator,
             message: format!("The key {} {problem}, so YAML does not read it as a key.", quoted(line.key)),
             help: "Write `key: value`, with an ASCII colon and a space.",
-            fix: Some(Fix::safe("Write an ASCII colon and a space", separator, ": ")),
+            fix: Some(Fix::safe("Write an ASCII colon and a space", separator, ": ").safe_if(keeps_value)),
             may_hide_keys: false,
         });
         let entry = format!("key: {}", &self.text[rest.range()]);
@@ -189,8 +205,11 @@ impl<'a> Reader<'a> {
         if self.is_alias(typed) {
             return recovered(span, None);
         }
-        let is_block =
-            typed.starts_with(['|', '>']) && typed[1..].trim_start_matches(['+', '-', ' ']).starts_with(['\r', '\n']);
+        if !below_key && let Some(node) = self.misplaced_block(key, entry, typed, error.as_ref()) {
+            return node;
+        }
+        let is_block = intent::split_block_header(typed)
+            .is_some_and(|(_, rest)| rest.trim_start_matches([' ', '\t']).starts_with(['\r', '\n', '#']));
         let wraps_keys =
             typed.lines().skip(1).any(|line| key_line(line).is_some_and(|line| KEY_MEANINGS.has(line.key)));
         if is_block
@@ -203,7 +222,7 @@ impl<'a> Reader<'a> {
         }
         let (node, fault) = self.unquoted_text(key, typed, error.as_ref());
         // The fault may lie beside the value, as in a comment or in its indentation, where quotes are no help.
-        if fault.fix.as_ref().is_some_and(|fix| !self.mends(entry, fix)) {
+        if fault.fix.as_ref().is_some_and(|fix| self.mended(entry, fix).is_none()) {
             self.faults.push(self.unexplained(entry, error));
             return recovered(span, None);
         }
@@ -211,13 +230,61 @@ impl<'a> Reader<'a> {
         node
     }
 
-    fn mends(&self, entry: Span, fix: &Fix) -> bool {
+    /// A list or a block of text that starts on the line of its key, as in `tools: - Read` or `description: >- Use`.
+    fn misplaced_block(&mut self, key: &str, entry: Span, typed: &'a str, error: Option<&yaml::Error>) -> Option<Node> {
+        let span = Span::of_slice(self.text, typed);
+        let next_line = typed.lines().skip(1).find(|line| !line.trim().is_empty());
+
+        let (kind, content, is_sure) = if let Some((header, rest)) = intent::split_block_header(typed) {
+            let content = rest.trim_start_matches([' ', '\t']);
+            // A bare `>` may also start a comparison or a quotation, and on a single line it mostly does.
+            let is_bare = header.len() == 1;
+            if content.starts_with(['\r', '\n', '#']) || is_bare && next_line.is_none() {
+                return None;
+            }
+            // Inside a block, a comment or a key becomes text.
+            let is_all_text = !content.contains(" #") && !content.lines().any(starts_with_lowercase_key);
+            ("a block of text", content, is_all_text && !is_bare)
+        } else if intent::is_list_item(typed) && !holds_text(key) {
+            // `- Read - Write` on one line would become a single item.
+            let has_one_item_a_line = typed.lines().all(|line| !line.trim_start().contains(" - "));
+            ("a list", typed, has_one_item_a_line && next_line.is_none_or(intent::is_list_item))
+        } else {
+            return None;
+        };
+
+        let indent_of = |line: &str| line[..indentation(line)].to_owned();
+        let indent = next_line.map_or_else(|| indent_of(&self.text[entry.range()]) + "  ", indent_of);
+        let start = Span::of_slice(self.text, content).start;
+        let gap = Span::new(self.text[..start].trim_end_matches([' ', '\t']).len(), start);
+        let fix = Fix::safe("Start it on the next line", gap, format!("{}{indent}", line_end(self.text)));
+
+        let Some(mended) = self.mended(entry, &fix) else {
+            self.faults.push(self.unexplained(entry, error.cloned()));
+            return Some(recovered(span, None));
+        };
+        self.faults.push(Fault {
+            situation: Situation::InvalidYaml,
+            span: Span::at(span.start, 1),
+            message: format!("The value of {} is {kind}, which cannot start on the line of its key.", quoted(key)),
+            help: "Start it on the next line, indented.",
+            fix: Some(fix.safe_if(is_sure)),
+            may_hide_keys: false,
+        });
+        Some(recovered(span, mended.text().map(str::to_owned)))
+    }
+
+    /// The value of `entry` after `fix`, if it is then one valid field. Its spans are not those of the file.
+    fn mended(&self, entry: Span, fix: &Fix) -> Option<Node> {
         let inside = |edit: &Edit| Edit {
             span: Span::new(edit.span.start - entry.start, edit.span.end - entry.start),
             text: edit.text.clone(),
         };
         let mended = apply_edits(&self.text[entry.range()], &fix.edits.iter().map(inside).collect::<Vec<_>>());
-        yaml::parse(&mended, Span::at(0, mended.len())).is_ok_and(|entry| entry.pairs().len() == 1)
+        match yaml::parse(&mended, Span::at(0, mended.len())).ok()?.pairs() {
+            [field] => Some(field.value.clone()),
+            _ => None,
+        }
     }
 
     /// Whether `typed` names an anchor of another entry, which only the whole header resolves.
@@ -227,22 +294,31 @@ impl<'a> Reader<'a> {
 
     fn without_tabs(&mut self, entry: Span, value: Span) -> Option<Node> {
         let source = &self.text[entry.range()];
-        let indents = lines(source, 0).map(|line| Span::at(line.start, indentation(&source[line.range()])));
-        let edits: Vec<Edit> = indents
-            .filter(|indent| source[indent.range()].contains('\t'))
-            .map(|span| Edit { span, text: source[span.range()].replace('\t', "  ") })
+        let indents: Vec<Span> = lines(source, 0)
+            .map(|line| Span::at(entry.start + line.start, indentation(&source[line.range()])))
+            .filter(|indent| self.text[indent.range()].contains('\t'))
             .collect();
-        let first = edits.first()?.span.shifted(entry.start);
-        let mended = apply_edits(source, &edits);
-        let text =
-            yaml::parse(&mended, Span::at(0, mended.len())).ok()?.pairs().first()?.value.text().map(str::to_owned);
-        let edits = edits.into_iter().map(|edit| Edit { span: edit.span.shifted(entry.start), ..edit }).collect();
+        let first = *indents.first()?;
+
+        let with_tab_width = |width: usize| {
+            let spaces = " ".repeat(width);
+            let edits = indents.iter().map(|&span| Edit { span, text: self.text[span.range()].replace('\t', &spaces) });
+            Fix { safe: true, title: "Indent with spaces".to_owned(), edits: edits.collect() }
+        };
+        let fix = with_tab_width(2);
+        let mended = self.mended(entry, &fix)?;
+
+        // Where tabs and spaces are mixed, the width of a tab in the author's editor decides what is nested in what.
+        let mut other_readings = [4, 8].into_iter().filter_map(|width| self.mended(entry, &with_tab_width(width)));
+        let is_sure = other_readings.all(|other| other.to_json() == mended.to_json());
+
+        let text = mended.text().map(str::to_owned);
         self.faults.push(Fault {
             situation: Situation::TabIndentation,
             span: first,
             message: "This line is indented with a tab, which YAML does not allow.".to_owned(),
             help: "Indent with spaces.",
-            fix: Some(Fix { safe: true, title: "Indent with spaces".to_owned(), edits }),
+            fix: Some(fix.safe_if(is_sure)),
             may_hide_keys: false,
         });
         Some(recovered(value, text))
@@ -258,13 +334,13 @@ impl<'a> Reader<'a> {
             .find(|at| typed[at + 1..].chars().next().is_none_or(|next| next.is_ascii_whitespace()));
         let first = Span::at(span.start, 1);
         // A line such as `  category: tools` may be a key that is indented by mistake.
-        let may_be_key = |line: &str| {
-            key_line(line).is_some_and(|line| !holds_text(key) || line.key.starts_with(char::is_lowercase))
-        };
-        let (mut meant, mut sure) = (typed, hash_is_clear && !typed.lines().skip(1).any(may_be_key));
+        let may_be_key =
+            |line: &str| if holds_text(key) { starts_with_lowercase_key(line) } else { key_line(line).is_some() };
+        let mut meant = typed;
+        let mut sure = hash_is_clear && !typed.lines().skip(1).any(may_be_key) && intent::is_plain_text(key, typed);
         let (situation, at, problem) = match (typed.as_bytes().first(), unindented, colon) {
             (Some(b'"' | b'\''), ..) => {
-                let (inner, inner_is_sure) = meant_by_quotes(typed);
+                let (inner, inner_is_sure) = intent::meant_by_quotes(key, typed);
                 (meant, sure) = (inner, sure && inner_is_sure);
                 let at = error.map_or(first, |error| self.character_at(error.offset.clamp(span.start, span.end - 1)));
                 (Situation::BrokenQuotes, at, "starts with a quote but is not one well-formed quoted string")
@@ -348,6 +424,10 @@ fn key_line(line: &str) -> Option<KeyLine<'_>> {
     KEY_MEANINGS.has(key).then_some(KeyLine { key, separator, is_sound: false })
 }
 
+fn starts_with_lowercase_key(line: &str) -> bool {
+    key_line(line).is_some_and(|line| line.key.starts_with(char::is_lowercase))
+}
+
 /// A value without the blank lines and comment lines after it.
 fn without_comment_lines(value: &str) -> &str {
     let blank = |character: char| character.is_ascii_whitespace();
@@ -377,23 +457,4 @@ fn without_trailing_comment(typed: &str) -> (&str, bool) {
         }
     }
     (typed, is_clear)
-}
-
-/// The text meant by a value that starts with a quote, and whether that is sure.
-fn meant_by_quotes(typed: &str) -> (&str, bool) {
-    let (quote, rest) = typed.split_at(1);
-    let Some(inner) = rest.strip_suffix(quote) else {
-        return if rest.contains(quote) { (typed, !rest.contains('\\')) } else { (rest, false) };
-    };
-    let has_escapes = if quote == "\"" {
-        ["\\n", "\\t", "\\\"", "\\\\", "\\u"].iter().any(|escape| inner.contains(escape))
-    } else {
-        inner.contains("''")
-    };
-    let Some((before, after)) = inner.split_once(quote) else { return (inner, !has_escapes) };
-    let opens = before.ends_with([' ', '(']) && !after.starts_with(' ');
-    let is_apostrophe = quote == "'" && before.ends_with(char::is_alphabetic) && after.starts_with(char::is_alphabetic);
-    let paired = inner.matches(quote).count() % 2 == 0;
-    // In `"a" or "b"` the outer quotes belong to the text; in `"say "a" now"` they do not.
-    if is_apostrophe || opens && paired { (inner, !has_escapes) } else { (typed, false) }
 }

@@ -40,6 +40,7 @@ fn a_guess_needs_unsafe_fixes() {
         ("description: Use the # sign", "description: \"Use the # sign\""),
         ("description: \"a\" or \"b\"", "description: '\"a\" or \"b\"'"),
         ("description: Does it.\n  category: tools", "description: \"Does it.\n  category: tools\""),
+        ("description: > Sorts\n  rocks.", "description: >\n  Sorts\n  rocks."),
         ("description: A.\nallowed_tools: Bash", "description: A.\nallowed-tools: Bash"),
     ] {
         assert_fix("--fix", before, before);
@@ -99,4 +100,158 @@ fn a_value_is_not_quoted_where_that_would_not_mend_the_header() {
         sandbox.write("demo/SKILL.md", &text).run("check demo --unsafe-fixes").exits(1).says("not valid YAML");
         assert_eq!(sandbox.read("demo/SKILL.md"), text);
     }
+}
+
+#[test]
+fn a_list_or_block_on_the_line_of_its_key_moves_below_it() {
+    for (before, after) in [
+        (
+            "description: A.\ndisallowed-tools: - Bash\n  - Write",
+            "description: A.\ndisallowed-tools:\n  - Bash\n  - Write",
+        ),
+        ("description: A.\npaths: - src\n- docs", "description: A.\npaths:\n- src\n- docs"),
+        ("description: A.\nmetadata:\n  tags: - a", "description: A.\nmetadata:\n  tags:\n    - a"),
+        ("description: >- Use when x\n    and y", "description: >-\n    Use when x\n    and y"),
+        ("description: |- Sorts.\n  Modes: size", "description: |-\n  Sorts.\n  Modes: size"),
+        ("description: >- Sorts rocks.", "description: >-\n  Sorts rocks."),
+    ] {
+        assert_fix("--fix", before, after);
+    }
+}
+
+#[test]
+fn text_that_only_starts_like_yaml_is_still_quoted() {
+    for (key, value) in [
+        ("compatibility", ">=3.10"),
+        ("paths", "*.md, *.txt"),
+        ("when_to_use", "*Always* use it"),
+        ("when_to_use", "[beta] Sorts rocks"),
+        ("allowed-tools", "Bash(git add: *)"),
+    ] {
+        assert_fix(
+            "--fix",
+            &format!("description: A.\n{key}: {value}"),
+            &format!("description: A.\n{key}: \"{value}\""),
+        );
+    }
+    assert_fix("--fix", "description: [TODO: describe]", "description: \"[TODO: describe]\"");
+}
+
+#[test]
+fn no_safe_fix_turns_structure_or_stray_punctuation_into_text() {
+    for header in [
+        "description: A.\ndisallowed-tools: - Bash - Write",
+        "description: A.\ndisallowed-tools: * Bash\n  * Write",
+        "description: A.\ndisallowed-tools: `Bash`, `Write`",
+        "description: “Sorts: rocks”",
+        "description: A.\nmetadata: version: 1",
+        "description: A.\nmetadata:\n  owner: name: Ann",
+        "description: A.\nallowed-tools: \"Read\", Write",
+        "description: A.\ndisable-model-invocation: true: always",
+        "description: A.\nlicense: [MIT, Apache-2.0]",
+        "description: A.\nlicense:\n  type: MIT",
+        "description: A.\nwhen_to_use: #optional",
+        "description: A.\nmetadata:\n  a:\n    b: 1\n\tc: 2",
+        "description: A.\ndescription: B.\ndescription: A.",
+        "description: A.\ndescription: &text A.\nwhen_to_use: *text",
+        "description: A.\n------\nlicense: MIT",
+        "description: Sorts rocks. license: MIT",
+        "description: - Sorts\n  - Weighs",
+        "description: > Sorts rocks",
+        "description: > # folded\nSorts rocks",
+        "description: >- Sorts rocks\n  category: tools",
+        "description: \"Sorts rocks\",",
+        "description: \"Sorts rocks.\" Use it daily.",
+        "description: \"Say \"hi\" now",
+        "description: \"It\\'s late\"",
+        "description: 'It's late",
+        "description: {en: Sorts, de: Sortiert}",
+        "description: [\"Sorts rocks\"]",
+        "description: []",
+        "description: *shared",
+        "description: &intro Sorts rocks",
+        "description: !include intro.md",
+        "description: 整理岩石 #待补充",
+        "description:#1 sorter",
+    ] {
+        assert_fix("--fix", header, header);
+    }
+}
+
+#[test]
+fn an_alias_is_not_quoted() {
+    assert_fix(
+        "--fix",
+        "description: A.\nversion: &v 1.10\nmetadata:\n  version: *v",
+        "description: A.\nversion: &v \"1.10\"\nmetadata:\n  version: *v",
+    );
+}
+
+#[test]
+fn the_folder_names_a_skill_only_if_nothing_else_does() {
+    for (fields, added) in [("", "name: demo\n"), ("skill_name: rocks\n", ""), ("metadata:\n  name: rocks\n", "")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("demo/SKILL.md", format!("---\ndescription: A.\n{fields}---\n")).run("check --fix");
+        assert_eq!(sandbox.read("demo/SKILL.md"), format!("---\n{added}description: A.\n{fields}---\n"));
+    }
+}
+
+/// The body after `--fix`, in a skill for Claude Code that has these files.
+fn fixed_body(body: &str, files: &[&str]) -> String {
+    let sandbox = Sandbox::with_skill(body);
+    for file in files {
+        sandbox.write(&format!("demo/{file}"), "");
+    }
+    sandbox.run("check --fix --target claude-code");
+
+    sandbox.read("demo/SKILL.md").rsplit("---\n").next().unwrap().to_owned()
+}
+
+#[test]
+fn a_path_is_respelt_where_it_is_used_but_not_where_it_is_discussed() {
+    let files = ["references/guide.md", "references/faq.md", "references/FAQ.md"];
+
+    for (before, after) in [
+        ("Read `references/Guide.md` first.", "Read `references/guide.md` first."),
+        ("Do not skip [it](./references/Guide.md#top).", "Do not skip [it](./references/guide.md#top)."),
+        ("See [all](References/).", "See [all](references/)."),
+    ] {
+        assert_eq!(fixed_body(before, &files), after);
+    }
+
+    for body in [
+        "Rename `references/guide.md` to `references/Guide.md`.",
+        "The old name was\n`references/Guide.md`.",
+        "Never open `references/Guide.md`.",
+        "| `references/Guide.md` | `references/guide.md` |",
+        "把 `references/Guide.md` 删除。",
+        "Read [the answers](references/Faq.md).",
+    ] {
+        assert_eq!(fixed_body(body, &files), body);
+    }
+}
+
+#[test]
+fn a_variable_gets_braces_only_where_it_stands_for_the_folder() {
+    assert_eq!(fixed_body("Run `ls $CLAUDE_SKILL_DIR/data`.", &[]), "Run `ls ${CLAUDE_SKILL_DIR}/data`.");
+    assert_eq!(fixed_body("Run `cd \"$CLAUDE_SKILL_DIR\"`.", &[]), "Run `cd \"${CLAUDE_SKILL_DIR}\"`.");
+
+    for body in [
+        "Write `${CLAUDE_SKILL_DIR}`, since `$CLAUDE_SKILL_DIR` stays empty.",
+        "Never write `$CLAUDE_SKILL_DIR/data`.",
+        "Run `echo \\$CLAUDE_SKILL_DIR/data`.",
+        "```sh\nCLAUDE_SKILL_DIR=/opt/rocks\nls $CLAUDE_SKILL_DIR/data\n```",
+    ] {
+        assert_eq!(fixed_body(body, &[]), body);
+    }
+}
+
+#[test]
+fn only_a_default_import_of_the_prompt_gets_raw() {
+    let index = "import meta from './meta'\nimport { html } from './prompt.md'\nexport default { meta, prompt: html }";
+    let sandbox = Sandbox::new();
+    sandbox.write("demo/meta.ts", "export default { name: 'demo', label: 'D' }").write("demo/prompt.md", "");
+
+    sandbox.write("demo/index.ts", index).run("check --fix").exits(1);
+    assert_eq!(sandbox.read("demo/index.ts"), index);
 }
