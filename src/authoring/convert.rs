@@ -1,16 +1,25 @@
 //! From an OpenTiny extension skill to an Agent Skill.
 
+mod definition;
+mod imports;
+
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
+use std::rc::Rc;
 
+use self::definition::Definition;
 use crate::bundle::contents::Contents;
-use crate::checks::{is_valid_name, syntax_errors, yaml_word};
+use crate::checks::{is_valid_name, syntax_errors, unreadable_entries, yaml_word};
 use crate::diagnostic::{Finding, Severity, quoted};
+use crate::exclusions::Reason;
 use crate::infer::constant::{Constant, Value};
+use crate::infer::program::Program;
+use crate::infer::site::Exact;
+use crate::parse::modules::Modules;
 use crate::parse::yaml::quote;
 use crate::rules::Rule;
 use crate::skill::Skill;
-use crate::skill::extension::{INDEX, META, PROMPT, TOOLS, default_export};
+use crate::skill::extension::{INDEX, META, PROMPT, TOOLS};
 use crate::tree::{File, SKILL_FILE};
 
 pub struct Converted {
@@ -20,48 +29,73 @@ pub struct Converted {
 
 /// The new skill, unless an error stops it, and what could not be carried over. Every file must have been read.
 pub fn convert(skill: &Skill<'_>) -> (Option<Converted>, Vec<Finding>) {
-    let Contents { mut files, mut findings, .. } = Contents::of(skill);
-    findings
-        .extend([META, INDEX, TOOLS].into_iter().filter_map(|path| skill.modules().get(path)).flat_map(syntax_errors));
-    let prompt = skill.tree.file(PROMPT).and_then(File::utf8);
-    if prompt.is_none() {
-        findings.push(
-            Finding::new(Rule::InvalidEncoding, PROMPT, None, "The prompt is not UTF-8 text.")
-                .help("Save it as UTF-8."),
-        );
+    let Contents { files, left_out, mut findings, .. } = Contents::of(skill);
+    findings.extend(uncopied_files(&left_out));
+    unreadable_entries(skill, &mut findings);
+    for script in [META, INDEX, TOOLS].into_iter().filter_map(|path| skill.modules().get(path)) {
+        findings.extend(syntax_errors(script));
     }
-    let header = match default_export(&skill.program, META) {
-        Some(Ok(meta)) => header(skill, &meta, &mut findings),
-        unread => {
-            let cause = unread.and_then(Result::err).map_or_else(
-                || {
-                    Finding::new(
-                        Rule::InvalidExtensionMeta,
-                        META,
-                        None,
-                        "`meta.ts` has no default export that can be read.",
-                    )
-                },
-                |finding| *finding,
-            );
-            findings.push(cause);
+
+    let scripts = imports::as_modules(skill, &files);
+    let modules = Modules::new(&scripts);
+    let converted = match Definition::read(&Rc::new(Program::new(&modules)), skill.tree) {
+        Ok(definition) => assemble(definition, files, &mut findings),
+        Err(cause) => {
+            findings.push(*cause);
             None
         }
     };
-    let converted =
-        header.zip(prompt).filter(|_| !findings.iter().any(Finding::is_error)).map(|((name, header), prompt)| {
-            files.retain(|path, _| ![META, PROMPT, INDEX, TOOLS].contains(&path.as_str()));
-            files.insert(
-                SKILL_FILE.to_owned(),
-                File::new(format!("---\n{header}---\n{prompt}").into_bytes(), Some(false)),
-            );
-            Converted { name, files }
-        });
+
+    for finding in &mut findings {
+        imports::point_at_source(finding, skill.tree);
+    }
+    if findings.iter().any(Finding::is_error) {
+        return (None, findings);
+    }
     (converted, findings)
 }
 
+/// Ignored and secret files stay behind, since the new skill may lie where nothing ignores them.
+fn uncopied_files(left_out: &BTreeMap<String, Reason>) -> Vec<Finding> {
+    let mut warnings = Vec::new();
+
+    for (path, reason) in left_out {
+        if !matches!(reason, Reason::Litter | Reason::Dependencies) {
+            let finding = Finding::new(Rule::ExcludedFile, path, None, format!("This is not copied ({reason})."));
+            warnings.push(finding.help("If the new skill needs it, copy it by hand.").severity(Severity::Warning));
+        }
+    }
+    warnings
+}
+
+fn assemble(
+    definition: Definition<'_>,
+    mut files: BTreeMap<String, File>,
+    findings: &mut Vec<Finding>,
+) -> Option<Converted> {
+    let Definition { meta, prompt, tools, left_out } = definition;
+    findings.extend(left_out);
+    let (name, header) = header(&meta, tools, findings)?;
+
+    for path in [META, INDEX, TOOLS] {
+        files.remove(path);
+    }
+    // `index.ts` may have chosen another text, and then this one is a file like any other.
+    if files.get(PROMPT).and_then(File::utf8).is_some_and(|text| prompt.contains(text.trim())) {
+        files.remove(PROMPT);
+    }
+
+    let text = format!("---\n{header}---\n{prompt}");
+    files.insert(SKILL_FILE.to_owned(), File::new(text.into_bytes(), Some(false)));
+    Some(Converted { name, files })
+}
+
 /// The skill's name and the lines of its header.
-fn header<'a>(skill: &Skill<'a>, meta: &Constant<'a>, findings: &mut Vec<Finding>) -> Option<(String, String)> {
+fn header(
+    meta: &Constant<'_>,
+    tools: Option<Exact<Constant<'_>>>,
+    findings: &mut Vec<Finding>,
+) -> Option<(String, String)> {
     let mut required = |key: &str, is_usable: fn(&str) -> bool| {
         let value = meta.entry(key).map(|(_, value)| value);
         let text = value.and_then(Constant::as_str).filter(|text| is_usable(text));
@@ -82,7 +116,7 @@ fn header<'a>(skill: &Skill<'a>, meta: &Constant<'a>, findings: &mut Vec<Finding
         (required("name", is_valid_name), required("description", |text| !text.trim().is_empty()));
     let (name, description) = name.zip(description)?;
     let mut lines = format!("name: {}\ndescription: {}\n", yaml_word(name), quote(description));
-    match tools(skill, meta) {
+    match tools.map_or(Ok(Vec::new()), tool_names) {
         Ok(tools) if tools.is_empty() => {}
         Ok(tools) => lines += &format!("allowed-tools: {}\n", quote(&tools.join(" "))),
         Err(cause) => findings.push(left_out("allowed-tools", *cause)),
@@ -103,25 +137,20 @@ fn header<'a>(skill: &Skill<'a>, meta: &Constant<'a>, findings: &mut Vec<Finding
     Some((name.to_owned(), if metadata.is_empty() { lines } else { format!("{lines}metadata:\n{metadata}") }))
 }
 
-/// What `index.ts` exports as `tools`, or else what `tools.ts` does.
-fn tools<'a>(skill: &Skill<'a>, meta: &Constant<'a>) -> Result<Vec<String>, Box<Finding>> {
-    let index = default_export(&skill.program, INDEX).and_then(Result::ok);
-    let exported = index.as_ref().and_then(|index| index.entry("tools")).map(|(_, tools)| Ok(tools.clone()));
-    let Some(tools) = exported
-        .or_else(|| default_export(&skill.program, TOOLS))
-        .or_else(|| meta.entry("tools").map(|(_, tools)| Ok(tools.clone())))
-        .transpose()?
-    else {
-        return Ok(Vec::new());
-    };
-    let is_one_word = |name: &String| !name.is_empty() && !name.contains(char::is_whitespace);
+fn tool_names(tools: Exact<Constant<'_>>) -> Exact<Vec<String>> {
+    let tools = tools?;
+
+    // Hosts split `allowed-tools` at spaces and commas.
+    let is_one_word = |name: &String| !name.is_empty() && !name.contains(char::is_whitespace) && !name.contains(',');
     let names = if tools.value.is_nullish() {
         Some(Vec::new())
     } else {
         serde_json::from_value::<Vec<String>>(tools.to_json()?).ok()
     };
     names.filter(|names| names.iter().all(is_one_word)).ok_or_else(|| {
-        Box::new(tools.site.finding(Rule::InvalidExtensionTools, "The tools are no list of names without spaces."))
+        Box::new(
+            tools.site.finding(Rule::InvalidExtensionTools, "The tools are no list of names without spaces or commas."),
+        )
     })
 }
 
@@ -132,8 +161,9 @@ fn left_out(key: &str, cause: Finding) -> Finding {
 
 /// Metadata values are strings. A list is joined by commas where that can be undone, and is JSON otherwise.
 fn as_text(value: &serde_json::Value) -> String {
+    let is_plain_item = |text: &str| !text.is_empty() && text.trim() == text && !text.contains(',');
     let plain_items = value.as_array().and_then(|items| {
-        items.iter().map(|item| item.as_str().filter(|text| !text.contains(','))).collect::<Option<Vec<_>>>()
+        items.iter().map(|item| item.as_str().filter(|text| is_plain_item(text))).collect::<Option<Vec<_>>>()
     });
     plain_items
         .map(|items| items.join(", "))
