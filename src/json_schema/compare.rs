@@ -1,6 +1,8 @@
 //! Whether each value that one schema accepts, another accepts too. What cannot be decided counts as a loss.
 
 mod all_of;
+mod defaults;
+mod dialects;
 
 use std::borrow::Cow;
 
@@ -8,7 +10,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::references::with_plain_references;
+pub use self::defaults::{DefaultChange, default_changes};
+use super::references::REFERRING;
 use super::validate::{Undecided, Validator};
 use super::values::is_multiple;
 use super::{Kinds, referent, required};
@@ -48,11 +51,16 @@ pub enum LossKind {
 }
 
 /// Keywords that only make sense together.
-const GROUPS: [&[&str]; 2] = [&["properties", "patternProperties", "additionalProperties"], &["prefixItems", "items"]];
+const GROUPS: [&[&str]; 4] = [
+    &["properties", "patternProperties", "additionalProperties"],
+    &["prefixItems", "items", "additionalItems"],
+    &["contains", "minContains", "maxContains"],
+    &["if", "then", "else"],
+];
 const LOWER_BOUNDS: [&str; 5] = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
 const UPPER_BOUNDS: [&str; 5] = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
 /// Assertions whose effect is not worked out.
-const UNDECIDED: [&str; 12] = [
+const UNDECIDED: [&str; 13] = [
     "oneOf",
     "not",
     "if",
@@ -65,6 +73,7 @@ const UNDECIDED: [&str; 12] = [
     "unevaluatedItems",
     "additionalItems",
     "$dynamicRef",
+    "$recursiveRef",
 ];
 const MOST_STEPS: usize = 200_000;
 const MOST_DEPTH: usize = 400;
@@ -73,7 +82,7 @@ pub fn losses(first: &Value, second: &Value) -> Vec<Loss> {
     if first == second {
         return Vec::new();
     }
-    let [first, second] = &[first, second].map(with_plain_references);
+    let [first, second] = &[first, second].map(dialects::normalized);
     let validators = [first, second].map(Validator::new);
     let mut comparison =
         Comparison { first, second, validators, path: Vec::new(), assumed: IndexSet::new(), steps: 0, depth: 0 };
@@ -93,8 +102,12 @@ pub fn losses(first: &Value, second: &Value) -> Vec<Loss> {
 impl Loss {
     /// The field, as a message names it.
     pub fn subject(&self) -> String {
-        if self.path.is_empty() { "the input".to_owned() } else { quoted(&self.path.join(".").replace(".[]", "[]")) }
+        subject(&self.path)
     }
+}
+
+fn subject(path: &[String]) -> String {
+    if path.is_empty() { "the input".to_owned() } else { quoted(&path.join(".").replace(".[]", "[]")) }
 }
 
 struct Comparison<'a> {
@@ -380,7 +393,7 @@ fn is_self_contained(schema: &Schema) -> bool {
             _ => false,
         }
     }
-    !schema.contains_key("$ref") && !schema.contains_key("$dynamicRef") && !schema.values().any(has_reference)
+    !REFERRING.iter().any(|keyword| schema.contains_key(*keyword)) && !schema.values().any(has_reference)
 }
 
 /// The kinds of value that a simple assertion restricts.

@@ -301,3 +301,64 @@ fn diff_sees_through_all_of() {
     assert_eq!(losses(&patterns("old"), &patterns("new")), []);
     assert_eq!(losses(&json!({ "allOf": [{ "maximum": 9 }, { "maximum": 3 }] }), &json!({ "maximum": 5 })), []);
 }
+
+#[test]
+fn diff_gives_keywords_only_the_effect_that_their_dialect_does() {
+    let draft7 = |field: Value| json!({ "$schema": DIALECTS[2], "definitions": { "text": { "type": "string" } }, "properties": { "a": field } });
+    let referring = |most: u8| draft7(json!({ "$ref": "#/definitions/text", "maxLength": most }));
+
+    assert_eq!(losses(&referring(3), &draft7(json!({ "type": "string", "maxLength": 3 }))).len(), 1);
+    assert_eq!(losses(&referring(3), &referring(1)), []);
+
+    let tuple = draft7(json!({ "type": "array", "maxItems": 1, "prefixItems": [{ "type": "string" }] }));
+    assert_eq!(losses(&tuple, &draft7(json!({ "type": "array", "items": { "type": "string" } }))).len(), 1);
+}
+
+/// Somewhere in `part`, adds a keyword, drops one, or puts its target in the place of a `$ref`.
+fn edit_any_keyword(rng: &mut Rng, part: &mut Value, definitions: &Value) {
+    let Some(keywords) = part.as_object_mut().filter(|keywords| !keywords.is_empty()) else { return };
+    let key = keywords.keys().nth(rng.usize(..keywords.len())).unwrap().clone();
+
+    match (rng.usize(..4), key.as_str(), &mut keywords[&key]) {
+        (_, "$schema" | "definitions", _) => {}
+        (0 | 1, "$ref", _) => {
+            keywords.remove("$ref");
+            keywords.extend(definitions["shared"].as_object().unwrap().clone());
+        }
+        (0 | 1, "properties" | "patternProperties", Value::Object(parts)) if !parts.is_empty() => {
+            edit_any_keyword(rng, parts.values_mut().next().unwrap(), definitions);
+        }
+        (0 | 1, "allOf" | "anyOf" | "oneOf" | "prefixItems", Value::Array(parts)) => {
+            edit_any_keyword(rng, &mut parts[0], definitions);
+        }
+        (0 | 1, "items" | "additionalProperties" | "then" | "not", inner) => edit_any_keyword(rng, inner, definitions),
+        (2, ..) => keywords.extend(any_schema(rng, 1, false).as_object().unwrap().clone().into_iter().take(1)),
+        _ => drop(keywords.remove(&key)),
+    }
+}
+
+#[test]
+fn what_diff_calls_compatible_is_so_in_every_dialect() {
+    let mut rng = Rng::with_seed(6);
+    let values: Vec<Value> = (0..150).map(|number| value(&mut rng, number % 3)).collect();
+    let mut compatible = 0;
+
+    for _ in 0..12_000 {
+        let old = any_document(&mut rng, false);
+        let mut new = old.clone();
+        edit_any_keyword(&mut rng, &mut new, &old["definitions"]);
+        let (old, new) = if rng.bool() { (old, new) } else { (new, old) };
+        if old == new || !losses(&old, &new).is_empty() {
+            continue;
+        }
+
+        let (Ok(before), Ok(after)) = (jsonschema::validator_for(&old), jsonschema::validator_for(&new)) else {
+            continue;
+        };
+        for value in values.iter().filter(|value| before.is_valid(value)) {
+            assert!(after.is_valid(value), "{value} fits {old} but not {new}");
+        }
+        compatible += 1;
+    }
+    assert!(compatible > 1000, "{compatible} compatible pairs");
+}
