@@ -57,6 +57,9 @@ enum Command {
         /// Accepted because editors pass it; stdio is the only transport
         #[arg(long)]
         stdio: bool,
+        /// The editor's process; the server exits when it is gone
+        #[arg(long = "clientProcessId", alias = "client-process-id", value_name = "PID")]
+        client_process_id: Option<u32>,
     },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -102,7 +105,7 @@ fn run(command: Command) -> Outcome {
         Command::Catalog(arguments) => catalog::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         #[cfg(feature = "lsp")]
-        Command::Lsp { .. } => crate::lsp::serve(),
+        Command::Lsp { client_process_id, .. } => crate::lsp::serve(client_process_id),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "skill-lint", &mut script);

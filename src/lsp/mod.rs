@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "a front end has I/O")]
 
 mod actions;
+mod client;
 mod completion;
 mod cursor;
 mod diagnostics;
@@ -11,29 +12,28 @@ mod protocol;
 mod server;
 
 use std::io::{self, Write};
-use std::sync::mpsc;
 
 use lsp_server::{ErrorCode, Message, Response};
 
+use self::client::{Client, Event};
 use self::server::Server;
 
 /// Serves on stdio until the client exits, and says whether it asked for a shutdown first.
-pub fn serve() -> anyhow::Result<bool> {
-    let (sender, messages) = mpsc::channel();
-    std::thread::spawn(move || {
-        loop {
-            match Message::read(&mut io::stdin().lock()) {
-                Ok(Some(message)) if sender.send(message.clone()).is_ok() => {}
-                // One malformed message does not end the session.
-                Err(error) if error.kind() == io::ErrorKind::InvalidData => {}
-                _ => break,
-            }
-        }
-    });
+pub fn serve(client_process_id: Option<u32>) -> anyhow::Result<bool> {
+    let client = Client::on_stdin();
+    if let Some(id) = client_process_id {
+        client.watch_process(id.into());
+    }
+
     let mut server = Server::default();
-    while let Ok(first) = messages.recv() {
+    let mut is_connected = true;
+    while is_connected {
         // Keystrokes that have piled up are checked once.
-        for message in std::iter::once(first).chain(messages.try_iter()) {
+        for event in client.next_events() {
+            let Event::Message(message) = event else {
+                is_connected = false;
+                break;
+            };
             match message {
                 Message::Notification(notification) if notification.method == "exit" => {
                     return send(&mut server).map(|()| server.is_shut_down);
@@ -42,6 +42,11 @@ pub fn serve() -> anyhow::Result<bool> {
                     _ = surviving(|| server.notice(&notification.method, notification.params))
                 }
                 Message::Request(request) => {
+                    if request.method == "initialize"
+                        && let Some(id) = request.params["processId"].as_u64()
+                    {
+                        client.watch_process(id);
+                    }
                     surviving(|| server.publish());
                     let answer = surviving(|| server.answer(&request.method, request.params))
                         .unwrap_or_else(|| Err((ErrorCode::InternalError, "an internal error".to_owned())));

@@ -2,6 +2,7 @@
 
 use std::io::{BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
@@ -19,13 +20,22 @@ struct Editor {
 
 impl Editor {
     fn start(sandbox: Sandbox, encodings: &[&str]) -> Self {
-        let mut server = Command::new(BINARY).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::start_with(sandbox, encodings, &[], None)
+    }
+
+    fn start_with(sandbox: Sandbox, encodings: &[&str], options: &[&str], process_id: Option<u32>) -> Self {
+        let mut server =
+            Command::new(BINARY).arg("lsp").args(options).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
         let mut editor = Self { sandbox, server, replies, diagnostics: Default::default(), shown: Vec::new() };
         let result = editor
             .request(
                 "initialize",
-                json!({ "rootUri": editor.uri(""), "capabilities": { "general": { "positionEncodings": encodings } } }),
+                json!({
+                    "processId": process_id,
+                    "rootUri": editor.uri(""),
+                    "capabilities": { "general": { "positionEncodings": encodings } },
+                }),
             )
             .unwrap();
         assert_eq!(result["capabilities"]["positionEncoding"], *encodings.first().unwrap_or(&"utf-16"));
@@ -250,4 +260,33 @@ fn nothing_ends_the_server_but_exit() {
     assert_eq!(editor.request("shutdown", Value::Null), Ok(Value::Null));
     editor.notify("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
+}
+
+#[test]
+fn the_server_ends_with_the_process_of_its_client() {
+    // It lives until its stdin is closed.
+    let mut client = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+    let id = client.id().to_string();
+    let mut editors = [
+        Editor::start_with(Sandbox::new(), &[], &["--stdio", &format!("--clientProcessId={id}")], None),
+        Editor::start_with(Sandbox::new(), &[], &["--clientProcessId", &id], None),
+        Editor::start_with(Sandbox::new(), &[], &[], Some(client.id())),
+    ];
+    for editor in &mut editors {
+        assert!(editor.codes("demo/SKILL.md").is_empty());
+    }
+
+    client.wait().unwrap();
+    let deadline = Instant::now() + Duration::from_secs(30);
+    for editor in &mut editors {
+        while editor.server.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "the server outlived its client");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+    }
+
+    // From inside a container, the client's process was never to be seen.
+    let mut editor = Editor::start_with(Sandbox::new(), &[], &["--clientProcessId", &id], Some(client.id()));
+    assert_eq!(editor.request("shutdown", Value::Null), Ok(Value::Null));
 }
