@@ -1,5 +1,7 @@
 //! `skill-lint.toml`, and the settings that it and the command line give the engine.
 
+mod braces;
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -15,7 +17,7 @@ use crate::tree::Place;
 
 pub const CONFIG_FILE: &str = "skill-lint.toml";
 
-/// The settings in `skill-lint.toml`. Patterns have the syntax of `.gitignore`, relative to that file.
+/// The settings in `skill-lint.toml`. Patterns have the syntax of `.gitignore` with `{a,b}`, relative to that file.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
@@ -60,7 +62,7 @@ enum Level {
 struct Target(&'static Host);
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(from = "Vec<String>")]
+#[serde(try_from = "Vec<String>")]
 struct Patterns(Gitignore);
 
 /// Everything besides a skill's files that decides its findings.
@@ -181,10 +183,18 @@ impl JsonSchema for Target {
     }
 }
 
-impl From<Vec<String>> for Patterns {
-    fn from(patterns: Vec<String>) -> Self {
+impl TryFrom<Vec<String>> for Patterns {
+    type Error = String;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, String> {
+        let mut expanded = Vec::new();
+        for pattern in &patterns {
+            expanded.extend(braces::expand(pattern)?);
+        }
+
+        // `./vendor` means what `/vendor` does to git.
         let lines =
-            patterns.iter().map(|line| line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line));
-        Self(Gitignore::new(lines))
+            expanded.iter().map(|line| line.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(line));
+        Ok(Self(Gitignore::new(lines)))
     }
 }
