@@ -72,7 +72,8 @@ fn result(issue: &Issue, repeat: usize) -> Value {
             "artifactLocation": { "uri": utf8_percent_encode(&mask(&issue.path), URI_PATH).to_string() },
             "region": { "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column },
         } }],
-        "partialFingerprints": { "primaryLocationLineHash": format!("{:016x}:{repeat}", issue.location.line_hash) },
+        // GitHub's upload adds `primaryLocationLineHash`, and warns about each result that brings another value for it.
+        "partialFingerprints": { "skillLintLineHash/v1": format!("{:016x}:{repeat}", issue.location.line_hash) },
     })
 }
 

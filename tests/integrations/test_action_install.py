@@ -95,8 +95,9 @@ class TestTurnsToBuilding:
     def test_on_request(self, runner: Runner) -> None:
         assert_turns_to_building(runner.run({"install": "source"}), "needs Rust")
 
-    def test_when_the_sources_are_newer_than_the_release(self, runner: Runner) -> None:
-        write(runner.action / "rules/new-rule.md", "# New\n")
+    @pytest.mark.parametrize("changed", ["rules/new-rule.md", "build.rs"])
+    def test_when_the_sources_are_newer_than_the_release(self, runner: Runner, changed: str) -> None:
+        write(runner.action / changed, "New\n")
         assert_turns_to_building(runner.run(), "built from other sources")
 
     def test_when_the_release_lacks_the_archive(self, runner: Runner, release: Path) -> None:

@@ -43,7 +43,7 @@ def test_a_report_with_findings(runner: Runner, validator: Draft4Validator) -> N
         assert all(0 < len(rule[key]["text"]) <= 1024 for key in ("shortDescription", "fullDescription"))
     for result in results:
         assert rules[result["ruleIndex"]]["id"] == result["ruleId"]
-        assert result["partialFingerprints"]["primaryLocationLineHash"]
+        assert list(result["partialFingerprints"]) == ["skillLintLineHash/v1"]
         assert len(result["locations"][0]["physicalLocation"]["region"]) == 4
 
     # The schema must be able to say no, also to a path that is no URI.

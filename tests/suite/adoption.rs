@@ -1,6 +1,6 @@
-//! The config file, silencing comments and baselines.
+//! The config file, silencing comments, baselines, and how the Action tells its sources.
 
-use crate::support::{Sandbox, skill_md, token};
+use crate::support::{Sandbox, repository, skill_md, token};
 
 #[test]
 fn config_sets_targets_exclusions_levels_and_overrides() {
@@ -95,4 +95,54 @@ fn the_patterns_of_a_config_do_not_reach_outside_its_folder() {
     let sandbox = Sandbox::new();
     sandbox.write("settings/skill-lint.toml", "exclude = ['*']\n").write("demo/SKILL.md", "---\nname: demo\n---\n");
     sandbox.run("check --config settings/skill-lint.toml demo").exits(1).says("missing-description");
+}
+
+#[test]
+fn config_patterns_take_alternatives_in_braces() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c", "d"] {
+        sandbox.write(&format!("skills/{name}/SKILL.md"), skill_md(name, "", "[x](gone.md)\n"));
+    }
+
+    let overrides = "[[overrides]]\npaths = ['skills/{c,e}/*.{md,txt}']\nrules = { missing-file = 'error' }\n";
+    sandbox.write("skill-lint.toml", format!("exclude = ['./skills/{{a,b}}']\n{overrides}"));
+    assert_eq!(
+        sandbox.findings(""),
+        ["error missing-file skills/c/SKILL.md:5", "warning missing-file skills/d/SKILL.md:5"]
+    );
+
+    sandbox.write("skill-lint.toml", format!("exclude = ['{}']", "{a,b}".repeat(20)));
+    sandbox.run("check").exits(2).says("skill-lint.toml:1:").says("more than 1024 patterns");
+}
+
+#[test]
+fn the_source_hash_of_the_action_covers_all_that_the_build_reads() {
+    // The crate builds from the files that it lists for packaging.
+    let manifest: toml::Table = std::fs::read_to_string(repository("Cargo.toml")).unwrap().parse().unwrap();
+    let mut inputs = vec!["Cargo.toml".to_owned()];
+    for listed in manifest["package"]["include"].as_array().unwrap() {
+        let path = listed.as_str().unwrap().trim_start_matches('/');
+        if repository(path).is_dir() {
+            inputs.push(format!("{path}/inner/file"));
+        } else if !path.starts_with("README") && !path.starts_with("LICENSE") {
+            inputs.push(path.to_owned());
+        }
+    }
+
+    let sandbox = Sandbox::new();
+    sandbox.link("identity.sh", repository("action/lib/identity.sh").to_str().unwrap());
+    for input in &inputs {
+        sandbox.write(input, "");
+    }
+    let source_id = || sandbox.shell("bash -euo pipefail -c 'source ./identity.sh; source_id'").exits(0).stdout;
+
+    for input in inputs.iter().map(String::as_str).chain([".cargo/config.toml", "rust-toolchain.toml"]) {
+        let before = source_id();
+        sandbox.write(input, "changed");
+        assert_ne!(source_id(), before, "{input}");
+    }
+
+    let before = source_id();
+    sandbox.write("README.md", "changed");
+    assert_eq!(source_id(), before);
 }

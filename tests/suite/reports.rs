@@ -117,6 +117,10 @@ fn github_and_sarif_paths_start_at_the_repository() {
     let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
     assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20skills/demo/SKILL.md");
     assert_eq!(run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"], "missing-file");
+
+    // GitHub's upload warns about any `primaryLocationLineHash` but its own.
+    let fingerprints: Vec<&String> = result["partialFingerprints"].as_object().unwrap().keys().collect();
+    assert_eq!(fingerprints, ["skillLintLineHash/v1"]);
 }
 
 #[test]
