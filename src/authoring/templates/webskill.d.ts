@@ -7,11 +7,27 @@ export interface Context {
   /** Reads any file of `assets/`. */
   readAssetBinary(path: string): Promise<Uint8Array>;
   /** Hands the user a file. */
-  writeArtifact(path: string, data: string | Uint8Array, options?: { mimeType?: string }): Promise<unknown>;
+  writeArtifact(
+    path: string,
+    data: string | ArrayBuffer | ArrayBufferView,
+    options?: { mimeType?: string; metadata?: Record<string, unknown> },
+  ): Promise<Artifact>;
   /** Asks the user for consent. */
   confirm(message: string): Promise<boolean>;
   /** Asks the application for data, where it offers any. Scripts have no network of their own. */
   fetchData?(source: string, params?: unknown): Promise<unknown>;
+  /** Whether the application can show HTML artifacts. */
+  readonly documentSurface: boolean;
+}
+
+/** A file that `writeArtifact` has taken. */
+export interface Artifact {
+  path: string;
+  type: 'text' | 'binary';
+  /** In bytes. */
+  size: number;
+  mimeType?: string;
+  metadata?: Record<string, unknown>;
 }
 
 /** One part of a result. Binary data is base64. */
