@@ -1,15 +1,20 @@
 //! What a reviewer must know before one version of a skill replaces another.
 
+mod faults;
+mod invocation;
+mod tools;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::Value;
 
+use self::faults::Fault;
+use self::invocation::Invocation;
+use self::tools::{ToolChange, ToolSnapshot};
 use crate::bundle::contents::Contents;
 use crate::bundle::manifest::sha256;
-use crate::diagnostic::quoted;
 use crate::engine::issue::inert;
-use crate::json_schema::compare::{Loss, LossKind, losses};
 use crate::parse::yaml::Node;
 use crate::skill::Skill;
 
@@ -23,8 +28,11 @@ pub struct Snapshot {
     grants: BTreeSet<String>,
     withheld: BTreeSet<String>,
     dependencies: BTreeSet<String>,
-    /// Each tool's schema, if it has one that can be worked out.
-    tools: BTreeMap<String, Option<Value>>,
+    invocation: Invocation,
+    tools: BTreeMap<String, ToolSnapshot>,
+    faults: Vec<Fault>,
+    /// By the path of the file that the text refers to.
+    missing_files: BTreeMap<String, Fault>,
 }
 
 #[derive(Serialize)]
@@ -38,6 +46,8 @@ pub struct Difference {
     /// Why `version` does not take that step, if it does not.
     pub version_note: Option<String>,
     pub renamed: Option<[String; 2]>,
+    /// Each way in which the skill no longer loads, runs or can be invoked.
+    pub broken: Vec<String>,
     pub files: Vec<FileChange>,
     pub header: Vec<FieldChange>,
     pub new_grants: Vec<String>,
@@ -67,23 +77,14 @@ pub struct FieldChange {
     pub new: Option<String>,
 }
 
-#[derive(Serialize)]
-pub struct ToolChange {
-    pub name: String,
-    pub change: &'static str,
-    pub breaking: bool,
-    /// Each way in which input that was valid may no longer be.
-    pub reasons: Vec<String>,
-    #[serde(skip)]
-    step: Step,
-}
-
 impl Snapshot {
     /// Every packed file must have been read.
     pub fn of(skill: &Skill<'_>) -> Self {
         let header = skill.header();
         let names = |key: &str| header.and_then(|header| header.get(key)).map(names_in).unwrap_or_default();
-        let files = Contents::of(skill).files;
+        let Contents { files, findings, .. } = Contents::of(skill);
+        let faults = faults::of(skill, findings);
+
         Self {
             name: skill.name().to_owned(),
             version: header.and_then(|header| header.version()).map(str::to_owned),
@@ -102,13 +103,20 @@ impl Snapshot {
                 .tools
                 .iter()
                 .filter(|tool| files.contains_key(&tool.script.path))
-                .map(|tool| (tool.stem().to_owned(), tool.schema.clone().filter(|_| tool.run_site.is_some())))
+                .map(|tool| (tool.stem().to_owned(), ToolSnapshot::of(skill, tool, &faults)))
                 .collect(),
+            invocation: Invocation::of(header),
+            missing_files: faults::missing_files(skill),
+            faults,
             files: files
                 .into_iter()
                 .map(|(path, file)| (path, (sha256(file.bytes().unwrap_or_default()), file.executable == Some(true))))
                 .collect(),
         }
+    }
+
+    pub fn has_faults(&self) -> bool {
+        !self.faults.is_empty()
     }
 }
 
@@ -126,15 +134,8 @@ impl Difference {
         let header = changes(&old.header, &new.header)
             .map(|(key, before, after)| FieldChange { key: inert(key), old: shown(before), new: shown(after) })
             .collect();
-        let unknown = old
-            .tools
-            .iter()
-            .filter(|(name, schema)| schema.is_none() && new.tools.get(*name) == Some(&None) && !files.is_empty())
-            .map(|(name, schema)| (name.as_str(), Some(schema), Some(schema)));
-        let tools: Vec<ToolChange> = changes(&old.tools, &new.tools)
-            .chain(unknown)
-            .map(|(stem, before, after)| ToolChange::new(format!("{}__{stem}", new.name), before, after))
-            .collect();
+        let tools = if files.is_empty() && old.tools == new.tools { Vec::new() } else { tool_changes(old, new) };
+        let broken = breakages(old, new);
         let new_grants: Vec<String> = new
             .grants
             .difference(&old.grants)
@@ -145,7 +146,7 @@ impl Difference {
             new.dependencies.difference(&old.dependencies).map(|name| inert(name)).collect();
         let renamed = (old.name != new.name).then(|| [inert(&old.name), inert(&new.name)]);
         let steps = [
-            (renamed.is_some(), Step::Major),
+            (renamed.is_some() || !broken.is_empty(), Step::Major),
             (!new_grants.is_empty() || !new_dependencies.is_empty(), Step::Minor),
             (!files.is_empty(), Step::Patch),
         ];
@@ -165,6 +166,7 @@ impl Difference {
             new_version,
             version_note,
             renamed,
+            broken,
             files,
             header,
             new_grants,
@@ -185,59 +187,30 @@ impl Step {
     }
 }
 
-impl ToolChange {
-    fn new(name: String, old: Option<&Option<Value>>, new: Option<&Option<Value>>) -> Self {
-        let (reasons, widens) = match (old, new) {
-            (None, _) => (Vec::new(), true),
-            (_, None) => (vec!["The tool is gone.".to_owned()], false),
-            (Some(Some(old)), Some(Some(new))) => {
-                (losses(old, new).iter().map(describe).collect(), !losses(new, old).is_empty())
-            }
-            _ => (
-                vec![
-                    "Whether valid input stays valid cannot be decided, since `check` finds errors in the tool."
-                        .to_owned(),
-                ],
-                false,
-            ),
-        };
-        let step = if !reasons.is_empty() {
-            Step::Major
-        } else if widens {
-            Step::Minor
-        } else {
-            Step::Patch
-        };
-        Self {
-            name: inert(&name),
-            change: change_name(old.is_some(), new.is_some()),
-            breaking: step == Step::Major,
-            reasons: reasons.iter().map(|reason| inert(reason)).collect(),
-            step,
-        }
+fn tool_changes(old: &Snapshot, new: &Snapshot) -> Vec<ToolChange> {
+    let stems: BTreeSet<&String> = old.tools.keys().chain(new.tools.keys()).collect();
+
+    let mut changes = Vec::new();
+    for stem in stems {
+        let name = format!("{}__{stem}", new.name);
+        changes.extend(ToolChange::between(&name, old.tools.get(stem), new.tools.get(stem)));
     }
+    changes
 }
 
-fn describe(loss: &Loss) -> String {
-    let subject = loss.subject();
-    let sentence = match &loss.kind {
-        LossKind::Type(before, after) => {
-            format!("{subject} took {}, and now takes {}", before.describe(), after.describe())
+fn breakages(old: &Snapshot, new: &Snapshot) -> Vec<String> {
+    let mut faults = faults::introduced(&old.faults, &new.faults);
+
+    // To `check` a missing file may be an example. One that the old version had is not.
+    for (path, fault) in &new.missing_files {
+        if old.files.contains_key(path) {
+            faults.push(fault);
         }
-        LossKind::Value(value) => format!("{subject} no longer takes {}", quoted(&value.to_string())),
-        LossKind::Enumerated => format!("{subject} now takes only listed values"),
-        LossKind::Required { .. } => format!("{subject} is now required"),
-        LossKind::Removed => format!("{subject} is no longer accepted"),
-        LossKind::Described => {
-            format!("{subject} took any value, since the old schema was open, and is now restricted")
-        }
-        LossKind::Closed => format!("{subject} no longer takes fields that are not described"),
-        LossKind::Constraint(constraint) => format!("{subject} is narrowed by {}", quoted(constraint)),
-        LossKind::Undecided(cause) => {
-            format!("for {subject} it cannot be decided, since {cause}; this counts as breaking")
-        }
-    };
-    sentence[..1].to_uppercase() + &sentence[1..] + "."
+    }
+
+    let mut breakages: Vec<String> = faults.into_iter().map(Fault::describe).collect();
+    breakages.extend(old.invocation.losses(&new.invocation));
+    breakages
 }
 
 /// Each key whose value differs, with the value on either side.

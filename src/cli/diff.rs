@@ -15,6 +15,8 @@ use crate::disk::workspace::Workspace;
 use crate::engine;
 use crate::hosts::Host;
 use crate::report::json_text;
+use crate::skill::SkillFile;
+use crate::tree::SkillTree;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,22 +30,39 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let workspace = Workspace::new(SettingsOptions::working_folder()?, Settings::default());
-    let difference =
-        Difference::between(&snapshot(&workspace, &arguments.old)?, &snapshot(&workspace, &arguments.new)?);
+    let old_tree = open(&workspace, &arguments.old)?;
+    let mut new_tree = open(&workspace, &arguments.new)?;
+
+    // The new version is judged by the hosts that would load it in the place of the old one.
+    new_tree.place.absolute.clone_from(&old_tree.place.absolute);
+    new_tree.place.nested = old_tree.place.nested;
+
+    let (old, new) = (snapshot(&old_tree), snapshot(&new_tree));
+    let lacks_skill_file = |path: &Path| format!("{}: it has no `SKILL.md` that can be read", shown(path));
+    ensure!(SkillFile::read(&old_tree).is_some(), lacks_skill_file(&arguments.old));
+    // A `SKILL.md` that is there but no longer loads, as in UTF-16, is a breaking change.
+    let is_broken = new_tree.skill_file().is_some() && new.has_faults();
+    ensure!(SkillFile::read(&new_tree).is_some() || is_broken, lacks_skill_file(&arguments.new));
+
+    let difference = Difference::between(&old, &new);
     output::result(if arguments.format == TextOrJson::Json { json_text(&difference) } else { describe(&difference) })?;
     Ok(!difference.breaking)
 }
 
-fn snapshot(workspace: &Workspace, path: &Path) -> anyhow::Result<Snapshot> {
-    let tree = workspace
+fn open(workspace: &Workspace, path: &Path) -> anyhow::Result<SkillTree> {
+    workspace
         .open(&workspace.find_one(path)?, Reading::Packing)
-        .map_err(|cause| anyhow!("{} is refused: {cause}", shown(path)))?;
-    let was_packed_with_tools = tree.has(crate::bundle::tools::TOOLS);
-    let settings =
-        Settings { targets: was_packed_with_tools.then(Host::webskill).into_iter().collect(), ..Settings::default() };
-    engine::with_skill(&tree, &settings, |skill| {
-        ensure!(skill.file.is_some(), "{}: it has no `SKILL.md` that can be read", shown(path));
-        Ok(Snapshot::of(skill))
+        .map_err(|cause| anyhow!("{} is refused: {cause}", shown(path)))
+}
+
+fn snapshot(tree: &SkillTree) -> Snapshot {
+    engine::with_skill(tree, &Settings::default(), |skill| {
+        // Naming the target instead would judge a bundle more strictly than the folder that it was made from.
+        if tree.has(crate::bundle::tools::TOOLS) && !skill.targets.has(Host::webskill()) {
+            skill.targets.detected(Host::webskill(), "it was packed with tools");
+            skill.analyze_tools();
+        }
+        Snapshot::of(skill)
     })
 }
 
@@ -68,12 +87,13 @@ fn describe(difference: &Difference) -> String {
         "Renamed, which is breaking",
         difference.renamed.iter().map(|[old, new]| format!("{old} -> {new}")).collect(),
     );
+    section("No longer works, which is breaking", difference.broken.clone());
     section("New tool grants", difference.new_grants.clone());
     section("New dependencies", difference.new_dependencies.clone());
     let tools = difference.tools.iter().flat_map(|tool| {
         let verdict =
             format!("{:<8}{} ({})", tool.change, tool.name, if tool.breaking { "breaking" } else { "compatible" });
-        std::iter::once(verdict).chain(tool.reasons.iter().map(|reason| format!("  {reason}")))
+        std::iter::once(verdict).chain(tool.reasons.iter().chain(&tool.defaults).map(|detail| format!("  {detail}")))
     });
     section("Tools", tools.collect());
     text += &match difference.step {
