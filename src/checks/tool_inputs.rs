@@ -1,21 +1,15 @@
 //! Each tool's contract, and whether its schema agrees with its code.
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value};
-use swc_atoms::Atom;
-use swc_ecma_ast::Id;
 
 use crate::diagnostic::{Finding, quoted};
-use crate::infer::site::Site;
-use crate::infer::tool::{Explicit, Tool};
+use crate::infer::reads::{INHERITED, input_reads};
+use crate::infer::tool::Explicit;
 use crate::json_schema::compare::{Loss, LossKind, losses};
 use crate::json_schema::{Kinds, referent};
-use crate::limits;
-use crate::parse::script::span_of;
-use crate::parse::syntax::{bindings, without_default};
 use crate::rules::Rule;
 use crate::skill::Skill;
-use crate::text::{self, Span};
+use crate::text;
 
 pub fn contract(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     out.extend(skill.tools.iter().flat_map(|tool| &tool.findings).cloned());
@@ -77,9 +71,9 @@ fn disagreement(explicit: &Explicit<'_>, loss: &Loss) -> Option<Finding> {
 
 pub fn undeclared_fields(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     for tool in &skill.tools {
-        let Some(schema) = &tool.schema else { continue };
+        let (Some(schema), Some(run)) = (&tool.schema, tool.run) else { continue };
         let mut reported = Vec::new();
-        for (site, steps) in input_reads(skill, tool) {
+        for (site, steps) in input_reads(&skill.program, run) {
             let Some((depth, known)) = first_unknown(schema, &steps, tool.explicit.is_some()) else { continue };
             let field = steps[..=depth].join(".");
             if !reported.contains(&field) {
@@ -94,45 +88,8 @@ pub fn undeclared_fields(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     }
 }
 
-/// Each place where `run` reads its input, with the keys that it follows.
-fn input_reads<'a>(skill: &Skill<'a>, tool: &Tool<'a>) -> Vec<(Site<'a>, Vec<String>)> {
-    let Some((run, parameter)) =
-        tool.run.and_then(|run| Some((run, without_default(run.callable.parameters().first()?))))
-    else {
-        return Vec::new();
-    };
-    let script = skill.program.script(run.scope);
-    let usage = script.usage();
-    let known =
-        |steps: &[Option<Atom>]| steps.iter().map_while(|step| step.as_deref().map(str::to_owned)).collect::<Vec<_>>();
-    let mut reads: Vec<(Span, Vec<String>)> = Vec::new();
-    let named = bindings(parameter).into_iter().filter(|binding| !binding.is_rest && !parameter.is_rest());
-    // Code that adds to its input may read back what it added.
-    let written: FxHashSet<Id> = usage.writes.iter().map(|write| write.access.root.to_id()).collect();
-    let mut paths: FxHashMap<Id, Vec<Option<Atom>>> = FxHashMap::default();
-    for binding in named {
-        reads.push((span_of(binding.name), known(&binding.steps)));
-        paths.extend([(binding.name.to_id(), binding.steps)].into_iter().filter(|(name, _)| !written.contains(name)));
-    }
-    for alias in usage.aliases.iter().filter(|alias| alias.is_declaration) {
-        let Some(path) = paths.get(&alias.value.root.to_id()).filter(|path| path.len() < limits::SCHEMA_DEPTH) else {
-            continue;
-        };
-        let path = [path.as_slice(), &alias.value.steps].concat();
-        reads.push((alias.span, known(&path)));
-        paths.extend((!written.contains(&alias.name)).then(|| (alias.name.clone(), path)));
-    }
-    for read in &usage.reads {
-        let path = paths.get(&read.access.root.to_id());
-        reads.extend(path.map(|path| (read.span, known(&[path.as_slice(), &read.access.steps].concat()))));
-    }
-    reads.sort();
-    reads.into_iter().map(|(span, steps)| (Site { script, span }, steps)).collect()
-}
-
 /// The position of the first key that no schema on the way describes, and the keys that are described there.
 fn first_unknown<'s>(root: &'s Value, steps: &[String], is_explicit: bool) -> Option<(usize, Vec<&'s str>)> {
-    const INHERITED: [&str; 5] = ["hasOwnProperty", "toString", "valueOf", "constructor", "toLocaleString"];
     let mut schemas = vec![root];
     for (depth, step) in steps.iter().enumerate() {
         let parts = applied(root, schemas);
@@ -144,17 +101,34 @@ fn first_unknown<'s>(root: &'s Value, steps: &[String], is_explicit: bool) -> Op
         let may_be_other = |part: &&Map<String, Value>| {
             part.contains_key("type") && Kinds::of_schema(part).overlaps(Kinds::STRING | Kinds::ARRAY | Kinds::NUMBER)
         };
-        let is_free_form = fields().next().is_none() && (depth > 0 || !is_explicit);
+        let names_no_field = fields().next().is_none();
         schemas = fields().filter_map(|fields| fields.get(step)).collect();
         if schemas.is_empty() {
-            let is_open = is_free_form
-                || parts.iter().any(takes_others)
-                || parts.iter().any(may_be_other)
-                || INHERITED.contains(&step.as_str());
+            let is_open = if names_no_field && !is_explicit {
+                !parts.iter().any(|part| hides_field(part, step, depth))
+            } else {
+                names_no_field && depth > 0 || parts.iter().any(takes_others) || parts.iter().any(may_be_other)
+            };
+            let is_open = is_open || INHERITED.contains(&step.as_str());
             return (!is_open).then(|| (depth, fields().flat_map(Map::keys).map(String::as_str).collect()));
         }
     }
     None
+}
+
+/// Whether an inferred object without properties leaves a model no way to learn of `field`.
+fn hides_field(object: &Map<String, Value>, field: &str, depth: usize) -> bool {
+    let description = object.get("description").and_then(Value::as_str).unwrap_or_default();
+    if Kinds::of_schema(object).without(Kinds::NULL) != Kinds::OBJECT || description.contains(field) {
+        return false;
+    }
+
+    match object.get("additionalProperties") {
+        // A bare `Object`.
+        None => true,
+        // `Record<string, any>` is the way to ask for free-form data in a field, but as the whole input it says nothing.
+        Some(values) => depth == 0 && values.as_object().is_some_and(Map::is_empty),
+    }
 }
 
 /// `schemas`, and every schema that they apply to the same value.

@@ -6,13 +6,22 @@ use super::constants::Constants;
 use super::model::Facet;
 use super::scope::Meaning;
 use super::site::{Exact, Site};
-use super::written_pattern::written_pattern;
-use crate::diagnostic::{Finding, Severity};
+use super::written_default::{WrittenDefault, first_word, without_remark};
+use super::written_pattern::{may_end_in_prose, written_pattern};
+use super::{ignored_tags, units};
+use crate::diagnostic::{Finding, quoted};
 use crate::json_schema::Kinds;
-use crate::parse::doc::{CONSTRAINT_TAGS, Doc, Tag};
+use crate::parse::doc::{Doc, Role, Tag};
 use crate::parse::early_errors::pattern_error;
 use crate::parse::script::{self, Grammar, Script};
 use crate::rules::Rule;
+
+/// The formats of JSON Schema 2020-12.
+#[rustfmt::skip]
+const FORMATS: &[&str] = &[
+    "date-time", "date", "time", "duration", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6", "uri",
+    "uri-reference", "iri", "iri-reference", "uuid", "uri-template", "json-pointer", "relative-json-pointer", "regex",
+];
 
 /// What annotating a schema finds besides keywords.
 #[derive(Default)]
@@ -28,6 +37,8 @@ pub struct Annotator<'s, 'a> {
     pub script: &'a Script,
     /// The kinds of value that the annotated schema takes.
     pub kinds: Kinds,
+    /// The name of the field that the schema is for.
+    pub field: &'s str,
 }
 
 impl<'a> Annotator<'_, 'a> {
@@ -35,126 +46,201 @@ impl<'a> Annotator<'_, 'a> {
         if let Some(summary) = doc.summary().filter(|_| facet != Facet::Constraints) {
             schema.insert("description".to_owned(), summary.into());
         }
-        for tag in &doc.tags {
-            match (CONSTRAINT_TAGS.contains(&tag.name.as_str()), facet) {
-                (true, Facet::All | Facet::Constraints) => self.constrain(schema, tag)?,
-                (false, Facet::All | Facet::Annotations) => self.describe(schema, tag),
+        if facet == Facet::Description {
+            return Ok(());
+        }
+
+        self.remarks.warnings.extend(ignored_tags::in_doc(self.script, doc));
+        for tag in doc.tags.iter().filter(|tag| !tag.is_of_member) {
+            match (tag.role, facet) {
+                (Role::Constraint, Facet::All | Facet::Constraints) => self.constrain(schema, tag, &doc.description)?,
+                (Role::Annotation, Facet::All | Facet::Annotations) => self.describe(schema, tag, &doc.description),
                 _ => {}
             }
         }
         Ok(())
     }
 
-    fn constrain(&mut self, schema: &mut Map<String, Value>, tag: &Tag) -> Exact<()> {
-        let (name, site) = (tag.name.as_str(), Site { script: self.script, span: tag.span });
-        let invalid = |needs: &str| {
-            Box::new(
-                site.finding(Rule::InvalidSchema, format!("`@{name}` needs {needs}."))
-                    .help(format!("Write the value alone after `@{name}`.")),
-            )
-        };
+    fn constrain(&mut self, schema: &mut Map<String, Value>, tag: &Tag, description: &str) -> Exact<()> {
         let line = tag.text.lines().next().unwrap_or_default().trim();
-        let word = line.split_whitespace().next().unwrap_or_default();
-        let (applies_to, value) = match name {
-            "integer" => (Kinds::NUMBER, self.kinds.as_integers().to_json()),
-            "pattern" => {
-                let pattern = match self.named(word) {
-                    Some(constant) => constant
-                        .and_then(|constant| constant.as_str().map(str::to_owned))
-                        .ok_or_else(|| invalid("a string, where it names a constant"))?,
-                    None => written_pattern(line).ok_or_else(|| invalid("a regular expression without flags"))?,
-                };
-                if let Some(error) =
-                    pattern_error(&pattern).or_else(|| pattern.is_empty().then(|| "it is empty".to_owned()))
-                {
-                    return Err(invalid(&format!("a regular expression ({error})")));
-                }
-                (Kinds::STRING, pattern.into())
+        let is_off = line.split_whitespace().next() == Some("false");
+        let name = match tag.name.as_str() {
+            // The short forms could also be about a length.
+            short @ ("min" | "max") if !self.kinds.without(Kinds::NUMBER | Kinds::NULL).is_empty() => {
+                let message = format!("`@{short}` is only read on a number, so it has no effect here.");
+                let help = format!("Write `@{short}Length` for a string, or `@{short}Items` for an array.");
+                self.warn(tag, message, &help);
+                return Ok(());
             }
-            "format" if word.is_empty() => return Err(invalid("the name of a format")),
-            "format" => (Kinds::STRING | Kinds::NUMBER, word.trim_matches(['"', '\'']).into()),
-            "uniqueItems" => (Kinds::ARRAY, (word != "false").into()),
-            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => {
-                (Kinds::NUMBER, self.number(line).ok_or_else(|| invalid("a number"))?)
-            }
-            "multipleOf" => (
-                Kinds::NUMBER,
-                self.number(line)
-                    .filter(|value| value.as_f64() > Some(0.0))
-                    .ok_or_else(|| invalid("a number above 0"))?,
-            ),
-            _ => {
-                let counted = if name.ends_with("Length") {
-                    Kinds::STRING
-                } else if name.ends_with("Items") {
-                    Kinds::ARRAY
-                } else {
-                    Kinds::OBJECT
-                };
-                (
-                    counted,
-                    self.number(line).filter(Value::is_u64).ok_or_else(|| invalid("a whole number of 0 or more"))?,
-                )
-            }
+            "min" => "minimum",
+            "max" => "maximum",
+            "integer" if is_off => return Ok(()),
+            name => name,
         };
-        if !self.kinds.overlaps(applies_to) {
-            let help = "To constrain the items of an array, put the tag on a type alias for them.";
-            self.remarks.warnings.push(
-                site.finding(Rule::InvalidSchema, format!("`@{name}` has no effect on {}.", self.kinds.describe()))
-                    .help(help)
-                    .severity(Severity::Warning),
-            );
-        } else {
-            add_keyword(schema, if name == "integer" { "type" } else { name }, value);
+
+        let value = match name {
+            "integer" => Some(self.kinds.as_integers().to_json()),
+            "uniqueItems" => Some((!is_off).into()),
+            "pattern" => self.pattern(tag, line)?,
+            "format" => self.format(tag, line)?,
+            _ => self.bound(tag, line, description)?,
+        };
+        let Some(value) = value else { return Ok(()) };
+
+        if !self.kinds.overlaps(constrained_kinds(name)) {
+            let help = if self.kinds.overlaps(Kinds::ARRAY) {
+                "To constrain the items of an array, put the tag on a type alias for them."
+            } else {
+                "Remove the tag, or use one for this type."
+            };
+            self.warn(tag, format!("`@{name}` has no effect on {}.", self.kinds.describe()), help);
+            return Ok(());
+        }
+
+        add_keyword(schema, if name == "integer" { "type" } else { name }, value);
+        if let Some((least, most)) = crossed_bounds(schema, name) {
+            self.warn(tag, format!("`@{least}` and `@{most}` leave no value that fits."), "Swap them, or correct one.");
         }
         Ok(())
     }
 
-    fn describe(&mut self, schema: &mut Map<String, Value>, tag: &Tag) {
+    fn pattern(&mut self, tag: &Tag, line: &str) -> Exact<Option<Value>> {
+        let word = line.split_whitespace().next().unwrap_or_default();
+        let pattern = match self.named(word) {
+            Some(Some(Value::String(constant))) => constant,
+            Some(_) => return Err(self.invalid(tag, "a string, where it names a constant")),
+            None => written_pattern(line).ok_or_else(|| self.invalid(tag, "a regular expression without flags"))?,
+        };
+        if pattern.is_empty() {
+            return Err(self.invalid(tag, "a regular expression (it is empty)"));
+        }
+        if let Some(error) = pattern_error(&pattern) {
+            return Err(self.invalid(tag, &format!("a regular expression ({error})")));
+        }
+
+        if pattern == line && may_end_in_prose(line) {
+            let message = "It is unclear where this pattern ends, so the schema lacks it.".to_owned();
+            self.warn(tag, message, "Put the pattern in quotes.");
+            return Ok(None);
+        }
+        Ok(Some(pattern.into()))
+    }
+
+    fn format(&mut self, tag: &Tag, line: &str) -> Exact<Option<Value>> {
+        let written = without_remark(line);
+        let is_quoted = written.starts_with(['"', '\'', '`', '{']);
+        let mut name = written.trim_matches(['"', '\'', '`', '{', '}']);
+        if name.is_empty() {
+            return Err(self.invalid(tag, "the name of a format"));
+        }
+
+        // `@format email of the sender` starts with a format, and `@format ISO 8601` does not.
+        if let Some((first, _)) = name.split_once(char::is_whitespace) {
+            let first = first.trim_end_matches(['"', '\'', '`', '}', ',']);
+            if FORMATS.contains(&first) {
+                name = first;
+            } else if !is_quoted {
+                let message = format!("{} is not the name of a format, so the schema lacks it.", quoted(name));
+                self.warn(tag, message, "Write one name, such as `date-time`, and move the rest into the description.");
+                return Ok(None);
+            }
+        }
+        Ok(Some(name.into()))
+    }
+
+    fn bound(&mut self, tag: &Tag, line: &str, description: &str) -> Exact<Option<Value>> {
+        let name = tag.name.as_str();
+        let is_count = name.ends_with("Length") || name.ends_with("Items") || name.ends_with("Properties");
+        let (needs, fits): (&str, fn(&Value) -> bool) = match name {
+            "multipleOf" => ("a number above 0", |number| number.as_f64() > Some(0.0)),
+            _ if is_count => ("a whole number of 0 or more", Value::is_u64),
+            _ => ("a number", Value::is_number),
+        };
+        let Some((number, rest)) = self.number(line).filter(|(number, _)| fits(number)) else {
+            return Err(self.invalid(tag, needs));
+        };
+
+        let word = first_word(&rest);
+        if word == "exclusive" && !name.starts_with("exclusive") {
+            let message =
+                format!("`@{name}` includes its bound, but this one is called exclusive, so the schema lacks it.");
+            self.warn(tag, message, "Write `@exclusiveMinimum` or `@exclusiveMaximum`, or the last value that fits.");
+            return Ok(None);
+        }
+
+        let is_rescaled = if name.ends_with("Length") {
+            units::is_measure(word)
+        } else if is_count {
+            units::is_multiplier(word)
+        } else {
+            units::may_rescale(word, self.field, description)
+        };
+        if is_rescaled && number != 0 {
+            let message =
+                format!("{} may not be what `@{name}` counts here, so the schema lacks this bound.", quoted(word));
+            self.warn(tag, message, "Write the number alone, in the field's own unit, as in `@maximum 5 * 1024`.");
+            return Ok(None);
+        }
+        Ok(Some(number))
+    }
+
+    fn describe(&mut self, schema: &mut Map<String, Value>, tag: &Tag, description: &str) {
         let text = tag.text.as_str();
+        let site = Site { script: self.script, span: tag.span };
         let (keyword, value) = match tag.name.as_str() {
             name @ ("title" | "contentEncoding" | "contentMediaType") if !text.is_empty() => (name, text.into()),
-            name @ ("deprecated" | "readOnly" | "writeOnly") => (name, true.into()),
-            "default" | "defaultValue" if let Some(value) = self.sample(text) => {
-                self.remarks.defaults.push((value.clone(), Site { script: self.script, span: tag.span }));
-                ("default", value)
-            }
-            // An example that is code or prose is no value.
+            name @ ("deprecated" | "readOnly" | "writeOnly") => (name, (text != "false").into()),
+            "default" => match self.written_default(schema, tag, description) {
+                WrittenDefault::Absent => return,
+                WrittenDefault::Value(value) => {
+                    self.remarks.defaults.push((value.clone(), site));
+                    ("default", value)
+                }
+                WrittenDefault::Unclear => {
+                    let written = quoted(text.lines().next().unwrap_or_default());
+                    let message = format!("{written} is not one clear value, so the schema has no default.");
+                    let help = "Write the value alone: a string in quotes, or a number in the field's own unit. Words about it go in the description.";
+                    return self.remarks.warnings.push(site.finding(Rule::InvalidDefault, message).help(help));
+                }
+            },
+            // An example that is code or prose is no value, even where a constant has its name.
+            "example" if text.chars().all(char::is_lowercase) && self.named(text).is_some() => return,
             "example" if let Some(value) = self.literal(text) => {
                 let earlier = schema.get("examples").and_then(Value::as_array).into_iter().flatten().cloned();
                 ("examples", earlier.chain([value]).collect())
             }
             "examples" if let Some(values @ Value::Array(_)) = self.literal(text) => ("examples", values),
+            "examples"
+                if let Some(values) = self.literal(&format!("[{text}]"))
+                    && !text.is_empty() =>
+            {
+                ("examples", values)
+            }
             _ => return,
         };
         schema.insert(keyword.to_owned(), value);
     }
 
-    /// A value after `@default`. Where only text fits, it needs no quotes.
-    fn sample(&mut self, text: &str) -> Option<Value> {
-        let text = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).unwrap_or(text);
-        let line = text.lines().next().filter(|&line| line != "undefined")?;
-        let quoted = ['"', '\''].into_iter().find_map(|quote| line.get(..line.strip_prefix(quote)?.find(quote)? + 2));
-        let literal = self.literal(text).or_else(|| self.literal(line)).or_else(|| self.literal(quoted?));
-        let is_text = self.kinds.overlaps(Kinds::STRING)
-            && !line.contains('(')
-            && literal.as_ref().is_none_or(|value| !value.is_null() && !self.kinds.overlaps(Kinds::of(value)));
-        if is_text {
-            Some(line.into())
-        } else {
-            literal
-                .or_else(|| self.number(line))
-                .or_else(|| self.literal(line.split_whitespace().next()?).filter(|value| !value.is_number()))
-        }
+    fn warn(&mut self, tag: &Tag, message: String, help: &str) {
+        self.remarks.warnings.push(Site { script: self.script, span: tag.span }.tag_warning(message, help));
     }
 
-    /// The number or product that a line starts with. Prose may follow, but nothing that may be more of a formula.
-    fn number(&mut self, line: &str) -> Option<Value> {
+    fn invalid(&self, tag: &Tag, needs: &str) -> Box<Finding> {
+        let (name, site) = (&tag.name, Site { script: self.script, span: tag.span });
+        let finding = site.finding(Rule::InvalidSchema, format!("`@{name}` needs {needs}."));
+        Box::new(finding.help(format!("Write the value alone after `@{name}`.")))
+    }
+
+    /// The number or product that a line starts with, and the prose after it. Nothing may follow that could be
+    /// more of a formula.
+    pub fn number(&mut self, line: &str) -> Option<(Value, String)> {
         let spaced = line.replace('*', " * ");
         let words: Vec<&str> = spaced.split_whitespace().collect();
-        let (mut product, mut rest) = (self.literal(words.first()?).filter(Value::is_number)?, &words[1..]);
+        let first = words.first()?.trim_end_matches([',', ';', '.']).trim_matches('`');
+        let (mut product, mut rest) = (self.literal(first).filter(Value::is_number)?, &words[1..]);
         while let ["*", factor, after @ ..] = rest
-            && let Some(factor) = self.literal(factor).and_then(|factor| factor.as_f64())
+            && let Some(factor) =
+                self.literal(factor.trim_end_matches([',', ';', '.'])).and_then(|factor| factor.as_f64())
         {
             (product, rest) = (super::constant::json_number(product.as_f64()? * factor)?, after);
         }
@@ -163,15 +249,17 @@ impl<'a> Annotator<'_, 'a> {
         let goes_on = match *rest {
             // A dash also leads to prose, which may start with a figure.
             ["-" | "x" | "×", last] | ["*", "*", last, ..] => is_number(last),
-            ["+" | "/" | "^" | "<<", next, ..] => is_number(next),
+            ["+" | "/" | "^" | "<<" | "to" | "..", next, ..] => is_number(next),
+            // A factor that is no constant. `*inclusive*` has a second asterisk.
+            ["*", ref others @ ..] => !others.contains(&"*"),
             [next, ..] => next.starts_with(|first: char| first.is_ascii_digit()) || rest.len() == 1 && is_number(next),
             [] => false,
         };
-        (!goes_on).then_some(product)
+        if goes_on { None } else { Some((product, rest.join(" "))) }
     }
 
     /// A JavaScript literal, or the name of a constant of the script.
-    fn literal(&mut self, text: &str) -> Option<Value> {
+    pub fn literal(&mut self, text: &str) -> Option<Value> {
         if let Ok(value) = serde_json::from_slice(text.as_bytes()) {
             return Some(value);
         }
@@ -183,7 +271,7 @@ impl<'a> Annotator<'_, 'a> {
     }
 
     /// If `text` names something of the script, its value, where that is a constant.
-    fn named(&mut self, text: &str) -> Option<Option<Value>> {
+    pub fn named(&mut self, text: &str) -> Option<Option<Value>> {
         let (program, steps) = (self.constants.program.clone(), text.split('.').collect::<Vec<_>>());
         (1..=steps.len().min(4)).rev().find_map(|split| {
             let symbol = program.path(program.module_scope(self.script), &steps[..split], Meaning::Runtime);
@@ -195,13 +283,42 @@ impl<'a> Annotator<'_, 'a> {
     }
 }
 
+/// The kinds of value that a constraint restricts.
+fn constrained_kinds(name: &str) -> Kinds {
+    match name {
+        "format" => Kinds::STRING | Kinds::NUMBER,
+        "pattern" | "minLength" | "maxLength" => Kinds::STRING,
+        "minItems" | "maxItems" | "uniqueItems" => Kinds::ARRAY,
+        "minProperties" | "maxProperties" => Kinds::OBJECT,
+        _ => Kinds::NUMBER,
+    }
+}
+
+/// The pair of bounds with `keyword` in it, if the lower is above the upper.
+fn crossed_bounds(schema: &Map<String, Value>, keyword: &str) -> Option<(&'static str, &'static str)> {
+    const PAIRS: [(&str, &str); 5] = [
+        ("minimum", "maximum"),
+        ("exclusiveMinimum", "exclusiveMaximum"),
+        ("minLength", "maxLength"),
+        ("minItems", "maxItems"),
+        ("minProperties", "maxProperties"),
+    ];
+    let (least, most) = PAIRS.into_iter().find(|&(least, most)| keyword == least || keyword == most)?;
+    let is_crossed = schema.get(least)?.as_f64()? > schema.get(most)?.as_f64()?;
+    is_crossed.then_some((least, most))
+}
+
 /// Adds a keyword. Where an alias already gave it, both must hold.
 pub fn add_keyword(schema: &mut Map<String, Value>, keyword: &str, value: Value) {
     let numbers = schema.get(keyword).and_then(Value::as_f64).zip(value.as_f64());
     match (keyword, numbers) {
         ("pattern" | "multipleOf", _) if schema.get(keyword).is_some_and(|earlier| *earlier != value) => {
-            let earlier = schema.get("allOf").and_then(Value::as_array).into_iter().flatten().cloned();
-            schema.insert("allOf".to_owned(), earlier.chain([serde_json::json!({ keyword: value })]).collect());
+            let mut parts = schema.get("allOf").and_then(Value::as_array).cloned().unwrap_or_default();
+            let part = serde_json::json!({ keyword: value });
+            if !parts.contains(&part) {
+                parts.push(part);
+            }
+            schema.insert("allOf".to_owned(), parts.into());
         }
         (_, Some((earlier, later)))
             if keyword != "default" && (earlier > later) == keyword.to_lowercase().contains("min") => {}

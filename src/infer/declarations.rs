@@ -4,6 +4,7 @@ use swc_ecma_ast::{TsEnumDecl, TsTypeParamDecl};
 
 use super::constant::Value;
 use super::evaluate::without_parentheses;
+use super::extension::Precedence;
 use super::model::{Facet, Literal, Ty, Type};
 use super::program::{Symbol, Unresolved};
 use super::scope::{Declaration, Declared, Meaning};
@@ -11,7 +12,7 @@ use super::site::{Exact, Site};
 use super::types::{Env, Thunk, Types};
 use super::values::Widening;
 use crate::diagnostic::{Finding, quoted};
-use crate::parse::jsdoc::UNREADABLE;
+use crate::parse::jsdoc::{DOCUMENTED, EXTENDED, REPEATED, UNNAMED, UNREADABLE};
 use crate::parse::script::{Grammar, Script};
 
 /// Built-in types that have no form in JSON.
@@ -135,13 +136,17 @@ impl<'a> Types<'a> {
                 ));
             }
         };
+        let note = symbol.iter().find_map(|declared| self.note_at(self.program.script(declared.scope), declared.start));
+        let ty = match note {
+            Some(note) => self.with_property_docs(ty, note)?,
+            None => ty,
+        };
         let script = self.program.script(first.scope);
         let bare = self.bare(ty)?;
         if !script.path.is_empty() {
             self.names.entry(bare).or_insert(first.name);
             self.plain_declarations.extend(arguments.is_empty().then_some(bare));
         }
-        let note = symbol.iter().find_map(|declared| self.note_at(self.program.script(declared.scope), declared.start));
         Ok(note.map_or(ty, |note| self.lazily(Thunk::Noted(ty, note, Facet::All))))
     }
 
@@ -220,6 +225,20 @@ impl<'a> Types<'a> {
             ("Null", []) if in_jsdoc => Ty::NULL,
             ("Undefined" | "Void", []) if in_jsdoc => Ty::UNDEFINED,
             ("Uppercase" | "Lowercase" | "Capitalize" | "Uncapitalize", &[text]) => self.recased(name, text)?,
+            (DOCUMENTED, &[base, fields]) => self.with_fields(base, fields, Precedence::Base)?,
+            (EXTENDED, &[base, fields]) => self.with_fields(base, fields, Precedence::Fields)?,
+            (UNNAMED, _) => {
+                return Err(self.unsupported(
+                    format!("{} has no name that can be read.", self.site.quoted()),
+                    "Name one field, as in `input.city`, `[input.days=3]`, `input.rows[].id` or `input.\"dc:title\"`.",
+                ));
+            }
+            (REPEATED, _) => {
+                return Err(self.unsupported(
+                    format!("{} gives a second type to a field.", self.site.quoted()),
+                    "Keep one tag. For either of two types, write a union such as `{string | number}`.",
+                ));
+            }
             (UNREADABLE, _) => {
                 return Err(self.unsupported(
                     format!("{} has no type that can be read.", self.site.quoted()),

@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use super::annotations::{Annotator, Remarks};
 use super::constant::json_number;
 use super::definitions::Definitions;
+use super::ignored_tags;
 use super::keys::least_length;
 use super::model::{Arity, Brand, Element, Facet, Literal, Member, NoteId, Object, Ty, Type};
 use super::site::{Exact, Site, attempt};
@@ -91,8 +92,15 @@ impl<'t, 'a> Emitter<'t, 'a> {
         let Some(mut schema) = schema else { return Ok(None) };
         for &(note, facet) in notes {
             let (note, kinds) = (self.types.note(note), self.kinds(ty)?);
-            Annotator { constants: &mut self.types.constants, remarks: &mut self.remarks, script: note.script, kinds }
-                .annotate(&mut schema, &note.doc, facet)?;
+            let field = self.path.last().map_or("", |name| &**name);
+            Annotator {
+                constants: &mut self.types.constants,
+                remarks: &mut self.remarks,
+                script: note.script,
+                kinds,
+                field,
+            }
+            .annotate(&mut schema, &note.doc, facet)?;
         }
         Ok(Some(schema))
     }
@@ -191,6 +199,8 @@ impl<'t, 'a> Emitter<'t, 'a> {
             self.path.push(name.clone());
             let outer = std::mem::replace(&mut self.types.site, member.site);
             let schema = self.member(object, name, member)?;
+            let note = member.note.map(|(note, _)| self.types.note(note));
+            self.remarks.warnings.extend(ignored_tags::around_member(member, note.as_deref()));
             if schema.is_none() && !member.is_optional {
                 let message = format!("{} is required, but no JSON value fits its type.", self.subject());
                 let finding = self

@@ -6,18 +6,19 @@ use serde_json::{Map, Value, json};
 use swc_atoms::Atom;
 use swc_ecma_ast::{Expr, Pat};
 
-use super::annotations::{Annotator, Remarks};
+use super::annotations::Remarks;
 use super::emit::Emitter;
 use super::functions::Function;
-use super::model::{Facet, Ty, Type};
+use super::model::{Ty, Type};
+use super::parameter_docs::RunDoc;
 use super::program::{Program, Symbol};
+use super::reads::{INHERITED, Read, helper_reads, input_reads};
 use super::scope::Declaration;
-use super::signatures::documented_name;
 use super::site::{Exact, Site};
 use super::types::Types;
 use super::values::Widening;
+use crate::diagnostic::{Finding, Severity, quoted};
 use crate::json_schema::Kinds;
-use crate::parse::jsdoc::parameter_docs;
 use crate::parse::syntax::{Callable, annotation, bindings, unwrapped, without_default};
 use crate::rules::Rule;
 
@@ -56,11 +57,24 @@ pub fn infer_input<'a>(
             site,
         });
     };
+
+    let mut doc = function.and_then(|function| RunDoc::of(&types, function));
+    let input = match &mut doc {
+        Some(doc) => doc.with_flat_fields(&mut types, input)?,
+        None => input,
+    };
+    if let Some(function) = function {
+        refuse_bare_object(&mut types, function, input)?;
+    }
+
     let mut emitter = Emitter::new(&mut types);
     let mut schema = emitter.input_schema(input)?;
     let mut remarks = emitter.remarks;
+    remarks.warnings.append(&mut types.warnings);
+    if let Some(doc) = &doc {
+        doc.describe(&mut types, &mut remarks, &mut schema)?;
+    }
     if let Some(function) = function {
-        describe_fields(&mut types, &mut remarks, function, &mut schema)?;
         add_defaults(&mut types, &mut remarks, function, &mut schema);
     }
     Ok(Inferred { schema: schema.into(), remarks, site })
@@ -126,38 +140,38 @@ fn is_unused(script: &crate::parse::script::Script, parameter: &Pat) -> bool {
     }
 }
 
-/// Applies `@param input.city Where to look.` to fields that the type itself does not describe.
-fn describe_fields<'a>(
-    types: &mut Types<'a>,
-    remarks: &mut Remarks<'a>,
-    function: Function<'a>,
-    schema: &mut Map<String, Value>,
-) -> Exact<()> {
-    let script = types.program.script(function.scope);
-    let Some(doc) = script.doc_before(function.start) else { return Ok(()) };
-    let parameters = function.callable.parameters();
-    let root = documented_name(&doc, &parameters, 0);
-    let is_destructured = parameters.first().is_some_and(|first| without_default(first).is_object());
-    for (field, field_doc) in parameter_docs(&doc) {
-        let steps: Vec<&str> = field.steps().map(|(key, _)| key).collect();
-        let steps = match steps.as_slice() {
-            [first, rest @ ..] if Some(*first) == root && !rest.is_empty() => rest,
-            // Authors also name destructured fields as if they were parameters.
-            all if is_destructured && field.kind.is_none() => all,
-            _ => continue,
-        };
-        for property in properties_at(schema, steps) {
-            let mut added = Map::new();
-            Annotator { constants: &mut types.constants, remarks, script, kinds: Kinds::of_schema(property) }
-                .annotate(&mut added, &field_doc, Facet::All)?;
-            for (keyword, value) in added {
-                if keyword == "type" || !property.contains_key(&keyword) {
-                    property.insert(keyword, value);
-                }
-            }
-        }
+/// Refuses a bare `Object` whose fields `run` reads: a model would never learn of them.
+fn refuse_bare_object<'a>(types: &mut Types<'a>, function: Function<'a>, input: Ty) -> Exact<()> {
+    let present = types.without(input, &[Ty::UNDEFINED, Ty::NULL])?;
+    let is_bare = match types.shape(present)? {
+        Type::NonPrimitive => true,
+        Type::Object(id) => types.object(id).is_empty(),
+        _ => false,
+    };
+    if !is_bare {
+        return Ok(());
+    }
+
+    if let Some(finding) = unnamed_field(&input_reads(&types.program, function)) {
+        return Err(Box::new(finding));
+    }
+    // A helper may be meant for any value, and only look whether it has the field.
+    if let Some(finding) = unnamed_field(&helper_reads(&types.program, function)) {
+        types.warnings.push(finding.severity(Severity::Warning));
     }
     Ok(())
+}
+
+/// The finding for the first field that is read of an input without fields.
+fn unnamed_field(reads: &[Read<'_>]) -> Option<Finding> {
+    for (site, steps) in reads {
+        let Some(field) = steps.first().filter(|field| !INHERITED.contains(&field.as_str())) else { continue };
+        let message = format!("The tool reads {}, but the type of its input names no fields.", quoted(field));
+        let example = quoted(&format!("@param {{string}} input.{field}"));
+        let help = format!("List the fields in the type, or in tags such as {example}.");
+        return Some(site.finding(Rule::MissingInputSchema, message).help(help));
+    }
+    None
 }
 
 /// Applies the defaults of `run({ limit = 20 })`, and of `const { limit = 20 } = input` at the top of its body.
@@ -201,7 +215,7 @@ fn add_defaults<'a>(
 }
 
 /// The schemas of the field that `steps` name, in each alternative and through arrays.
-fn properties_at<'s>(schema: &'s mut Map<String, Value>, steps: &[&str]) -> Vec<&'s mut Map<String, Value>> {
+pub fn properties_at<'s>(schema: &'s mut Map<String, Value>, steps: &[&str]) -> Vec<&'s mut Map<String, Value>> {
     let Some((name, rest)) = steps.split_first() else { return vec![schema] };
     let inside = |(keyword, value): (&String, &'s mut Value)| match (keyword.as_str(), value) {
         ("properties", Value::Object(properties)) => properties

@@ -6,6 +6,7 @@ use swc_ecma_ast::Id;
 
 use super::constant::Constant;
 use super::constants::Constants;
+use super::copies::Copies;
 use super::functions::{Function, resolve_function};
 use super::scope::{Declaration, Meaning};
 use super::site::Site;
@@ -23,7 +24,8 @@ pub fn first_change<'a>(constants: &Constants<'a>, result: &Constant<'a>, script
     writes.peek()?;
     let mut parts = FxHashSet::default();
     collect_identities(result, &mut parts);
-    let search = Search { constants, aliases: aliases(constants, scripts), parts };
+    let copies = scripts.iter().map(|&script| (script.path.as_str(), Copies::of(script))).collect();
+    let search = Search { constants, aliases: aliases(constants, scripts), copies, parts };
     writes
         .find(|(script, write)| search.changes(script, write))
         .map(|(script, write)| Site { script, span: write.span })
@@ -32,6 +34,8 @@ pub fn first_change<'a>(constants: &Constants<'a>, result: &Constant<'a>, script
 struct Search<'s, 'a> {
     constants: &'s Constants<'a>,
     aliases: Aliases<'a>,
+    /// By the path of the script.
+    copies: FxHashMap<&'a str, Copies>,
     /// The arrays and objects that are themselves part of the result.
     parts: FxHashSet<usize>,
 }
@@ -74,6 +78,10 @@ impl<'a> Search<'_, 'a> {
             let meanings = self.aliases.get(&(script.path.as_str(), access.root.to_id())).into_iter().flatten();
             candidates
                 .extend(meanings.take(MOST_ALIASES).map(|(script, meaning)| (*script, meaning.then(&access.steps))));
+            if let Some(copies) = self.copies.get(script.path.as_str()) {
+                candidates
+                    .extend(copies.originals(&access, MOST_ALIASES).into_iter().map(|original| (script, original)));
+            }
         }
         identities
     }

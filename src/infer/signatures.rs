@@ -99,7 +99,7 @@ pub fn parameter_node<'a>(
 ) -> Option<&'a TsType> {
     let written = annotation(parameters[position]);
     written
-        .filter(|node| !matches!(script.source(*node), "any" | "unknown"))
+        .filter(|node| !matches!(script.source(*node), "any" | "unknown" | "object" | "Object"))
         .or_else(|| jsdoc_type(script, span_of(parameters[position]).start))
         .or_else(|| documented_parameter(script, doc?, parameters, position))
         .or(written)
@@ -113,8 +113,13 @@ fn documented_signature<'a>(script: &'a Script, doc: &Doc) -> Option<&'a TsFnTyp
 fn documented_parameter<'a>(script: &'a Script, doc: &Doc, parameters: &[&Pat], position: usize) -> Option<&'a TsType> {
     let index =
         parameter_names(doc).iter().position(|&name| Some(name) == documented_name(doc, parameters, position))?;
-    let node = &*parameter_annotation(documented_signature(script, doc)?.params.get(index)?).0?.type_ann;
+    let node = documented_type(script, doc, index)?;
     (!matches!(script.source(node).trim_matches(['(', ')', '\n']), "any" | "unknown")).then_some(node)
+}
+
+/// The type of the parameter that a comment names in place `index`.
+pub fn documented_type<'a>(script: &'a Script, doc: &Doc, index: usize) -> Option<&'a TsType> {
+    Some(&parameter_annotation(documented_signature(script, doc)?.params.get(index)?).0?.type_ann)
 }
 
 /// The name that a comment's `@param` tags use for the parameter at `position`: its own, or else the one in its place.

@@ -2,7 +2,7 @@
 
 use swc_common::Spanned;
 
-use crate::diagnostic::{Finding, quoted};
+use crate::diagnostic::{Finding, Severity, quoted};
 use crate::limits;
 use crate::parse::script::Script;
 use crate::rules::Rule;
@@ -24,6 +24,16 @@ impl<'a> Site<'a> {
 
     pub fn finding(self, rule: Rule, message: impl Into<String>) -> Finding {
         Finding::new(rule, &self.script.path, self.span, message)
+    }
+
+    /// The warning for a doc tag that the schema does not follow.
+    pub fn tag_warning(self, message: String, help: &str) -> Finding {
+        self.finding(Rule::InvalidSchema, message).help(help).severity(Severity::Warning)
+    }
+
+    pub fn misspelt_tag(self, written: &str, meant: &str) -> Finding {
+        let message = format!("{} is no known tag, so it has no effect.", quoted(&format!("@{written}")));
+        self.tag_warning(message, &format!("Did you mean `@{meant}`?"))
     }
 
     /// The source text here, as a message shows it.

@@ -12,7 +12,7 @@ use super::scope::ScopeId;
 use super::site::{Budget, Exact, Site};
 use super::values::Widening;
 use crate::diagnostic::Finding;
-use crate::parse::doc::CONSTRAINT_TAGS;
+use crate::parse::doc::Doc;
 use crate::parse::script::Script;
 use crate::parse::syntax::Callable;
 use crate::rules::Rule;
@@ -23,6 +23,8 @@ pub struct Types<'a> {
     pub constants: Constants<'a>,
     /// The innermost place in the user's code that is being worked on. Errors point here.
     pub site: Site<'a>,
+    /// Doc tags that disagree with the types that they repeat.
+    pub warnings: Vec<Finding>,
     budget: Budget,
     slots: Vec<Slot<'a>>,
     interned: FxHashMap<Type, Ty>,
@@ -106,6 +108,7 @@ impl<'a> Types<'a> {
             constants: Constants::new(program.clone()),
             program,
             site,
+            warnings: Vec::new(),
             budget: Budget::default(),
             slots: BASIC_TYPES.into_iter().map(Slot::Ready).collect(),
             interned: BASIC_TYPES.into_iter().zip((0..).map(Ty)).collect(),
@@ -303,13 +306,19 @@ impl<'a> Types<'a> {
         })
     }
 
+    /// A note that a tag gives, where no comment of its own does.
+    pub fn new_note(&mut self, script: &'a Script, doc: Doc) -> NoteId {
+        self.notes.push(Rc::new(Note { doc, script }));
+        NoteId(self.notes.len() - 1)
+    }
+
     pub fn note(&self, id: NoteId) -> Rc<Note<'a>> {
         self.notes[id.0].clone()
     }
 
     /// `ty` with the constraints of a member's doc comment.
     pub fn constrained(&mut self, ty: Ty, note: Option<NoteId>) -> Ty {
-        match note.filter(|&note| self.note(note).doc.tag(&CONSTRAINT_TAGS).is_some()) {
+        match note.filter(|&note| self.note(note).doc.has_constraints()) {
             Some(note) => self.lazily(Thunk::Noted(ty, note, Facet::Constraints)),
             None => ty,
         }

@@ -36,3 +36,12 @@ pub fn written_pattern(line: &str) -> Option<String> {
         None => Some(unquoted),
     }
 }
+
+/// Whether a pattern without quotes ends in words that may be about it, as in `[a-z]+ lower case only`.
+pub fn may_end_in_prose(line: &str) -> bool {
+    let Some((start, rest)) = line.split_once(' ') else { return false };
+    let is_whole_pattern = start.contains(['[', '\\', '+', '*', '{', '(', '|']) && pattern_error(start).is_none();
+    let is_prose = rest.contains(char::is_alphabetic) && !rest.contains(['\\', '[', '$', '+', '*', '?', '{', '|']);
+
+    is_whole_pattern && is_prose
+}

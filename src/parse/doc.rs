@@ -1,5 +1,12 @@
 //! A `/** … */` comment: its description and its tags.
 
+mod field;
+mod prose;
+mod vocabulary;
+
+pub use self::field::{Field, Step};
+use self::prose::{Mention, Reading};
+pub use self::vocabulary::Role;
 use crate::text::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -7,113 +14,77 @@ pub struct Doc {
     pub span: Span,
     pub description: String,
     pub tags: Vec<Tag>,
+    /// Words in the description that may have been meant as constraints.
+    pub doubtful: Vec<Span>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Tag {
+    /// Its usual name: `param` for `@arg`, and `minLength` for `@minlength`.
     pub name: String,
+    pub role: Role,
     /// All that follows the name, without the margin of asterisks.
     pub text: String,
     pub span: Span,
+    pub position: Position,
+    /// Whether it is about the `@param` or `@property` before it, and not about the function or type.
+    pub is_of_member: bool,
+    /// Words in its text that may have been meant as constraints.
+    pub doubtful: Vec<Span>,
 }
 
-/// A tag in the shape of `@param {type} [name=default] description`.
-#[derive(Debug, Default)]
-pub struct Field<'a> {
-    pub kind: Option<&'a str>,
-    pub name: &'a str,
-    pub is_optional: bool,
-    pub default: Option<&'a str>,
-    pub description: &'a str,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    LineStart,
+    InsideLine,
+    /// The default in `[name=default]`.
+    InBrackets,
 }
 
-/// Tags that become the JSON Schema keyword of the same name and restrict values.
-pub const CONSTRAINT_TAGS: [&str; 15] = [
-    "integer",
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-    "minLength",
-    "maxLength",
-    "pattern",
-    "format",
-    "minItems",
-    "maxItems",
-    "uniqueItems",
-    "minProperties",
-    "maxProperties",
-];
-
-/// Other tags that are known in the middle of a line, where an unknown `@word` is prose.
-const INLINE_TAGS: [&str; 26] = [
-    "default",
-    "defaultValue",
-    "deprecated",
-    "example",
-    "examples",
-    "title",
-    "description",
-    "readOnly",
-    "writeOnly",
-    "contentEncoding",
-    "contentMediaType",
-    "param",
-    "arg",
-    "argument",
-    "returns",
-    "return",
-    "typedef",
-    "callback",
-    "property",
-    "prop",
-    "template",
-    "type",
-    "satisfies",
-    "import",
-    "enum",
-    "see",
-];
+/// An `@word` in a line.
+struct Word<'a> {
+    start: usize,
+    /// Past the name, and the `:` of `@minimum: 1`.
+    end: usize,
+    name: &'a str,
+    role: Role,
+}
 
 impl Doc {
     pub fn is_doc_comment(comment: &str) -> bool {
         comment.starts_with("/**") && comment.ends_with("*/") && comment.len() > "/**/".len()
     }
 
+    /// Reads the comment at `span`, which may also be a `//` or `/*` comment.
     pub fn parse(text: &str, span: Span) -> Self {
         let mut doc = Self { span, ..Self::default() };
-        let inside = text[span.start + 3..span.end - 2].trim_end_matches('*');
-        let mut in_fence = false;
-        for (number, line) in inside.lines().flat_map(|line| line.split('\r')).enumerate() {
-            let line = line.trim_start();
-            let line = line
-                .strip_prefix('*')
-                .filter(|_| number > 0)
-                .map_or(line, |rest| rest.strip_prefix(' ').unwrap_or(rest))
-                .trim_end();
-            in_fence ^= line.trim_start().starts_with("```");
-            let mut rest = line;
-            for start in if in_fence { Vec::new() } else { tag_starts(line) } {
-                doc.append(text, &rest[..rest.len() - (line.len() - start)]);
-                let name = tag_name(&line[start + 1..]);
-                doc.tags.push(Tag {
-                    name: name.to_owned(),
-                    text: String::new(),
-                    span: Span::of_slice(text, &line[start..=start + name.len()]),
-                });
-                rest = &line[start + 1 + name.len()..];
+        let lines = lines_without_margin(&text[span.range()]);
+
+        let mut previous = ("", None);
+        for (&line, is_code) in lines.iter().zip(fenced(&lines)) {
+            if is_code {
+                doc.append(text, line);
+                previous = ("", None);
+            } else {
+                previous = doc.read_line(text, line, previous);
             }
-            doc.append(text, rest);
-            doc.tags.last_mut().map_or(&mut doc.description, |tag| &mut tag.text).push('\n');
+            doc.open_text().push('\n');
         }
+
         doc.description = doc.description.trim().to_owned();
-        doc.tags.iter_mut().for_each(|tag| tag.text = tag.text.trim().to_owned());
+        for tag in &mut doc.tags {
+            tag.text = value_of(tag).to_owned();
+        }
+        doc.assign_to_members();
         doc
     }
 
     pub fn tag(&self, names: &[&str]) -> Option<&Tag> {
         self.tags.iter().find(|tag| names.contains(&tag.name.as_str()))
+    }
+
+    pub fn has_constraints(&self) -> bool {
+        self.tags.iter().any(|tag| tag.role == Role::Constraint)
     }
 
     /// Whether the comment declares types of its own instead of describing what follows it.
@@ -123,68 +94,107 @@ impl Doc {
             && (self.tag(&["callback"]).is_some() || !self.tags.iter().any(Tag::is_parameter))
     }
 
-    /// The description, from the comment's text or its `@description`.
+    /// The description: its `@description`, or else its text, or else its `@summary`.
     pub fn summary(&self) -> Option<&str> {
-        let text = self.tag(&["description", "desc"]).map_or(&self.description, |tag| &tag.text);
-        Some(text.as_str()).filter(|text| !text.is_empty())
+        let text_of = |name: &str| {
+            let tag = self.tags.iter().find(|tag| tag.name == name && !tag.is_of_member);
+            tag.map_or("", |tag| tag.text.as_str())
+        };
+        [text_of("description"), &self.description, text_of("summary")].into_iter().find(|text| !text.is_empty())
+    }
+
+    /// Adds the tags and prose of a line. Takes and returns the text that ends a line, with the role of its tag.
+    fn read_line<'t>(
+        &mut self,
+        text: &str,
+        line: &'t str,
+        previous: (&'t str, Option<Role>),
+    ) -> (&'t str, Option<Role>) {
+        let words = words_in(line);
+        let indent = line.len() - line.trim_start().len();
+        let mut copied = 0;
+        let mut follows = None;
+
+        for (index, word) in words.iter().enumerate() {
+            let position = if word.start == indent { Position::LineStart } else { Position::InsideLine };
+            let after = line[word.end..words.get(index + 1).map_or(line.len(), |next| next.start)].trim();
+            let before = last_part(&line[copied..word.start]);
+            let mention = Mention { name: word.name, role: word.role, before, follows, after };
+            let reading = match position {
+                Position::LineStart => Mention { before: previous.0, follows: previous.1, ..mention }.at_line_start(),
+                _ => mention.inside_a_line(),
+            };
+
+            let span = Span::of_slice(text, &line[word.start..word.end]);
+            match reading {
+                Reading::Prose => {}
+                Reading::Doubtful => self.open_doubts().push(span),
+                Reading::Tag => {
+                    self.append(text, &line[copied..word.start]);
+                    self.tags.push(Tag::new(word.name, word.role, span, position));
+                    (copied, follows) = (word.end, Some(word.role));
+                }
+            }
+        }
+
+        self.append(text, &line[copied..]);
+        (last_part(&line[copied..]), follows)
     }
 
     fn append(&mut self, text: &str, piece: &str) {
-        match self.tags.last_mut() {
-            None => self.description.push_str(piece),
-            Some(tag) => {
-                tag.text.push_str(piece);
-                if !piece.trim().is_empty() {
-                    tag.span.end = Span::of_slice(text, piece.trim_end()).end;
+        self.open_text().push_str(piece);
+        if let Some(tag) = self.tags.last_mut()
+            && !piece.trim().is_empty()
+        {
+            tag.span.end = Span::of_slice(text, piece.trim_end()).end;
+        }
+    }
+
+    fn open_text(&mut self) -> &mut String {
+        self.tags.last_mut().map_or(&mut self.description, |tag| &mut tag.text)
+    }
+
+    fn open_doubts(&mut self) -> &mut Vec<Span> {
+        self.tags.last_mut().map_or(&mut self.doubtful, |tag| &mut tag.doubtful)
+    }
+
+    /// Marks the tags that are about the member before them.
+    fn assign_to_members(&mut self) {
+        let mut tags = self.tags.as_mut_slice();
+        while let Some((first, rest)) = tags.split_first_mut() {
+            let ends_member = |tag: &Tag| tag.role == Role::Structure && !matches!(&*tag.name, "enum" | "type");
+            let (followers, others) = rest.split_at_mut(rest.iter().position(ends_member).unwrap_or(rest.len()));
+
+            if first.is_parameter() || first.is_property() {
+                let is_last = others.first().is_none_or(|next| next.name != first.name);
+                for tag in followers {
+                    // On a line of its own after the last member, `@example` shows the whole function or type.
+                    let may_be_of_whole = matches!(&*tag.name, "example" | "deprecated" | "description");
+                    let is_of_whole = may_be_of_whole && is_last && tag.position == Position::LineStart;
+                    tag.is_of_member = !is_of_whole && tag.role != Role::Ordinary;
                 }
             }
+            tags = others;
         }
     }
 }
 
 impl Tag {
+    pub fn new(name: &str, role: Role, span: Span, position: Position) -> Self {
+        let (name, text) = (name.to_owned(), String::new());
+        Self { name, role, text, span, position, is_of_member: false, doubtful: Vec::new() }
+    }
+
     pub fn is_parameter(&self) -> bool {
-        matches!(self.name.as_str(), "param" | "arg" | "argument")
+        self.name == "param"
     }
 
     pub fn is_property(&self) -> bool {
-        matches!(self.name.as_str(), "property" | "prop")
+        self.name == "property"
     }
 
     pub fn field(&self) -> Field<'_> {
-        let (mut kind, rest) = bracketed(&self.text, '{', '}');
-        let (optional, rest) = bracketed(rest, '[', ']');
-        let (name, default, mut rest) = match optional.map(|inside| inside.split_once('=').ok_or(inside)) {
-            Some(Ok((name, default))) => (name, Some(default.trim()), rest),
-            Some(Err(name)) => (name, None, rest),
-            None => rest.split_once(char::is_whitespace).map_or((rest, None, ""), |(name, rest)| (name, None, rest)),
-        };
-        if kind.is_none() && !rest.trim_start().starts_with("{@") {
-            (kind, rest) = bracketed(rest, '{', '}');
-        }
-        let rest = rest.trim_start();
-        let description = rest
-            .strip_prefix(['-', '–', '—'])
-            .filter(|after| !after.starts_with(|next: char| next.is_ascii_digit() || next == '-'))
-            .unwrap_or(rest)
-            .trim();
-        Field {
-            kind: kind.map(str::trim),
-            name: name.trim().trim_end_matches(':'),
-            is_optional: optional.is_some(),
-            default,
-            description,
-        }
-    }
-}
-
-impl<'a> Field<'a> {
-    /// The keys in a name such as `input.items[].sku`, each with the number of `[]` after it.
-    pub fn steps(&self) -> impl Iterator<Item = (&'a str, usize)> + use<'a> {
-        self.name.split('.').map(|step| {
-            let key = step.trim_end_matches("[]");
-            (key.trim_matches(['"', '\'']), (step.len() - key.len()) / 2)
-        })
+        Field::parse(&self.text)
     }
 }
 
@@ -222,23 +232,108 @@ pub fn outside_strings(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-fn tag_starts(line: &str) -> Vec<usize> {
-    let indent = line.len() - line.trim_start().len();
-    let mut in_code = false;
-    let starts = line.char_indices().filter(|&(at, character)| {
-        in_code ^= character == '`';
-        if character != '@' || in_code {
-            return false;
+fn lines_without_margin(comment: &str) -> Vec<&str> {
+    let inside = match comment.strip_prefix("/*") {
+        Some(rest) => rest.strip_suffix("*/").unwrap_or(rest).trim_matches('*'),
+        None => comment.trim_start_matches('/'),
+    };
+
+    let mut lines = Vec::new();
+    for line in inside.lines().flat_map(|line| line.split('\r')) {
+        let mut line = line.trim();
+        if !lines.is_empty()
+            && let Some(rest) = line.strip_prefix('*')
+        {
+            line = rest.strip_prefix(' ').unwrap_or(rest);
         }
-        let name = tag_name(&line[at + 1..]);
-        let is_known = || CONSTRAINT_TAGS.contains(&name) || INLINE_TAGS.contains(&name);
-        let ends_word =
-            line[at + 1 + name.len()..].chars().next().is_none_or(|next| next.is_whitespace() || next == '{');
-        !name.is_empty() && ends_word && (at == indent || line[..at].ends_with(char::is_whitespace) && is_known())
-    });
-    starts.map(|(at, _)| at).collect()
+        lines.push(line);
+    }
+    lines
 }
 
-fn tag_name(text: &str) -> &str {
-    &text[..text.find(|character: char| !character.is_ascii_alphanumeric() && character != '-').unwrap_or(text.len())]
+/// For each line, whether it is inside a code fence. A fence that is never closed hides no tags.
+fn fenced(lines: &[&str]) -> Vec<bool> {
+    let mut is_code = vec![false; lines.len()];
+    let mut open: Option<(usize, &str)> = None;
+
+    for (index, line) in lines.iter().enumerate() {
+        match open {
+            Some((start, fence)) if line.trim_start().starts_with(fence) || line.ends_with(fence) => {
+                is_code[start + 1..=index].fill(true);
+                open = None;
+            }
+            Some(_) => {}
+            None if opens_fence(line) => open = Some((index, "```")),
+            None if line.trim_start().starts_with("~~~") => open = Some((index, "~~~")),
+            None => {}
+        }
+    }
+    is_code
+}
+
+/// The end of `text`, which is all that bears on the next word. A line may be as long as its file.
+fn last_part(text: &str) -> &str {
+    const LONGEST: usize = 200;
+    text[text.floor_char_boundary(text.len().saturating_sub(LONGEST))..].trim()
+}
+
+/// Whether a line opens a fence of backticks, which may also stand after a tag such as `@example`.
+fn opens_fence(line: &str) -> bool {
+    let words = [line.split_whitespace().next(), line.split_whitespace().next_back()];
+    line.matches("```").count() == 1 && words.into_iter().flatten().any(|word| word.starts_with("```"))
+}
+
+/// Each `@word` of a line that has the form of a tag. Addresses, npm scopes, decorators and quoted text have not.
+fn words_in(line: &str) -> Vec<Word<'_>> {
+    let mut words = Vec::new();
+    let mut quoted_until = 0;
+
+    for (at, character) in line.char_indices() {
+        if at < quoted_until {
+            continue;
+        }
+        let starts_word = at == 0 || line[..at].ends_with(|last: char| last.is_whitespace() || last == '(');
+        let opens_quote = character == '`' || character == '"' && (starts_word || line[..at].ends_with('='));
+
+        if opens_quote && let Some(length) = line[at + 1..].find(character) {
+            quoted_until = at + length + 2;
+        } else if character == '@' && starts_word {
+            words.extend(word_at(line, at));
+        }
+    }
+    words
+}
+
+fn word_at(line: &str, start: usize) -> Option<Word<'_>> {
+    let text = &line[start + 1..];
+    let is_in_name = |character: char| character.is_ascii_alphanumeric() || matches!(character, '-' | '_');
+    let (written, rest) = text.split_at(text.find(|character| !is_in_name(character)).unwrap_or(text.len()));
+    if written.is_empty() {
+        return None;
+    }
+
+    let (name, role) = vocabulary::identify(written);
+    let is_keyword = matches!(role, Role::Constraint | Role::Misspelt(_)) || name == "default";
+    let mut following = rest.chars();
+    let separator = match following.next() {
+        None | Some('{') => 0,
+        Some(next) if next.is_whitespace() => 0,
+        // `@minimum: 1` and `@minimum=1`
+        Some(':' | '=') if !matches!(role, Role::Unknown | Role::Ordinary) => 1,
+        // `@minimum(1)`
+        Some('(') if is_keyword => 0,
+        // `@integer, @minimum 1`
+        Some(',' | ';' | '.') if is_keyword && following.next().is_none_or(char::is_whitespace) => 1,
+        Some(_) => return None,
+    };
+    Some(Word { start, end: start + 1 + written.len() + separator, name, role })
+}
+
+/// A tag's text, without the parentheses of `@minimum(1)`.
+fn value_of(tag: &Tag) -> &str {
+    let text = tag.text.trim();
+    match tag.text.trim_end().strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        Some(inside) if tag.name != "pattern" => inside,
+        _ => text,
+    }
 }

@@ -1,17 +1,27 @@
 //! Translates the types in JSDoc comments into TypeScript syntax, so that one evaluator serves both.
 
-use indexmap::IndexMap;
+mod members;
+
 use rustc_hash::FxHashMap;
 use swc_ecma_ast::{Decl, ModuleItem, Stmt, TsType};
 
+use self::members::Member;
+pub use self::members::{Entry, parameter_entries, property_entries};
 use super::closure::to_typescript;
-use super::doc::{CONSTRAINT_TAGS, Doc, Field, Tag, bracketed};
+use super::doc::{Doc, Tag, bracketed};
 use super::script::{self, Grammar, Script};
-use crate::limits;
 use crate::text::Span;
 
 /// The name that stands for a type that could not be read. It is an error only where it is needed.
 pub const UNREADABLE: &str = "$unreadable";
+/// Stands for an object with a member whose name could not be read.
+pub const UNNAMED: &str = "$unnamed";
+/// Stands for a member that two tags give different types.
+pub const REPEATED: &str = "$repeated";
+/// `$documented<Type, Fields>` is a type with the fields that dotted names add to it.
+pub const DOCUMENTED: &str = "$documented";
+/// `$extended<Base, Fields>` is a `@typedef` with a base, whose own fields override those of the base.
+pub const EXTENDED: &str = "$extended";
 
 #[derive(Default)]
 pub struct Translation {
@@ -25,16 +35,6 @@ pub struct Translation {
     /// The tag that each part of `text` came from, by ascending offset.
     origins: Vec<(usize, Span)>,
     docs: FxHashMap<usize, Doc>,
-}
-
-/// A parameter or property, with those that dotted names put inside it.
-#[derive(Default)]
-struct Member<'a> {
-    /// Its own tag and those up to the next member's. Empty if only its children name it.
-    tags: &'a [Tag],
-    /// The number of `[]` between it and its children.
-    dimensions: usize,
-    children: IndexMap<&'a str, Member<'a>>,
 }
 
 impl Translation {
@@ -70,25 +70,39 @@ impl Translation {
     }
 
     fn translate(&mut self, doc: &Doc) {
-        let declares = |tag: &Tag| matches!(tag.name.as_str(), "typedef" | "callback");
         let generics = type_parameters(&doc.tags);
         for (index, tag) in doc.tags.iter().enumerate() {
             let following = &doc.tags[index + 1..];
-            let own = || &following[..following.iter().position(declares).unwrap_or(following.len())];
+            let own = || &following[..following.iter().position(declares_type).unwrap_or(following.len())];
             if tag.name == "import" {
                 let start = self.start(tag);
                 self.text += &format!("import {}", tag.text);
                 let items = self.finish(start);
                 self.declarations.extend(items.into_iter().filter(ModuleItem::is_module_decl));
-            } else if declares(tag) {
-                self.declaration(doc, tag, own(), &generics);
+            } else if declares_type(tag) {
+                // What comes before the first declaration of a comment is about that one.
+                let is_first = !doc.tags[..index].iter().rev().any(declares_type);
+                let (description, leading) =
+                    if is_first { (&*doc.description, &doc.tags[..index]) } else { ("", &[][..]) };
+                let tags: Vec<Tag> = leading.iter().chain(own()).cloned().collect();
+                self.declaration(
+                    tag,
+                    Doc { span: doc.span, description: description.to_owned(), tags, doubtful: Vec::new() },
+                    &generics,
+                );
             }
         }
         let Some(first) = doc.tags.first().filter(|_| !doc.stands_alone()) else { return };
         let start = self.start(first);
         self.text += "type $ = ";
         if let Some(tag) = doc.tag(&["type", "satisfies"]) {
-            self.write_type(tag, bracketed(&tag.text, '{', '}').0.unwrap_or(&tag.text));
+            let kind = bracketed(&tag.text, '{', '}').0.unwrap_or(&tag.text);
+            let fields = if doc.tags.iter().any(declares_type) {
+                Member::default()
+            } else {
+                Member::of_properties(&doc.tags, "")
+            };
+            self.write_shape(tag, Some(kind), &fields, EXTENDED);
         } else {
             self.text += &generics;
             self.write_function(&doc.tags);
@@ -98,31 +112,60 @@ impl Translation {
         }
     }
 
-    fn declaration(&mut self, doc: &Doc, tag: &Tag, own: &[Tag], generics: &str) {
+    /// Writes a `@typedef` or `@callback`. `doc` is the part of the comment that belongs to it.
+    fn declaration(&mut self, tag: &Tag, doc: Doc, generics: &str) {
         let field = tag.field();
         let start = self.start(tag);
-        let description = if field.description.is_empty() { &doc.description } else { field.description };
-        let tags = own.iter().take_while(|tag| !tag.is_property()).cloned().collect();
         let (namespace, name) =
             field.name.rsplit_once('.').map_or((None, field.name), |(space, name)| (Some(space), name));
         self.text.extend(namespace.map(|namespace| format!("export namespace {namespace} {{ ")));
-        let own_doc = Doc { span: doc.span, description: description.to_owned(), tags };
+
+        let description = if field.description.is_empty() { &doc.description } else { field.description };
+        let before_parameters = doc.tags.iter().take_while(|tag| !tag.is_parameter());
+        let tags = before_parameters.filter(|tag| !tag.is_of_member && !tag.is_property()).cloned().collect();
+        let own_doc = Doc { span: doc.span, description: description.to_owned(), tags, doubtful: tag.doubtful.clone() };
         self.docs.insert(self.base + self.text.len(), own_doc);
+
         self.text += &format!("export type {name}{generics} = ");
         if tag.name == "callback" {
-            self.write_function(own);
+            self.write_function(&doc.tags);
         } else {
-            let typed_apart = own.iter().find(|tag| tag.name == "type").and_then(|tag| tag.field().kind);
-            self.write_shape(tag, field.kind.or(typed_apart), &members(own, Tag::is_property));
+            self.write_typedef(tag, &doc.tags);
         }
         self.text.extend(namespace.map(|_| " }"));
         let items = self.finish(start);
         self.declarations.extend(items);
     }
 
+    fn write_typedef(&mut self, tag: &Tag, own: &[Tag]) {
+        let field = tag.field();
+        let typed_apart = own.iter().find(|tag| tag.name == "type" && !tag.is_of_member);
+        let mut kind = field.kind.or_else(|| typed_apart?.field().kind);
+
+        // Authors also list fields with `@param`. But the comment may be that of a function too, which takes the type.
+        let mut fields = Member::of_properties(own, field.name);
+        let uses_type =
+            |tag: &Tag| tag.is_parameter() && tag.field().kind.is_some_and(|kind| kind.contains(field.name));
+        let starts_plain = own.iter().find(|tag| tag.is_parameter()).is_some_and(|tag| tag.field().is_plain_value());
+        if starts_plain && kind.is_none_or(is_bare_object) && !own.iter().any(uses_type) {
+            fields.children.extend(Member::of_parameters(own).children);
+        }
+
+        let bases: Vec<&Tag> = own.iter().filter(|tag| tag.name == "extends").collect();
+        for base in &bases {
+            self.text += &format!("{EXTENDED}<");
+            let written = bracketed(&base.text, '{', '}').0;
+            self.write_type(base, written.unwrap_or_else(|| base.field().name));
+            self.text += ", ";
+            kind = kind.or(Some("Object"));
+        }
+        self.write_shape(tag, kind, &fields, EXTENDED);
+        self.text += &" >".repeat(bases.len());
+    }
+
     fn write_function(&mut self, tags: &[Tag]) {
         self.text += "(";
-        for (index, parameter) in members(tags, Tag::is_parameter).children.values().enumerate() {
+        for (index, parameter) in Member::of_parameters(tags).children.values().enumerate() {
             self.text += &format!("${index}: ");
             self.write_member_type(parameter, &tags[0]);
             self.text += ", ";
@@ -130,7 +173,7 @@ impl Translation {
         self.text += ") => ";
         match tags
             .iter()
-            .find(|tag| matches!(tag.name.as_str(), "returns" | "return"))
+            .find(|tag| tag.name == "returns")
             .and_then(|tag| Some((tag, bracketed(&tag.text, '{', '}').0?)))
         {
             Some((tag, kind)) => self.write_type(tag, kind),
@@ -139,43 +182,53 @@ impl Translation {
     }
 
     fn write_member_type(&mut self, member: &Member<'_>, parent: &Tag) {
-        let tag = member.tags.first();
-        self.write_shape(tag.unwrap_or(parent), tag.and_then(|tag| tag.field().kind), member);
+        if let Some(repeat) = member.repeat {
+            return self.write_type(repeat, REPEATED);
+        }
+        self.write_shape(member.tag().unwrap_or(parent), member.kind().as_deref(), member, DOCUMENTED);
     }
 
-    /// Writes `kind`, with the children in place of the bare `Object` that it names.
-    fn write_shape(&mut self, tag: &Tag, kind: Option<&str>, member: &Member<'_>) {
-        let bare = kind.map(|kind| to_typescript(kind).0.replace(' ', ""));
-        let (bare, nullable) = bare.as_deref().map_or((None, ""), |kind| {
-            match kind.strip_prefix("null|").or_else(|| kind.strip_suffix("|null")) {
-                Some(rest) => (Some(rest), " | null"),
-                None => (Some(kind), ""),
+    /// Writes `kind` with the children of `member`: in place of a bare `Object`, or else joined by `combinator`.
+    fn write_shape(&mut self, tag: &Tag, kind: Option<&str>, member: &Member<'_>, combinator: &str) {
+        if let Some(unnamed) = member.unnamed {
+            return self.write_type(unnamed, UNNAMED);
+        }
+
+        let is_bare = kind.is_some_and(is_bare_object);
+        let has_fields = member.children.values().any(|child| is_bare || child.is_typed());
+        match kind {
+            _ if !has_fields => self.write_type(tag, kind.unwrap_or("any")),
+            Some(kind) if !is_bare => {
+                self.start(tag);
+                self.text += &format!("{combinator}<");
+                self.write_type(tag, kind);
+                self.text += ", ";
+                // A tag without a type only describes a member that `kind` has.
+                self.write_fields(tag, member, Member::is_typed);
+                self.text += " >";
             }
-        });
-        let dimensions = match bare.map(object_dimensions) {
-            None => Some(member.dimensions),
-            Some(dimensions) => dimensions,
-        };
-        let has_types = member.children.values().any(Member::is_typed);
-        let Some(dimensions) = dimensions.filter(|_| has_types) else {
-            return self.write_type(tag, kind.unwrap_or("any"));
-        };
-        self.origins.push((self.base + self.text.len(), tag.span));
+            _ => self.write_fields(tag, member, |_| true),
+        }
+    }
+
+    fn write_fields<'m>(&mut self, tag: &Tag, member: &Member<'m>, is_wanted: fn(&Member<'m>) -> bool) {
+        self.start(tag);
         self.text += "{";
-        for (name, child) in &member.children {
-            let own = child.tags.first();
-            let field = own.map(Tag::field).unwrap_or_default();
-            let start = self.start(own.unwrap_or(tag));
-            self.docs.extend(own.map(|_| (self.base + start, member_doc(child.tags, &field))));
-            let is_optional = field.is_optional || field.kind.is_some_and(|kind| kind.ends_with('='));
-            self.text += &format!("{}{}: ", serde_json::Value::from(*name), if is_optional { "?" } else { "" });
-            match own {
+        for (name, child) in member.children.iter().filter(|(_, child)| is_wanted(child)) {
+            let start = self.start(child.tag().unwrap_or(tag));
+            if let Some(entry) = &child.entry {
+                self.docs.insert(self.base + start, entry.doc());
+            }
+
+            let mark = if child.entry.as_ref().is_some_and(Entry::is_optional) { "?" } else { "" };
+            self.text += &format!("{}{mark}: ", serde_json::Value::from(*name));
+            match child.tag() {
                 Some(own) if !child.is_typed() => self.write_type(own, UNREADABLE),
                 _ => self.write_member_type(child, tag),
             }
             self.text += ";";
         }
-        self.text += &format!("}}{}{nullable}", "[]".repeat(dimensions));
+        self.text += &format!("}}{}", "[]".repeat(member.dimensions));
     }
 
     fn write_type(&mut self, tag: &Tag, written: &str) {
@@ -198,64 +251,17 @@ impl Translation {
     }
 }
 
-impl Member<'_> {
-    fn is_typed(&self) -> bool {
-        self.tags.first().is_some_and(|tag| tag.field().kind.is_some()) || self.children.values().any(Self::is_typed)
-    }
-}
-
 /// The names of a comment's parameters, in the order of its function type.
 pub fn parameter_names(doc: &Doc) -> Vec<&str> {
-    members(&doc.tags, Tag::is_parameter).children.into_keys().collect()
+    Member::of_parameters(&doc.tags).children.into_keys().collect()
 }
 
-/// Each `@param` of a comment, with the doc that it gives its field.
-pub fn parameter_docs(doc: &Doc) -> impl Iterator<Item = (Field<'_>, Doc)> {
-    with_followers(&doc.tags, Tag::is_parameter).map(|tags| (tags[0].field(), member_doc(tags, &tags[0].field())))
+fn declares_type(tag: &Tag) -> bool {
+    matches!(tag.name.as_str(), "typedef" | "callback")
 }
 
-fn with_followers(tags: &[Tag], is_member: fn(&Tag) -> bool) -> impl Iterator<Item = &[Tag]> {
-    tags.chunk_by(move |_, next| !is_member(next)).filter(move |tags| is_member(&tags[0]))
-}
-
-fn members(tags: &[Tag], is_member: fn(&Tag) -> bool) -> Member<'_> {
-    let mut root = Member::default();
-    for tags in with_followers(tags, is_member) {
-        let mut member = &mut root;
-        for (key, dimensions) in tags[0].field().steps().take(limits::SCRIPT_NESTING) {
-            member = member.children.entry(key).or_default();
-            member.dimensions = member.dimensions.max(dimensions);
-        }
-        if member.tags.is_empty() {
-            member.tags = tags;
-        }
-    }
-    root
-}
-
-/// Constraints directly after a member's tag are its own; other tags belong to the function or type.
-fn member_doc(tags: &[Tag], field: &Field<'_>) -> Doc {
-    let default =
-        field.default.map(|text| Tag { name: "default".to_owned(), text: text.to_owned(), span: tags[0].span });
-    let constraints = tags[1..]
-        .iter()
-        .take_while(|tag| CONSTRAINT_TAGS.contains(&tag.name.as_str()) || tag.name == "default")
-        .cloned();
-    Doc {
-        span: tags[0].span,
-        description: field.description.to_owned(),
-        tags: default.into_iter().chain(constraints).collect(),
-    }
-}
-
-/// How many arrays are around the bare `Object` that `kind` names, if it names one.
-fn object_dimensions(kind: &str) -> Option<usize> {
-    let element = kind.strip_suffix("[]").or_else(|| kind.strip_prefix("Array<")?.strip_suffix('>'));
-    match kind {
-        "Object" | "object" => Some(0),
-        "Array" | "array" => Some(1),
-        _ => Some(object_dimensions(element.filter(|_| kind.len() < 64)?)? + 1),
-    }
+fn is_bare_object(kind: &str) -> bool {
+    matches!(kind.trim_start_matches('!').trim_end_matches('='), "Object" | "object")
 }
 
 /// `<T extends C = D, …>` from the `@template` tags.
