@@ -126,7 +126,7 @@ fn hides_field(object: &Map<String, Value>, field: &str, depth: usize) -> bool {
     match object.get("additionalProperties") {
         // A bare `Object`.
         None => true,
-        // `Record<string, any>` is the way to ask for free-form data in a field, but as the whole input it says nothing.
+        // `Record<string, any>` asks for free-form data in a field, but as the whole input it says nothing.
         Some(values) => depth == 0 && values.as_object().is_some_and(Map::is_empty),
     }
 }

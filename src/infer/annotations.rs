@@ -199,7 +199,8 @@ impl<'a> Annotator<'_, 'a> {
                 WrittenDefault::Unclear => {
                     let written = quoted(text.lines().next().unwrap_or_default());
                     let message = format!("{written} is not one clear value, so the schema has no default.");
-                    let help = "Write the value alone: a string in quotes, or a number in the field's own unit. Words about it go in the description.";
+                    let help = "Write the value alone: a string in quotes, or a number in the field's own unit. \
+                                Words about it go in the description.";
                     return self.remarks.warnings.push(site.finding(Rule::InvalidDefault, message).help(help));
                 }
             },

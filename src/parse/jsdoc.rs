@@ -270,7 +270,11 @@ fn type_parameters(tags: &[Tag]) -> String {
         let field = tag.field();
         let constraint = field.kind.map(|kind| format!(" extends {}", to_typescript(kind).0)).unwrap_or_default();
         let default = field.default.map(|kind| format!(" = {}", to_typescript(kind).0)).unwrap_or_default();
-        let mut names = field.name.to_owned();
+        // `@template A, B`: a field's name comes without its comma.
+        let mut names = format!("{},", field.name);
+        if !tag.text.contains(&names) {
+            names.pop();
+        }
         for word in field.description.split_whitespace() {
             if !names.ends_with(',') {
                 break;
