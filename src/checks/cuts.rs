@@ -1,6 +1,6 @@
 //! Header values that are valid YAML but lose part of what was typed.
 
-use crate::credentials::mask;
+use crate::credentials::mask_lines;
 use crate::diagnostic::{Finding, Fix, Severity, quoted};
 use crate::hosts::Situation;
 use crate::parse::header::{self, FENCE};
@@ -31,7 +31,7 @@ fn at_hash(skill: &Skill<'_>, file: &SkillFile<'_>, pair: &Pair) -> Option<Findi
             (hash.start, "is empty".to_owned())
         }
         Kind::String if scalar.style == Style::Plain && is_prose => {
-            let kept = mask(&scalar.text);
+            let kept = mask_lines(&scalar.text);
             (
                 pair.value.span.start,
                 format!("ends with {}", quoted(&kept[kept.ceil_char_boundary(kept.len().saturating_sub(60))..])),

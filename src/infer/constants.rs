@@ -367,6 +367,16 @@ impl<'a> Constants<'a> {
                     .collect();
                 self.joined(&pieces.ok_or_else(|| needs_running(site))?, &separator, site)?
             }
+            (None, None, [])
+                if let Some(member) = as_member(callee).filter(|member| member.prop.is_ident_with("trim")) =>
+            {
+                let Value::String(text) = self.evaluate(&member.obj, scope)?.value else {
+                    return Err(needs_running(site));
+                };
+                // JavaScript counts a byte order mark as white space, and U+0085 not.
+                let is_space = |next: char| next == '\u{feff}' || next.is_whitespace() && next != '\u{85}';
+                Value::String(text.trim_matches(is_space).into())
+            }
             _ => return Err(needs_running(site)),
         };
         Ok(Constant { value, site })

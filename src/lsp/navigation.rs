@@ -56,7 +56,7 @@ fn tool_page(cursor: &Cursor<'_, '_>, tool: &Tool<'_>) -> String {
         ),
     };
     let fence = "`".repeat(content.split(|character| character != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
-    format!("{fence}{language}\n{}{fence}", credentials::mask(&content))
+    format!("{fence}{language}\n{}{fence}", credentials::mask_lines(&content))
 }
 
 pub fn definition(server: &Server, skill: OpenSkill, path: &str, params: &Value) -> Option<Value> {
