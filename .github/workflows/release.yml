@@ -9,6 +9,9 @@ on:
 permissions:
   contents: read
 
+env:
+  RUSTUP_TOOLCHAIN: "1.95.0"
+
 defaults:
   run:
     shell: bash
@@ -57,12 +60,13 @@ jobs:
         uses: PyO3/maturin-action@e83996d129638aa358a18fbd1dfb82f0b0fb5d3b # v1.51.0
         with:
           maturin-version: v1.17.3
+          rust-toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
           target: ${{ matrix.target }}
           manylinux: ${{ matrix.manylinux || 'auto' }}
-          args: --release --out dist
+          args: --profile dist --out dist
       - name: Try the binary and archive it
         run: |
-          binary="target/$TARGET/release/skill-lint"
+          binary="target/$TARGET/dist/skill-lint"
           if [[ $RUNNER_OS == Windows ]]; then binary+=.exe; fi
           "$binary" check --strict fixtures/skills
           bash action/release/archive.sh "$binary" "$TARGET" dist
@@ -89,6 +93,7 @@ jobs:
           package-manager-cache: false
       - name: Package the crate
         run: |
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
           cargo package --locked
           mkdir dist
           cp target/package/*.crate dist

@@ -110,7 +110,7 @@ impl Snapshot {
             faults,
             files: files
                 .into_iter()
-                .map(|(path, file)| (path, (sha256(file.bytes().unwrap_or_default()), file.executable == Some(true))))
+                .map(|(path, file)| (path, (sha256(file.bytes().unwrap_or_default()), file.is_executable())))
                 .collect(),
         }
     }

@@ -3,19 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::options::SettingsOptions;
 use super::{Outcome, output};
-use crate::checks::syntax_errors;
 use crate::config::Settings;
 use crate::diagnostic::{Finding, apply_edits};
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
 use crate::disk::{absolute, shown, slashed, write};
+use crate::engine::tools::{list_tools, with_tools};
 use crate::engine::{self, Report};
-use crate::infer::tool::Tool;
 use crate::parse::script::Grammar;
 use crate::report::json_text;
 use crate::skill::Skill;
@@ -39,22 +38,21 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if arguments.write && !write_schemas(&folder, &mut tree, script.as_deref())? {
         return Ok(false);
     }
-    with_tools(&tree, script.as_deref(), |skill| {
-        let unreadable = script.as_deref().filter(|_| skill.tools.is_empty());
-        anyhow::ensure!(unreadable.is_none(), "{}: this is not UTF-8 text", shown(&arguments.path));
-        let findings =
-            skill.tools.iter().flat_map(|tool| syntax_errors(tool.script).chain(tool.findings.iter().cloned()));
-        if !show(skill, findings.collect()) {
-            return Ok(false);
-        }
-        let listings: Vec<Value> = skill.tools.iter().filter_map(|tool| tool.listing(skill.name())).collect();
-        output::result(json_text(&if is_script {
-            listings[0]["inputSchema"].clone()
-        } else {
-            json!({ "tools": listings })
-        }))?;
-        Ok(true)
-    })
+
+    let listing = list_tools(&tree, script.as_deref());
+    if !listing.issues.is_empty() {
+        output::findings(&Report { issues: listing.issues, ..Report::default() });
+    }
+    let Some(tools) = listing.tools else { return Ok(false) };
+
+    let result = if is_script {
+        let tool = tools.first().with_context(|| format!("{}: this is not UTF-8 text", shown(&arguments.path)))?;
+        tool["inputSchema"].clone()
+    } else {
+        json!({ "tools": tools })
+    };
+    output::result(json_text(&result))?;
+    Ok(true)
 }
 
 fn whole_skill(workspace: &Workspace, arguments: &Arguments) -> anyhow::Result<(PathBuf, SkillTree)> {
@@ -67,20 +65,6 @@ fn whole_skill(workspace: &Workspace, arguments: &Arguments) -> anyhow::Result<(
         }
         Source::Folder(path) | Source::Archive(path) => Ok((path, tree)),
     }
-}
-
-/// Hands `work` the skill with its tools, or with just `script` as a tool.
-fn with_tools<T>(tree: &SkillTree, script: Option<&str>, work: impl FnOnce(&Skill<'_>) -> T) -> T {
-    // Naming a target spares the detection, which would parse the skill's other scripts.
-    let settings =
-        Settings { targets: script.map(|_| crate::hosts::Host::spec()).into_iter().collect(), ..Settings::default() };
-    engine::with_skill(tree, &settings, |skill| {
-        if let Some(script) = script {
-            skill.tools =
-                skill.modules().get(script).map(|script| Tool::analyze(&skill.program, script)).into_iter().collect();
-        }
-        work(skill)
-    })
 }
 
 /// Prints findings, and says whether there was no error among them.

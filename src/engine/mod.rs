@@ -6,6 +6,7 @@ pub mod fix;
 pub mod issue;
 mod locate;
 mod summary;
+pub mod tools;
 
 use std::collections::BTreeMap;
 

@@ -7,6 +7,8 @@ mod adoption;
 mod archives;
 mod authoring;
 mod bundles;
+#[path = "../cases/runner/case.rs"]
+#[allow(dead_code, reason = "the fuzz tests take only the skills of the cases")]
 mod cases;
 mod discovery;
 mod docs;

@@ -1,0 +1,55 @@
+//! The tools of a skill with their schemas, without the other checks.
+
+use serde_json::Value;
+
+use super::issue::Issue;
+use super::{conclude, with_skill};
+use crate::checks::syntax_errors;
+use crate::config::Settings;
+use crate::diagnostic::Finding;
+use crate::hosts::Host;
+use crate::infer::tool::Tool;
+use crate::skill::Skill;
+use crate::tree::SkillTree;
+
+pub struct ToolListing {
+    pub issues: Vec<Issue>,
+    /// Each tool's `name`, `description` and `inputSchema`. `None` if one of the issues is an error.
+    pub tools: Option<Vec<Value>>,
+}
+
+/// Lists the skill's tools, or just `script` as a tool.
+pub fn list_tools(tree: &SkillTree, script: Option<&str>) -> ToolListing {
+    with_tools(tree, script, |skill| {
+        let mut findings = Vec::new();
+        for tool in &skill.tools {
+            findings.extend(syntax_errors(tool.script));
+            findings.extend(tool.findings.iter().cloned());
+        }
+
+        let has_errors = findings.iter().any(Finding::is_error);
+        let issues = if findings.is_empty() { Vec::new() } else { conclude(skill, findings, &Settings::default()).issues };
+        if has_errors {
+            return ToolListing { issues, tools: None };
+        }
+
+        let tools = skill.tools.iter().filter_map(|tool| tool.listing(skill.name())).collect();
+        ToolListing { issues, tools: Some(tools) }
+    })
+}
+
+/// Hands `work` the skill with its tools, or with just `script` as a tool.
+pub fn with_tools<T>(tree: &SkillTree, script: Option<&str>, work: impl FnOnce(&Skill<'_>) -> T) -> T {
+    let Some(path) = script else {
+        return with_skill(tree, &Settings::default(), |skill| work(skill));
+    };
+
+    // Naming a target spares the detection, which would parse the skill's other scripts.
+    let settings = Settings { targets: vec![Host::spec()], ..Settings::default() };
+    with_skill(tree, &settings, |skill| {
+        if let Some(script) = skill.modules().get(path) {
+            skill.tools = vec![Tool::analyze(&skill.program, script)];
+        }
+        work(skill)
+    })
+}
