@@ -24,9 +24,15 @@ use crate::infer::constants::Constants;
 use crate::infer::program::Program;
 use crate::infer::scope::{Declaration, Declared, Meaning};
 use crate::parse::modules::imported_name;
-use crate::parse::script::{self, Grammar, Script};
-use crate::parse::syntax::{bound_names, literal_text, string_of, unwrapped};
+use crate::parse::script::{self, Grammar, Script, span_of};
+use crate::parse::syntax::{bound_names, string_of, unwrapped};
 use crate::parse::usage::declaration_of;
+
+/// Exports `data` as the default, and each of its keys by name, as bundlers do.
+const JSON_EXPORTS: &str = r#"const keys = typeof data === "object" && !Array.isArray(data) ? Object.keys(data ?? {}) : [];
+publish([...new Set(["default", ...keys])].sort().map((key) => [key, () => (key === "default" ? data : data[key])]));
+yield;
+"#;
 
 /// A module as the body of a function.
 pub struct Body<'a> {
@@ -43,6 +49,8 @@ pub struct Body<'a> {
     is_async: bool,
     /// Whether it has `export default function () {}`, which needs a name here to stay hoisted.
     has_nameless_default: bool,
+    /// Whether `code` is the text of a JSON file, as a string literal.
+    is_json: bool,
     code: String,
 }
 
@@ -70,24 +78,38 @@ impl<'a> Body<'a> {
             exports: BTreeMap::new(),
             is_async: script.usage().has_top_level_await,
             has_nameless_default: false,
+            is_json: false,
             code: String::new(),
         };
-        let mut rewriter = Rewriter { program, script, is_acyclic, body, imported: FxHashMap::default() };
-        if Grammar::of(&script.path) == Some(Grammar::Json) {
-            let name = rewriter.own("default");
-            rewriter.body.exports.insert("default".to_owned(), name.sym.to_string());
-            rewriter.body.code =
-                format!("const {} = JSON.parse({});\n", name.sym, Value::from(crate::text::without_bom(&script.text)));
-        } else {
-            rewriter.body.code =
-                swc_ecma_codegen::to_code(&javascript(program, script, |module| rewriter.module(module)));
+        if script.is_json() {
+            return Self {
+                code: Value::from(crate::text::without_bom(&script.text)).to_string(),
+                is_json: true,
+                ..body
+            };
         }
+
+        let loads = script.usage().loads.iter().map(|load| (load.call.start, load.specifier.clone())).collect();
+        let mut rewriter = Rewriter {
+            program,
+            script,
+            is_acyclic,
+            body,
+            loads,
+            positions: FxHashMap::default(),
+            imported: FxHashMap::default(),
+        };
+        rewriter.body.code = swc_ecma_codegen::to_code(&javascript(program, script, |module| rewriter.module(module)));
         rewriter.body
     }
 
     /// The generator that `runtime.js` runs. `positions` are those of `needs` among all modules.
     pub fn generator(&self, positions: &[usize]) -> String {
         let Self { prefix, code, .. } = self;
+        if self.is_json {
+            return format!("function* (all, load, publish) {{\nconst data = JSON.parse({code});\n{JSON_EXPORTS}}}");
+        }
+
         let names: String = positions
             .iter()
             .enumerate()
@@ -120,7 +142,8 @@ impl<'a> Body<'a> {
 /// Parses the script again, because swc's transforms need the marks of their own run.
 fn javascript<'a>(program: &Rc<Program<'a>>, script: &'a Script, rewrite: impl FnOnce(&mut Module)) -> Module {
     let grammar = Grammar::of(&script.path).unwrap_or(Grammar::PLAIN_TYPESCRIPT);
-    let mut module = script::parse(crate::text::without_bom(&script.text), 0, grammar).module.unwrap_or_default();
+    let start = crate::text::bom_length(&script.text);
+    let mut module = script::parse(&script.text[start..], start, grammar).module.unwrap_or_default();
     settle_enums(program, script, &mut module);
     GLOBALS.set(&Globals::new(), || {
         let (unresolved, top_level) = (Mark::new(), Mark::new());
@@ -165,6 +188,10 @@ struct Rewriter<'p, 'a> {
     script: &'a Script,
     is_acyclic: bool,
     body: Body<'a>,
+    /// What each `import()` loads, by the offset of the call.
+    loads: FxHashMap<usize, Atom>,
+    /// The position of each script in `body.needs`.
+    positions: FxHashMap<&'a str, usize>,
     /// For each imported name: the variable of its module, and the export unless it is the whole module.
     imported: FxHashMap<Id, (Ident, Option<Atom>)>,
 }
@@ -177,7 +204,7 @@ impl<'a> Rewriter<'_, 'a> {
     fn need(&mut self, source: &Str, is_static: bool) -> Option<usize> {
         let script = self.program.import(self.script, source, Meaning::Runtime).ok()?;
         self.body.imports.extend(is_static.then_some(script));
-        Some(self.body.needs.iter().position(|known| known.path == script.path).unwrap_or_else(|| {
+        Some(*self.positions.entry(&script.path).or_insert_with(|| {
             self.body.needs.push(script);
             self.body.needs.len() - 1
         }))
@@ -232,8 +259,7 @@ impl<'a> Rewriter<'_, 'a> {
         let symbol = self.program.lookup(self.program.module_scope(self.script), import, Meaning::Runtime);
         let never_changes = |declared: &Declared<'_>| match declared.what {
             Declaration::Variable(_, kind) => kind == VarDeclKind::Const,
-            _ => (self.program.script(declared.scope).usage().writes.iter())
-                .all(|write| write.access.root.sym != declared.name || !write.access.steps.is_empty()),
+            _ => !self.program.script(declared.scope).usage().reassigned.contains(&Atom::from(declared.name)),
         };
         symbol.is_ok_and(|symbol| !symbol.is_empty() && symbol.iter().all(never_changes))
     }
@@ -373,11 +399,11 @@ impl VisitMut for Rewriter<'_, '_> {
     }
 
     fn visit_mut_call_expr(&mut self, call: &mut CallExpr) {
-        let source =
-            call.args.first().filter(|_| call.callee.is_import()).and_then(|argument| literal_text(&argument.expr));
+        let source = if call.callee.is_import() { self.loads.get(&span_of(call).start).cloned() } else { None };
         if let Some(module) = source.and_then(|source| self.need(&Str::from(source), false)) {
-            (call.callee, call.args) =
-                (self.own("load").as_callee(), vec![self.own(format_args!("at{module}")).as_arg()]);
+            let is_json_module = call.args.len() > 1 && self.body.needs[module].is_json();
+            call.callee = self.own("load").as_callee();
+            call.args = vec![self.own(format_args!("at{module}")).as_arg(), is_json_module.as_arg()];
         } else if let Callee::Expr(callee) = &mut call.callee {
             self.unbind(callee);
         }

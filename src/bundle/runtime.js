@@ -2,14 +2,17 @@
 // the rest is its body, which runs once, after those that it imports.
 for (const module of modules) module.namespace = Object.create(null, { [Symbol.toStringTag]: { value: "Module" } });
 const namespaces = modules.map(({ namespace }) => namespace);
-const load = async (index) => {
+const load = async (index, isJsonModule) => {
   await null;
   await evaluate(modules[index]);
+  // Under `with { type: "json" }`, the keys of the file are no exports.
+  if (isJsonModule) return { __proto__: null, default: namespaces[index].default };
   return namespaces[index];
 };
 await Promise.all(
   modules.map((module) => {
-    module.steps = module.body(namespaces, load, (getters) => {
+    // Called on nothing, since `this` is undefined at the top of a module.
+    module.steps = module.body.call(undefined, namespaces, load, (getters) => {
       for (const [name, get] of getters) Object.defineProperty(module.namespace, name, { get, enumerable: true });
       Object.preventExtensions(module.namespace);
     });

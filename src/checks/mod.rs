@@ -11,6 +11,7 @@ mod location;
 mod node;
 mod openai_yaml;
 mod openclaw;
+mod provided;
 mod references;
 mod results;
 mod safety;

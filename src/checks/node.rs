@@ -1,8 +1,8 @@
 //! What only Node demands of a script. Bun and bundlers are lenient, so it matters where a command starts Node.
 
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use super::provided::ProvidedGlobals;
 use crate::diagnostic::{Finding, Severity, quoted};
 use crate::parse::modules::{Form, Import, Purpose, Resolution, named_path, runtime_imports};
 use crate::parse::script::{Script, span_of};
@@ -25,11 +25,7 @@ pub fn scripts(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     // In TypeScript, Node's loader or a build step decides.
     let is_javascript = |script: &&Script| matches!(paths::extension(&script.path), "js" | "mjs" | "cjs");
     let loaded = skill.modules().loaded_by(started_with_node(skill).filter(is_javascript).collect(), is_needed);
-    // Under a key that is not known, a script may provide any global.
-    let provided: FxHashSet<Option<&str>> = (loaded.iter().flat_map(|script| &script.usage().writes))
-        .filter(|write| matches!(&*write.access.root.sym, "globalThis" | "global"))
-        .map(|write| write.access.first_key())
-        .collect();
+    let provided = ProvidedGlobals::of(&loaded);
     for json in loaded.iter().filter(|script| paths::extension(&script.path) == "json") {
         out.extend(super::syntax_errors(json));
     }
@@ -109,7 +105,7 @@ fn module_syntax(script: &Script, why: &str) -> Option<Finding> {
     Some(finding.help("Give it the ending `.mjs`, or use `require` and `module.exports`."))
 }
 
-fn common_js_names(script: &Script, why: &str, provided: &FxHashSet<Option<&str>>) -> Vec<Finding> {
+fn common_js_names(script: &Script, why: &str, provided: &ProvidedGlobals<'_>) -> Vec<Finding> {
     let usage = script.usage();
     let mut uses: Vec<_> = (usage.reads.iter().chain(&usage.writes))
         .filter(|each| script.is_global(&each.access.root) && !each.setting.is_caught && !each.setting.is_guarded)
@@ -117,9 +113,7 @@ fn common_js_names(script: &Script, why: &str, provided: &FxHashSet<Option<&str>
     // What runs as the module loads comes first, since a function may never be called.
     uses.sort_by_key(|each| (each.setting.owner.is_some(), each.span));
     let report = |&(name, instead): &(&str, &str)| {
-        let first = uses.iter().find(|each| {
-            each.access.root.sym == name && !provided.contains(&Some(name)) && !provided.contains(&None)
-        })?;
+        let first = uses.iter().find(|each| each.access.root.sym == name && !provided.contains(name))?;
         let message = format!("Node reads this file as an ES module, since {why}, and there is no `{name}` in one.");
         let finding = Finding::new(Rule::ModuleFormat, &script.path, span_of(&first.access.root), message)
             .help(format!("Use {instead}, or write the whole file as CommonJS with the ending `.cjs`."));
@@ -129,8 +123,6 @@ fn common_js_names(script: &Script, why: &str, provided: &FxHashSet<Option<&str>
 }
 
 fn import_faults(skill: &Skill<'_>, script: &Script) -> Vec<Finding> {
-    let plain: FxHashSet<_> =
-        script.imports().filter(|import| import.with.is_none()).map(|import| span_of(&import.src)).collect();
     let mut findings = Vec::new();
     for import in runtime_imports(script).iter().filter(|import| is_needed(import)) {
         let Resolution::File(path) = skill.modules().resolve(&script.path, &import.specifier, Purpose::Running) else {
@@ -146,7 +138,7 @@ fn import_faults(skill: &Skill<'_>, script: &Script) -> Vec<Finding> {
             let message = format!("Node does not complete the path in the import {}.", quoted(&import.specifier));
             findings
                 .push(Finding::new(Rule::UnresolvedImport, &script.path, import.span, message).suggest(Some(&whole)));
-        } else if paths::extension(path) == "json" && plain.contains(&import.span) {
+        } else if paths::extension(path) == "json" && import.form == Form::Static && !import.has_attributes {
             let message = "Node imports a JSON file only if the import says that it is one.";
             let finding = Finding::new(Rule::ModuleFormat, &script.path, import.span, message);
             findings.push(finding.help("Add `with { type: 'json' }` after the path."));

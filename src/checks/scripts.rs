@@ -7,6 +7,7 @@ use crate::diagnostic::{Edit, Finding, Fix, Severity, quoted};
 use crate::infer::scope::Meaning;
 use crate::parse::modules::{Form, Import, Purpose, Resolution, runtime_imports};
 use crate::parse::script::{Grammar, Script, is_declaration_file};
+use crate::parse::tokens::{Token, tokens};
 use crate::paths;
 use crate::rules::Rule;
 use crate::skill::references::Origin;
@@ -60,11 +61,16 @@ fn is_preprocessed(script: &Script) -> bool {
         .next()
         .unwrap_or_default()
         .trim_start();
-    let has_blank = |open: &str, close: &str| line.split_once(open).is_some_and(|(_, rest)| rest.contains(close));
+
+    // A blank inside a string or a comment causes no error.
+    let tokens = tokens(line);
+    let find = |signs: [char; 2]| tokens.windows(2).rposition(|pair| pair == signs.map(Token::Sign));
+    let has_blank = |open, close| find(open).zip(find(close)).is_some_and(|(open, close)| open < close);
+
     ["#target", "#include", "#script"].iter().any(|directive| line.starts_with(directive))
-        || has_blank("{{", "}}")
-        || has_blank("<%", "%>")
-        || has_blank("{%", "%}")
+        || has_blank(['{', '{'], ['}', '}'])
+        || has_blank(['<', '%'], ['%', '>'])
+        || has_blank(['{', '%'], ['%', '}'])
 }
 
 pub fn syntax_errors(script: &Script) -> impl Iterator<Item = Finding> {
@@ -136,6 +142,13 @@ fn import_faults<'a>(
                     && (is_in_worker || target.has_module_syntax() && Grammar::of(path) != Some(Grammar::Json))
             };
             let Some(target) = skill.modules().get(path).filter(is_module) else { return Vec::new() };
+            if target.is_json() && import.has_attributes {
+                let keys = import.names.iter().filter(|(name, _)| name != "default");
+                return keys
+                    .map(|(name, span)| key_of_json_module(Rule::UnresolvedImport, script, *span, Some(name)))
+                    .collect();
+            }
+
             let lacks =
                 |name: &str, meaning| skill.program.export(target, name, meaning).is_ok_and(|symbol| symbol.is_empty());
             let is_listed =
@@ -156,6 +169,14 @@ fn import_faults<'a>(
         }
         Resolution::Foreign | Resolution::Outside => Vec::new(),
     }
+}
+
+/// Bundlers make each key of a JSON file an export, but not if the import asks for the standard's JSON module.
+pub fn key_of_json_module(rule: Rule, script: &Script, span: Span, key: Option<&str>) -> Finding {
+    let lacking = key.map_or("its keys".to_owned(), quoted);
+    let message =
+        format!("A file imported with `type: 'json'` has only a default export, and does not export {lacking}.");
+    Finding::new(rule, &script.path, span, message).help("Write `import data from …`, and read the key from `data`.")
 }
 
 fn is_build_output(skill: &Skill<'_>, path: &str) -> bool {

@@ -1,18 +1,21 @@
 //! Whether a tool can run in a Worker: its globals, its imports, and the files that it reads.
 
+mod globals;
+mod lookups;
 mod names;
+mod probes;
 mod reached;
 
 use rustc_hash::FxHashSet;
 
 use self::reached::Reached;
+use super::provided::ProvidedGlobals;
 use super::references::nearest_sibling;
 use crate::diagnostic::{Finding, Severity, quoted};
 use crate::infer::constants::Constants;
 use crate::infer::site::Site;
-use crate::parse::guards::{Platform, is_global_object, platform_of};
 use crate::parse::modules::{Form, Purpose, Resolution, runtime_imports};
-use crate::parse::script::{Script, span_of};
+use crate::parse::script::Script;
 use crate::parse::usage::{FILE_READERS, Setting};
 use crate::paths;
 use crate::rules::Rule;
@@ -31,40 +34,14 @@ pub struct ContextFile<'a> {
 pub fn worker(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     let scripts = skill.tool_modules();
     let reached = Reached::of(skill, &scripts);
-    // A script may provide a global itself. Under a key that is not known, that may be any.
-    let provided: FxHashSet<Option<&str>> = scripts
-        .iter()
-        .flat_map(|&script| {
-            script.usage().writes.iter().filter(move |write| is_global_object(script, &write.access.root))
-        })
-        .filter(|write| write.access.steps.len() == 1)
-        .map(|write| write.access.first_key())
-        .collect();
-    let is_provided = |name: &str| provided.contains(&None) || provided.contains(&Some(name));
-    let is_considered = names::considered(&scripts);
+    let provided = ProvidedGlobals::of(&scripts);
+
+    out.extend(lookups::dead_ends(skill, &scripts, &reached, &provided));
     for &script in &scripts {
-        out.extend(names::undefined(skill, script, &reached, |name| is_provided(name) || is_considered(name)));
-        let mut reported = FxHashSet::default();
-        for read in script.usage().reads.iter().filter(|read| {
-            script.is_global(&read.access.root) && !read.setting.is_caught && reached.runs(script, &read.setting)
-        }) {
-            let name = &read.access.root;
-            out.extend(
-                platform_of(&name.sym)
-                    .filter(|_| !is_provided(&name.sym))
-                    .filter(|_| reported.insert(&name.sym))
-                    .map(|platform| unavailable_global(script, name, platform)),
-            );
-        }
+        out.extend(names::undefined(skill, script, &reached, &provided));
+        out.extend(globals::unavailable(script, &reached, &provided));
         out.extend(unavailable_imports(skill, script, &reached));
-        let looked_up =
-            script.usage().lookups.iter().filter(|(_, setting)| !setting.is_caught && reached.runs(script, setting));
-        out.extend(looked_up.map(|&(span, _)| {
-            let message = "This looks for a file beside the script, but a tool runs as one module that has no folder.";
-            Finding::new(Rule::UnavailableImport, &script.path, span, message)
-                .severity(Severity::Warning)
-                .help("Import each module by a literal path, and read other files with `context.readAsset`.")
-        }));
+
         let proposal = script.usage().proposals.first().map(|&(span, name)| {
             Finding::new(
                 Rule::SyntaxError,
@@ -119,34 +96,11 @@ pub fn context_files<'a>(skill: &Skill<'a>) -> Vec<ContextFile<'a>> {
     calls.filter_map(read).collect()
 }
 
-fn unavailable_global(script: &Script, name: &swc_ecma_ast::Ident, platform: Platform) -> Finding {
-    let (owner, help) = match platform {
-        Platform::Page => (
-            "a page",
-            "Return content for the host to show, and use `context` to ask the user. `self` is the Worker's global object.",
-        ),
-        Platform::CommonJs => ("CommonJS", "Use `import` and `export`."),
-        Platform::Node => {
-            ("Node", "Use web APIs such as `TextEncoder`, `btoa` and `setTimeout`, and take settings as input.")
-        }
-        Platform::Bun => ("Bun", "Use web APIs, and `context` to read the skill's files."),
-        Platform::Deno => ("Deno", "Use web APIs, and `context` to read the skill's files."),
-    };
-    let span = Span::at(span_of(name).start, name.sym.len());
-    Finding::new(
-        Rule::UnavailableGlobal,
-        &script.path,
-        span,
-        format!("`{}` belongs to {owner} and does not exist in a Worker.", name.sym),
-    )
-    .help(help)
-}
-
 fn unavailable_imports(skill: &Skill<'_>, script: &Script, reached: &Reached<'_>) -> Vec<Finding> {
+    let calls: FxHashSet<Span> = script.usage().loads.iter().map(|load| load.span).collect();
     let fault = |import: crate::parse::modules::Import| {
         let specifier = &*import.specifier;
-        let is_call_of_require =
-            import.form == Form::Require && script.usage().loads.iter().any(|load| load.span == import.span);
+        let is_call_of_require = import.form == Form::Require && calls.contains(&import.span);
         let problem = match skill.modules().resolve(&script.path, specifier, Purpose::Running) {
             _ if is_call_of_require || import.setting.is_caught || !reached.runs(script, &import.setting) => {
                 return None;

@@ -1,11 +1,14 @@
 //! What each name means: scopes, imports and exports across the scripts of a skill.
 
+mod stars;
+
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_ecma_ast::{Expr, ModuleItem, Str, TsEntityName, TsModuleName, TsNamespaceBody};
 
+use self::stars::StarIndex;
 use super::scope::{Declaration, Declared, Export, Meaning, Scope, ScopeId};
 use crate::diagnostic::quoted;
 use crate::parse::modules::{Modules, Purpose, Resolution};
@@ -19,6 +22,8 @@ pub struct Program<'a> {
     /// By the address of the script or namespace body.
     scope_ids: RefCell<FxHashMap<usize, ScopeId>>,
     ambient: OnceCell<Vec<Ambient<'a>>>,
+    star_indexes: RefCell<FxHashMap<(ScopeId, Purpose), Rc<StarIndex<'a>>>>,
+    exported_values: RefCell<FxHashMap<ScopeId, Vec<&'a str>>>,
 }
 
 /// Declarations that apply without an import.
@@ -48,7 +53,14 @@ struct Asked<'a> {
 
 impl<'a> Program<'a> {
     pub fn new(modules: &'a Modules<'a>) -> Self {
-        Self { modules, scopes: RefCell::default(), scope_ids: RefCell::default(), ambient: OnceCell::new() }
+        Self {
+            modules,
+            scopes: RefCell::default(),
+            scope_ids: RefCell::default(),
+            ambient: OnceCell::new(),
+            star_indexes: RefCell::default(),
+            exported_values: RefCell::default(),
+        }
     }
 
     pub fn scope(&self, id: ScopeId) -> Rc<Scope<'a>> {
@@ -115,8 +127,7 @@ impl<'a> Program<'a> {
     /// The module that an import names.
     pub fn import(&self, importer: &Script, source: &Str, meaning: Meaning) -> Result<&'a Script, Unresolved> {
         let specifier = string_of(source);
-        let purpose = if meaning == Meaning::Runtime { Purpose::Running } else { Purpose::Types };
-        let problem = match self.modules.resolve(&importer.path, &specifier, purpose) {
+        let problem = match self.modules.resolve(&importer.path, &specifier, purpose_of(meaning)) {
             Resolution::File(path) => match self.modules.get(path) {
                 Some(script) if script.is_parsed => return Ok(script),
                 Some(_) => "has a syntax error",
@@ -130,22 +141,18 @@ impl<'a> Program<'a> {
 
     /// The names of the values that a module exports, sorted as its namespace object lists them.
     pub fn exported_values(&self, script: &'a Script) -> Vec<&'a str> {
-        let mut scripts = vec![script];
-        let mut names: Vec<&str> = Vec::new();
-        let mut next = 0;
-        while let Some(&current) = scripts.get(next) {
-            let scope = self.scope(self.module_scope(current));
-            names.extend(scope.exports.keys().filter(|&&name| next == 0 || name != "default"));
-            for source in scope.stars.iter().filter_map(|star| self.import(current, &star.src, Meaning::Runtime).ok()) {
-                if !scripts.iter().any(|&known| std::ptr::eq(known, source)) {
-                    scripts.push(source);
-                }
-            }
-            next += 1;
+        let id = self.module_scope(script);
+        if let Some(known) = self.exported_values.borrow().get(&id) {
+            return known.clone();
         }
+
+        let mut names: Vec<&str> = self.scope(id).exports.keys().copied().collect();
+        names.extend(self.star_index(id, Meaning::Runtime).names());
         names.sort_unstable();
         names.dedup();
         names.retain(|name| self.export(script, name, Meaning::Runtime).is_ok_and(|symbol| !symbol.is_empty()));
+
+        self.exported_values.borrow_mut().insert(id, names.clone());
         names
     }
 
@@ -227,14 +234,15 @@ impl<'a> Program<'a> {
             {
                 self.local(id, name, meaning, asked)
             }
-            None => self.starred(&scope, name, meaning, asked),
+            None => self.starred(id, name, meaning, asked),
         }
     }
 
     /// What `export *` brings. TypeScript takes the first of two types; JavaScript takes neither of two values.
-    fn starred(&self, scope: &Scope<'a>, name: &str, meaning: Meaning, asked: &mut Asked<'a>) -> Found<'a> {
+    fn starred(&self, id: ScopeId, name: &str, meaning: Meaning, asked: &mut Asked<'a>) -> Found<'a> {
+        let scope = self.scope(id);
         let (mut first, mut failure) = (None::<(&Script, Symbol<'a>)>, Ok(Vec::new()));
-        for star in scope.stars.iter().filter(|star| !star.type_only || meaning != Meaning::Runtime) {
+        for star in self.stars_to_ask(id, name, meaning) {
             let found = self
                 .import(scope.script, &star.src, meaning)
                 .and_then(|script| Ok((script, self.export_within(self.module_scope(script), name, meaning, asked)?)));
@@ -295,7 +303,8 @@ impl<'a> Program<'a> {
     fn ambient(&self) -> &[Ambient<'a>] {
         self.ambient.get_or_init(|| {
             let may_declare = |path: &&str| {
-                let declares = |text: &str| text.contains("declare global") || text.contains("declare module");
+                let declares =
+                    |text: &str| text.contains("declare") && (text.contains("global") || text.contains("module"));
                 is_declaration_file(path) || path.ends_with(".ts") && self.modules.tree.text(path).is_some_and(declares)
             };
             self.modules
@@ -324,6 +333,10 @@ impl<'a> Program<'a> {
             .then_some(Ambient { scope, augments: None });
         script.module.body.iter().filter_map(block).chain(whole_file).collect()
     }
+}
+
+fn purpose_of(meaning: Meaning) -> Purpose {
+    if meaning == Meaning::Runtime { Purpose::Running } else { Purpose::Types }
 }
 
 fn merged<'a>(parts: impl Iterator<Item = Found<'a>>) -> Found<'a> {

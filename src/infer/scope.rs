@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use swc_common::Spanned;
 use swc_ecma_ast::{
     Class, Decl, DefaultDecl, ExportAll, ExportSpecifier, Expr, Function, Ident, ImportSpecifier, ModuleDecl,
-    ModuleExportName, ModuleItem, Stmt, Str, TsEntityName, TsEnumDecl, TsEnumMember, TsEnumMemberId, TsInterfaceDecl,
-    TsModuleName, TsModuleRef, TsNamespaceBody, TsTypeAliasDecl, VarDeclKind, VarDeclarator,
+    ModuleExportName, ModuleItem, ObjectLit, Stmt, Str, TsEntityName, TsEnumDecl, TsEnumMember, TsEnumMemberId,
+    TsInterfaceDecl, TsModuleName, TsModuleRef, TsNamespaceBody, TsTypeAliasDecl, VarDeclKind, VarDeclarator,
 };
 
 use crate::parse::script::{Script, is_declaration_file, span_of};
@@ -118,7 +118,24 @@ impl<'a> Declared<'a> {
 
 impl<'a> Scope<'a> {
     pub fn of_module(id: ScopeId, script: &'a Script) -> Self {
-        Self::new(id, script, None, is_declaration_file(&script.path)).with_items(&script.module.body)
+        let mut scope = Self::new(id, script, None, is_declaration_file(&script.path)).with_items(&script.module.body);
+        if let Some(Expr::Object(object)) = script.json_value() {
+            scope.export_keys(object);
+        }
+        scope
+    }
+
+    /// TypeScript and bundlers make each key of a JSON file an export.
+    fn export_keys(&mut self, object: &'a ObjectLit) {
+        for property in &object.props {
+            let Some(pair) = property.as_prop().and_then(|property| property.as_key_value()) else { continue };
+            let Some(key) = pair.key.as_str().filter(|key| text_of(key) != "default") else { continue };
+            let declared = self.located(Declaration::Expression(&pair.value), text_of(key), key, span_of(key).start);
+
+            // Of two equal keys, the last counts.
+            self.names.insert(declared.name, vec![declared]);
+            self.exports.insert(declared.name, Export { declared, is_type_only: false });
+        }
     }
 
     pub fn of_namespace(id: ScopeId, script: &'a Script, body: &'a TsNamespaceBody, owner: &Declared<'a>) -> Self {
@@ -151,9 +168,17 @@ impl<'a> Scope<'a> {
 
     /// From `@typedef`, `@callback` and `@import`.
     pub fn declared_in_jsdoc(&self, name: &str) -> impl Iterator<Item = Declared<'a>> {
+        self.jsdoc().declared(name)
+    }
+
+    pub fn names_in_jsdoc(&self) -> impl Iterator<Item = &'a str> {
+        self.jsdoc().names.keys().copied()
+    }
+
+    fn jsdoc(&self) -> &Self {
         let translate =
             || Box::new(Self::new(self.id, self.script, None, false).with_items(&self.script.jsdoc().declarations));
-        self.jsdoc.get_or_init(translate).declared(name)
+        self.jsdoc.get_or_init(translate)
     }
 
     fn with_items(mut self, items: &'a [ModuleItem]) -> Self {

@@ -91,6 +91,9 @@ impl<'a> Types<'a> {
                 variable,
                 if kind == VarDeclKind::Const { widening } else { Widening::Mutable },
             ),
+            Declaration::Expression(expr) if env.script.is_json() => {
+                self.expression_type(expr, &env, Widening::Mutable)
+            }
             Declaration::Expression(expr) => self.expression_type(expr, &env, widening),
             Declaration::Function(function) => {
                 // Of overloads, inference sees the last signature.
@@ -113,6 +116,11 @@ impl<'a> Types<'a> {
                     );
                 }
                 self.new_object(object)
+            }
+            // TypeScript gives `import * as data from './data.json'` the keys of the file, without `default`.
+            Declaration::Module(script) if let Some(value @ Expr::Object(_)) = script.json_value() => {
+                let env = self.env(self.program.module_scope(script));
+                self.expression_type(value, &env, Widening::Mutable)
             }
             Declaration::Module(script) => {
                 let mut object = Object::default();

@@ -5,8 +5,13 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
-use swc_ecma_ast::{ExportSpecifier, ImportSpecifier, ModuleDecl, ModuleExportName, Str, TsModuleRef};
+use swc_ecma_ast::{
+    ExportSpecifier, ImportDecl, ImportSpecifier, ModuleDecl, ModuleExportName, Str, TsExternalModuleRef, TsImportType,
+    TsModuleRef,
+};
+use swc_ecma_visit::{Visit, VisitWith};
 
+use super::doc::Doc;
 use super::script::{Grammar, Script, span_of};
 use super::syntax::string_of;
 use super::usage::Setting;
@@ -19,7 +24,7 @@ pub struct Modules<'t> {
     scripts: BTreeMap<&'t str, OnceCell<Option<Box<Script>>>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Types,
     Running,
@@ -42,6 +47,8 @@ pub struct Import {
     /// The exports that must exist.
     pub names: Vec<(Atom, Span)>,
     pub form: Form,
+    /// Whether it is a declaration with attributes, such as `with { type: 'json' }`.
+    pub has_attributes: bool,
     pub setting: Setting,
 }
 
@@ -150,16 +157,47 @@ pub fn candidates(importer: &str, specifier: &str, purpose: Purpose) -> Vec<Stri
         .collect()
 }
 
-/// The relative paths that `text` names as modules, in code or in JSDoc. This needs no parse.
+/// Every relative path in quotes, in comments too. This needs no parse, and only tells which files are worth one.
 pub fn relative_specifiers(text: &str) -> impl Iterator<Item = &str> {
     memchr::memmem::find_iter(text.as_bytes(), "./").filter_map(|slash| {
         let start = slash - usize::from(text[..slash].ends_with('.'));
-        let before = text[..start].strip_suffix(['"', '\'', '`'])?.trim_end();
-        text[start..]
-            .split(['"', '\'', '`', '\n'])
-            .next()
-            .filter(|_| ["from", "import", "("].iter().any(|keyword| before.ends_with(keyword)))
+        text[..start].strip_suffix(['"', '\'', '`'])?;
+        text[start..].split(['"', '\'', '`', '\n']).next()
     })
+}
+
+/// Every module that a script names, also for its types alone, in TypeScript or in JSDoc.
+pub fn named_modules(script: &Script) -> Vec<Atom> {
+    struct Sources(Vec<Atom>);
+
+    impl Visit for Sources {
+        fn visit_import_decl(&mut self, import: &ImportDecl) {
+            self.0.push(string_of(&import.src));
+        }
+
+        fn visit_ts_import_type(&mut self, import: &TsImportType) {
+            self.0.push(string_of(&import.arg));
+            import.visit_children_with(self);
+        }
+
+        fn visit_ts_external_module_ref(&mut self, module: &TsExternalModuleRef) {
+            self.0.push(string_of(&module.expr));
+        }
+    }
+
+    let mut sources = Sources(static_sources(script).map(string_of).collect());
+    script.module.visit_with(&mut sources);
+    script.jsdoc().declarations.visit_with(&mut sources);
+    for &comment in &script.comments {
+        if Doc::is_doc_comment(&script.text[comment.range()])
+            && let Some(annotation) = script.jsdoc().annotation(&Doc::parse(&script.text, comment))
+        {
+            annotation.visit_with(&mut sources);
+        }
+    }
+
+    sources.0.extend(script.usage().loads.iter().map(|load| load.specifier.clone()));
+    sources.0
 }
 
 /// The imports that remain once TypeScript has dropped those that only bring types.
@@ -182,7 +220,8 @@ pub fn runtime_imports(script: &Script) -> Vec<Import> {
         .map(|read| &read.access.root.sym)
         .chain(exported)
         .collect();
-    let import = |source: &Str, names, form| Import {
+    let import = |source: &Str, names, form, has_attributes| Import {
+        has_attributes,
         specifier: string_of(source),
         span: span_of(source),
         names,
@@ -200,7 +239,8 @@ pub fn runtime_imports(script: &Script) -> Vec<Import> {
                 .collect();
             let names =
                 kept.iter().filter_map(|specifier| Some((imported_name(specifier)?, span_of(*specifier)))).collect();
-            (!kept.is_empty() || from.specifiers.is_empty()).then(|| import(&from.src, names, Form::Static))
+            (!kept.is_empty() || from.specifiers.is_empty())
+                .then(|| import(&from.src, names, Form::Static, from.with.is_some()))
         }
         ModuleDecl::ExportNamed(export) if !export.type_only => {
             let kept: Vec<&ExportSpecifier> = export
@@ -213,14 +253,20 @@ pub fn runtime_imports(script: &Script) -> Vec<Import> {
                 .filter_map(|specifier| specifier.as_named())
                 .map(|named| (named.orig.atom().into_owned(), span_of(named)))
                 .collect();
-            export.src.as_ref().filter(|_| !kept.is_empty()).map(|source| import(source, names, Form::Static))
+            export
+                .src
+                .as_ref()
+                .filter(|_| !kept.is_empty())
+                .map(|source| import(source, names, Form::Static, export.with.is_some()))
         }
-        ModuleDecl::ExportAll(export) if !export.type_only => Some(import(&export.src, Vec::new(), Form::Static)),
+        ModuleDecl::ExportAll(export) if !export.type_only => {
+            Some(import(&export.src, Vec::new(), Form::Static, export.with.is_some()))
+        }
         ModuleDecl::TsImportEquals(alias)
             if !alias.is_type_only
                 && let TsModuleRef::TsExternalModuleRef(module) = &alias.module_ref =>
         {
-            Some(import(&module.expr, Vec::new(), Form::Require))
+            Some(import(&module.expr, Vec::new(), Form::Require, false))
         }
         _ => None,
     });
@@ -229,6 +275,7 @@ pub fn runtime_imports(script: &Script) -> Vec<Import> {
         span: load.span,
         names: Vec::new(),
         form: if load.is_require { Form::Require } else { Form::Dynamic },
+        has_attributes: false,
         setting: load.setting.clone(),
     });
     statics.chain(loads).collect()

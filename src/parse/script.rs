@@ -6,15 +6,17 @@ use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
 use swc_common::comments::SingleThreadedComments;
 use swc_common::{BytePos, GLOBALS, Globals, Mark, Spanned, SyntaxContext};
-use swc_ecma_ast::{Decl, EsVersion, ExportDefaultExpr, Ident, ImportDecl, Module, ModuleDecl, ModuleItem, Program};
+use swc_ecma_ast::{
+    Decl, EsVersion, ExportDefaultExpr, Expr, Ident, ImportDecl, Module, ModuleDecl, ModuleItem, Program, TsModuleName,
+};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 use swc_ecma_visit::VisitMutWith;
 
 use super::budget::Budgeted;
 use super::doc::Doc;
 use super::jsdoc::Translation;
-use super::syntax::bound_names;
-use super::usage::Usage;
+use super::syntax::{bound_names, unwrapped};
+use super::usage::{Usage, declaration_of};
 use crate::text::{self, LineIndex, Position, Span, Unit};
 use crate::{limits, paths};
 
@@ -143,6 +145,16 @@ impl Script {
         matches!(Grammar::of(&self.path), Some(Grammar::TypeScript { .. }))
     }
 
+    pub fn is_json(&self) -> bool {
+        Grammar::of(&self.path) == Some(Grammar::Json)
+    }
+
+    /// The value of a JSON file.
+    pub fn json_value(&self) -> Option<&Expr> {
+        let export = self.module.body.first()?.as_module_decl()?.as_export_default_expr()?;
+        self.is_json().then_some(&*export.expr)
+    }
+
     /// Whether it has an `import` or an `export`.
     pub fn has_module_syntax(&self) -> bool {
         self.module.body.iter().any(ModuleItem::is_module_decl)
@@ -157,9 +169,14 @@ impl Script {
         name.ctxt == self.unresolved || name.ctxt == self.top_level && self.ambient.contains(&name.sym)
     }
 
-    /// Whether nothing in the file creates or even describes this name.
-    pub fn is_undeclared(&self, name: &Ident) -> bool {
-        name.ctxt == self.unresolved && !self.ambient.contains(&name.sym)
+    /// Whether `expr` is the global called `name`, and no variable of that name.
+    pub fn is_global_named(&self, expr: &Expr, name: &str) -> bool {
+        unwrapped(expr).as_ident().is_some_and(|ident| ident.sym == name && self.is_global(ident))
+    }
+
+    /// Whether `declare` describes this name, and nothing in the file creates it.
+    pub fn is_ambient(&self, name: &Ident) -> bool {
+        self.is_global(name) && self.ambient.contains(&name.sym)
     }
 
     pub fn is_top_level(&self, context: SyntaxContext) -> bool {
@@ -281,18 +298,29 @@ pub fn parse(source: &str, offset: usize, grammar: Grammar) -> Parsed {
 }
 
 fn ambient_names(module: &Module) -> FxHashSet<Atom> {
-    let mut names = FxHashSet::default();
-    for declaration in module.body.iter().filter_map(|item| item.as_stmt()?.as_decl()) {
-        match declaration {
-            Decl::Var(variables) if variables.declare => names.extend(
-                variables.decls.iter().flat_map(|variable| bound_names(&variable.name)).map(|name| name.sym.clone()),
-            ),
-            Decl::Fn(function) if function.declare => names.extend([function.ident.sym.clone()]),
-            Decl::Class(class) if class.declare => names.extend([class.ident.sym.clone()]),
-            _ => {}
-        }
+    let mut described = FxHashSet::default();
+    let mut created = FxHashSet::default();
+
+    for declaration in module.body.iter().filter_map(declaration_of) {
+        let (is_declared, names): (bool, Vec<&Ident>) = match declaration {
+            Decl::Var(variables) => {
+                (variables.declare, variables.decls.iter().flat_map(|variable| bound_names(&variable.name)).collect())
+            }
+            Decl::Fn(function) => (function.declare, vec![&function.ident]),
+            Decl::Class(class) => (class.declare, vec![&class.ident]),
+            // The members of a `const enum` are written into the code that uses them.
+            Decl::TsEnum(enumeration) => (enumeration.declare && !enumeration.is_const, vec![&enumeration.id]),
+            Decl::TsModule(block) if let (TsModuleName::Ident(name), false) = (&block.id, block.global) => {
+                (block.declare, vec![name])
+            }
+            _ => continue,
+        };
+        let set = if is_declared { &mut described } else { &mut created };
+        set.extend(names.into_iter().map(|name| name.sym.clone()));
     }
-    names
+
+    // `declare namespace Shape` may add types to a `class Shape`.
+    &described - &created
 }
 
 fn as_module(body: Vec<ModuleItem>) -> Module {

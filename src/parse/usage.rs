@@ -1,9 +1,10 @@
 //! How a script uses its names when it runs: reads, writes, calls and imports.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 use swc_ecma_ast::{Decl, Expr, Id, Ident, ModuleDecl, ModuleItem, Stmt};
 
+use super::guards::AbsentMember;
 use super::syntax::{as_member, member_name, unwrapped};
 use crate::text::Span;
 
@@ -14,12 +15,14 @@ pub struct Usage {
     pub reads: Vec<Use>,
     /// Assignments, deletions and calls that change an object. Without steps, the name itself is assigned.
     pub writes: Vec<Use>,
+    /// The names that are assigned after their declaration.
+    pub reassigned: FxHashSet<Atom>,
     /// Local names, each with a value that it may stand for.
     pub aliases: Vec<Alias>,
     pub calls: Vec<Call>,
     /// Every key that it reads by name, of whatever object.
     pub keys: FxHashSet<Atom>,
-    /// `import()` and `require()` of a literal.
+    /// `import()` and `require()` of a literal, or of the script's own constants.
     pub loads: Vec<Load>,
     /// Whether it tests `import.meta.main`, as only a program does.
     pub tests_if_main: bool,
@@ -28,8 +31,50 @@ pub struct Usage {
     pub has_top_level_await: bool,
     /// Syntax that no browser runs, with its name.
     pub proposals: Vec<(Span, &'static str)>,
-    /// `import()` of a computed value, and `new URL(…, import.meta.url)`.
-    pub lookups: Vec<(Span, Setting)>,
+    pub lookups: Vec<Lookup>,
+    pub absent: Vec<AbsentUse>,
+    /// Each `this` outside all functions whose member is used. It is `undefined` in a module.
+    pub top_level_this: Vec<(Span, Setting)>,
+    /// The globals that it asks for with `typeof`.
+    pub tested_globals: FxHashSet<Atom>,
+    /// What its top-level names mean as conditions.
+    pub flags: FxHashMap<Atom, Flag>,
+}
+
+pub enum Flag {
+    PlatformTest,
+    /// It is `false` and stays so.
+    Off,
+    /// It gets its value from these top-level names, which another file may declare.
+    From(Vec<Access>),
+}
+
+/// A place that looks for something by an address which may lead nowhere from a Worker.
+pub struct Lookup {
+    pub sought: Sought,
+    pub span: Span,
+    pub setting: Setting,
+}
+
+pub enum Sought {
+    /// `import()` of a value that is not known.
+    ComputedModule { is_relative: bool },
+    /// `new URL('./a', import.meta.url)` or `import.meta.resolve('./a')`.
+    SiblingFile,
+    /// `fetch('/a')` or `new URL('a')`.
+    RelativeAddress,
+    /// `fetch(api + '/a')`, where `api` may be a constant of another file.
+    AddressStartingWith(Box<Expr>),
+    /// `importScripts('a.js')`.
+    ClassicScript,
+}
+
+pub struct AbsentUse {
+    pub member: AbsentMember,
+    /// Whether it is called or its member is read. Otherwise the script goes on with `undefined`.
+    pub throws: bool,
+    pub span: Span,
+    pub setting: Setting,
 }
 
 /// A name and the keys that follow it. `None` is a key that is not known.
@@ -58,7 +103,16 @@ pub struct Setting {
     /// Whether a `catch` handles its failure.
     pub is_caught: bool,
     /// Top-level names that the conditions around it test. One may turn out to be a guard from another file.
-    pub conditions: Vec<Access>,
+    pub conditions: Vec<Condition>,
+    /// Whether it is a name that is turned into text, which calls nothing.
+    pub is_made_text: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub access: Access,
+    /// Whether the code runs only if it is true, as under `if (name && other)`.
+    pub must_be_true: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +142,8 @@ pub struct Call {
 pub struct Load {
     pub specifier: Atom,
     pub span: Span,
+    /// The whole call, where `span` is its argument.
+    pub call: Span,
     pub is_require: bool,
     pub setting: Setting,
 }
@@ -95,6 +151,18 @@ pub struct Load {
 /// The members of `context` that read a file, each with the folder that it reads from.
 pub const FILE_READERS: [(&str, &str); 3] =
     [("readReference", "references"), ("readAsset", "assets"), ("readAssetBinary", "assets")];
+
+impl Usage {
+    /// The setting of everything that it records.
+    pub fn settings(&self) -> impl Iterator<Item = &Setting> {
+        let reads = self.reads.iter().map(|read| &read.setting);
+        let loads = self.loads.iter().map(|load| &load.setting);
+        let lookups = self.lookups.iter().map(|lookup| &lookup.setting);
+        let absent = self.absent.iter().map(|absent| &absent.setting);
+        let this = self.top_level_this.iter().map(|(_, setting)| setting);
+        reads.chain(loads).chain(lookups).chain(absent).chain(this)
+    }
+}
 
 impl Access {
     pub fn of(expr: &Expr) -> Option<Self> {
@@ -118,6 +186,14 @@ impl Access {
 
     pub fn last_key(&self) -> Option<&str> {
         self.steps.last()?.as_deref()
+    }
+}
+
+/// Whether an address that starts with `start` has no scheme.
+pub fn is_relative_address(start: &str, is_complete: bool) -> bool {
+    match start.find([':', '/', '?', '#']) {
+        Some(at) => !start[at..].starts_with(':'),
+        None => is_complete && !start.is_empty() || start.starts_with('.'),
     }
 }
 

@@ -61,6 +61,24 @@ const cases = {
     'lib/fails.js': `throw new Error('on purpose');`,
     'lib/data.json': '{ "__proto__": 1, "text": "`${a}` \\u2028" }',
   },
+  'this at the top of a module': {
+    'tool.js': tool(`import { arrow } from './lib/old.js'; const own = typeof this;`, `[own, arrow(), globalThis.Old.kind]`),
+    'lib/old.js': `await 0; export const arrow = () => typeof this; (function (root) { root.Old = { kind: typeof root.fetch }; })(this || globalThis);`,
+  },
+  'imports of constants': {
+    'tool.ts': '\uFEFF' + tool(`const FOLDER = './lib', PATH = \`\${FOLDER}/a.js\` as const; const b = () => { const name = 'b'; return import(FOLDER + '/' + name + '.js'); };`, `[(await import(PATH as string)).a, (await b()).b]`),
+    'lib/a.js': 'export const a = 1;',
+    'lib/b.js': 'export const b = 2;',
+  },
+  'JSON modules as namespaces': {
+    'tool.js': tool(`import * as data from './lib/data.json' with { type: 'json' }; import none from './lib/none.json' with { type: 'json' };`, `[data.default, none, await import('./lib/data.json', { with: { type: 'json' } })]`),
+    'lib/data.json': '{ "default": 1, "other": 2 }',
+    'lib/none.json': 'null',
+  },
+  'declarations that leave no code': {
+    'tool.ts': tool(`import { one } from './lib/a.js'; declare const enum Level { Low, High = 5 } declare namespace Box { type Size = number; } class Box {}`, `[one, Level.Low, Level.High, Box.name]`),
+    'lib/a.ts': 'export const one = 1;',
+  },
 };
 
 async function resultOf(url) {
@@ -79,3 +97,18 @@ for (const [name, scripts] of Object.entries(cases)) {
     assert.equal(await resultOf(`data:text/javascript;base64,${packed}`), await resultOf(pathToFileURL(join(folder, 'demo/scripts/tool.js'))));
   });
 }
+
+// Node refuses a JSON import without `with`, so the reference is what TypeScript makes of it as CommonJS.
+test('the keys of a JSON file as exports', async () => {
+  const folder = folderWith({
+    'demo/SKILL.md': skillFile('demo'),
+    'demo/scripts/tool.ts': tool(`import * as rates from './lib/rates.json'; import { eur } from './lib/rates.json';`, `[rates.usd, rates['a b'], eur, rates.default, Object.keys(rates).sort()]`),
+    'demo/scripts/lib/rates.json': '{ "usd": 1, "eur": { "low": 2 }, "a b": 3 }',
+  });
+  shell(folder, 'skill-lint pack demo --out demo.zip; skill-lint unpack demo.zip --out installed');
+  const options = { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS, esModuleInterop: true, types: [], noLib: true };
+  ts.createProgram([join(folder, 'demo/scripts/tool.ts')], options).emit();
+
+  const packed = readFileSync(join(folder, 'installed/demo/.skill-bundle/modules/tool.js'), 'base64');
+  assert.equal(await resultOf(`data:text/javascript;base64,${packed}`), await resultOf(pathToFileURL(join(folder, 'demo/scripts/tool.js'))));
+});

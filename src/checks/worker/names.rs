@@ -1,83 +1,146 @@
 //! Names that stand for nothing when a tool runs.
 
 use rustc_hash::FxHashSet;
+use swc_atoms::Atom;
+use swc_ecma_ast::Ident;
 
 use super::reached::Reached;
+use crate::checks::provided::ProvidedGlobals;
+use crate::checks::scripts::key_of_json_module;
 use crate::diagnostic::{Finding, Severity, quoted};
+use crate::infer::program::Program;
 use crate::infer::scope::{Declaration, Meaning};
-use crate::parse::guards::{is_global_object, is_worker_global, platform_of};
+use crate::parse::globals::{is_worker_global, platform_of, worker_globals};
 use crate::parse::script::{Script, span_of};
-use crate::parse::usage::{Access, Setting, Use};
+use crate::parse::usage::Use;
 use crate::rules::Rule;
 use crate::skill::Skill;
 use crate::text::nearest;
 
-/// The names that the scripts may make globals under any name for the global object, or that they test for.
-pub fn considered<'a>(scripts: &[&'a Script]) -> impl Fn(&str) -> bool + use<'a> {
-    let mut names = FxHashSet::default();
-    for &script in scripts {
-        // A library in the old style is only there to set globals, by ways of its own.
-        names.extend((!script.has_module_syntax()).then_some(None));
-        names.extend(script.usage().writes.iter().filter_map(|write| write.access.last_key()).map(Some));
-        for Use { access, setting, .. } in &script.usage().reads {
-            if is_global_object(script, &access.root) {
-                names.extend(access.first_key().map(Some));
-            } else if setting.is_guarded && access.steps.is_empty() {
-                names.insert(Some(&*access.root.sym));
-            }
-        }
-    }
-    move |name| names.contains(&None) || names.contains(&Some(name))
-}
+const DECLARE_HELP: &str = "Give it a value, import it, or take it as input. No bundler fills it in.";
 
 pub fn undefined<'a>(
     skill: &Skill<'a>,
     script: &'a Script,
     reached: &Reached<'_>,
-    is_provided: impl Fn(&str) -> bool,
+    provided: &ProvidedGlobals<'_>,
 ) -> Vec<Finding> {
-    let (program, usage) = (&skill.program, script.usage());
-    let scope = program.module_scope(script);
-    let runs = |setting: &Setting| !setting.is_caught && reached.runs(script, setting);
-    let type_imports: FxHashSet<_> = script
-        .imports()
-        .flat_map(|import| import.specifiers.iter().filter(|specifier| import.type_only || specifier.is_type_only()))
-        .map(|specifier| &specifier.local().sym)
-        // A value of the script's own may share the name, or a global, as with a type named `Response`.
-        .filter(|name| program.scope(scope).declared(name).count() == 1)
-        .filter(|name| program.lookup(scope, name, Meaning::Value).is_ok_and(|symbol| !symbol.is_empty()))
-        .collect();
+    let program = &*skill.program;
+    let type_imports = type_imports(program, script);
+    let is_tool = skill.tools.iter().any(|tool| tool.script.path == script.path);
+
     let mut judged = FxHashSet::default();
     let mut findings = Vec::new();
-    for Use { access: Access { root, .. }, setting, .. } in usage.reads.iter().filter(|read| runs(&read.setting)) {
-        let name = &*root.sym;
-        if !judged.insert(root.to_id()) {
+    for read in &script.usage().reads {
+        let name = &read.access.root;
+        if !reached.must_work(script, &read.setting) || !judged.insert(name.to_id()) {
             continue;
         }
-        let finding = |message: String| Finding::new(Rule::UndefinedName, &script.path, span_of(root), message);
-        if script.is_top_level(root.ctxt) && (type_imports.contains(&root.sym) || is_imported_type(skill, script, name))
-        {
-            let message = format!("{} is imported only as a type, so it is gone when the script runs.", quoted(name));
-            findings.push(finding(message).help("Import and export it without `type`."));
-        } else if script.is_undeclared(root) && platform_of(name).is_none() && !is_provided(name) && is_no_global(name)
-        {
-            let finding = finding(format!("{} is not declared, so using it throws a `ReferenceError`.", quoted(name)));
-            // A bundled library, or a branch behind a switch, may keep such names in code that never runs.
-            let is_sure =
-                setting.conditions.is_empty() && skill.tools.iter().any(|tool| tool.script.path == script.path);
-            findings.push(finding.help("Declare it, or import it.").severity(if is_sure {
-                Severity::Error
-            } else {
-                Severity::Warning
-            }));
+
+        if script.is_global(name) {
+            if !exists(&name.sym, provided) {
+                findings.push(undeclared(program, script, read, is_tool));
+            }
+        } else if script.is_top_level(name.ctxt) {
+            findings.extend(import_without_value(program, script, name, &type_imports));
         }
     }
-    for call in usage.calls.iter().filter(|call| runs(&call.setting) && script.is_top_level(call.callee.root.ctxt)) {
+
+    findings.extend(missing_exports(program, script, reached));
+    findings.extend(keys_of_json_modules(program, script, reached));
+    findings
+}
+
+/// The globals of other platforms count, because `unavailable-global` reports those.
+fn exists(name: &str, provided: &ProvidedGlobals<'_>) -> bool {
+    name == "arguments" || is_worker_global(name) || platform_of(name).is_some() || provided.may_contain(name)
+}
+
+fn undeclared<'a>(program: &Program<'a>, script: &'a Script, read: &Use, is_tool: bool) -> Finding {
+    let name = &read.access.root;
+    let report = |problem: &str| {
+        let message = format!("{} {problem}, so using it throws a `ReferenceError`.", quoted(&name.sym));
+        Finding::new(Rule::UndefinedName, &script.path, span_of(name), message)
+    };
+
+    let is_described =
+        script.is_ambient(name) || program.global(&name.sym, Meaning::Value).is_ok_and(|symbol| !symbol.is_empty());
+    let finding = if is_described {
+        report("is only described by `declare`, which creates nothing").help(DECLARE_HELP)
+    } else {
+        let similar = worker_globals().filter(|global| global.len() == name.sym.len());
+        match nearest(&name.sym, similar) {
+            Some(global) => report("is not declared").help(format!("Declare or import it, or write `{global}`.")),
+            None => report("is not declared").help("Declare it, or import it."),
+        }
+    };
+
+    // A bundled library, or a branch behind a switch, may keep such names in code that never runs.
+    let is_sure = is_tool && read.setting.conditions.is_empty();
+    finding.severity(if is_sure { Severity::Error } else { Severity::Warning })
+}
+
+/// The names that `import type` brings, and that would be values without `type`.
+fn type_imports<'a>(program: &Program<'a>, script: &'a Script) -> FxHashSet<&'a Atom> {
+    let scope = program.module_scope(script);
+    let mut names = FxHashSet::default();
+
+    for import in script.imports() {
+        for specifier in import.specifiers.iter().filter(|specifier| import.type_only || specifier.is_type_only()) {
+            // A value of the script's own may share the name, or a global, as with a type named `Response`.
+            let name = &specifier.local().sym;
+            let is_alone = program.scope(scope).declared(name).count() == 1;
+            if is_alone && program.lookup(scope, name, Meaning::Value).is_ok_and(|symbol| !symbol.is_empty()) {
+                names.insert(name);
+            }
+        }
+    }
+    names
+}
+
+/// An import that leads to something which `type` or `declare` leaves out of the running code.
+fn import_without_value<'a>(
+    program: &Program<'a>,
+    script: &'a Script,
+    name: &Ident,
+    type_imports: &FxHashSet<&Atom>,
+) -> Option<Finding> {
+    let scope = program.module_scope(script);
+    if !program.scope(scope).declared(&name.sym).all(|declared| matches!(declared.what, Declaration::Import { .. })) {
+        return None;
+    }
+    let report = |problem: &str| {
+        let message = format!("{} {problem}, so it is gone when the script runs.", quoted(&name.sym));
+        Finding::new(Rule::UndefinedName, &script.path, span_of(name), message)
+    };
+
+    let running = program.lookup(scope, &name.sym, Meaning::Runtime).ok();
+    let is_exported_as_type = script.is_typescript()
+        && running.as_ref().is_some_and(Vec::is_empty)
+        && program.lookup(scope, &name.sym, Meaning::Value).is_ok_and(|symbol| !symbol.is_empty());
+    if is_exported_as_type || type_imports.contains(&name.sym) {
+        return Some(report("is imported only as a type").help("Import and export it without `type`."));
+    }
+
+    let running = running?;
+    if !running.is_empty() && running.iter().all(|declared| declared.is_ambient) {
+        return Some(report("is exported with `declare`").help(DECLARE_HELP));
+    }
+    None
+}
+
+/// Calls of `helpers.name()`, where the module has no such export.
+fn missing_exports<'a>(program: &Program<'a>, script: &'a Script, reached: &Reached<'_>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+
+    for call in &script.usage().calls {
         let (root, Some(member)) = (&call.callee.root, call.callee.first_key()) else { continue };
-        if let Ok([declared]) = program.lookup(scope, &root.sym, Meaning::Runtime).as_deref()
-            && let Declaration::Module(module) = declared.what
-            && !call.is_optional
-            && call.setting.conditions.iter().all(|tested| tested.root.sym != root.sym)
+        let is_tested = call.is_optional || call.setting.conditions.iter().any(|test| test.access.root.sym == root.sym);
+        if is_tested || !reached.must_work(script, &call.setting) {
+            continue;
+        }
+
+        if let Some(module) = imported_module(program, script, root)
             && program.export(module, member, Meaning::Runtime).is_ok_and(|symbol| symbol.is_empty())
         {
             let message = format!("{} does not export {}.", quoted(&module.path), quoted(member));
@@ -88,20 +151,35 @@ pub fn undefined<'a>(
     findings
 }
 
-/// Whether an import leads to something that only `export type` hands on.
-fn is_imported_type<'a>(skill: &Skill<'a>, script: &'a Script, name: &str) -> bool {
-    let program = &skill.program;
-    let scope = program.module_scope(script);
-    let lacks = |meaning| program.lookup(scope, name, meaning).map(|symbol| symbol.is_empty()).ok();
-    script.is_typescript()
-        && program.scope(scope).declared(name).all(|declared| matches!(declared.what, Declaration::Import { .. }))
-        && lacks(Meaning::Runtime) == Some(true)
-        && lacks(Meaning::Value) == Some(false)
+/// Uses of `data` other than `data.default`, after `import * as data from './data.json' with { type: 'json' }`.
+fn keys_of_json_modules<'a>(program: &Program<'a>, script: &'a Script, reached: &Reached<'_>) -> Vec<Finding> {
+    let mut namespaces = FxHashSet::default();
+    for import in script.imports().filter(|import| import.with.is_some()) {
+        for name in import.specifiers.iter().map(|specifier| specifier.local()) {
+            if imported_module(program, script, name).is_some_and(Script::is_json) {
+                namespaces.insert(name.to_id());
+            }
+        }
+    }
+
+    let mut findings = Vec::new();
+    for read in &script.usage().reads {
+        let key = read.access.first_key();
+        if key != Some("default") && reached.runs(script, &read.setting) && namespaces.remove(&read.access.root.to_id())
+        {
+            findings.push(key_of_json_module(Rule::UndefinedName, script, read.span, key));
+        }
+    }
+    findings
 }
 
-/// A name in upper case counts only if it is in the style of a constant, which no global's is.
-fn is_no_global(name: &str) -> bool {
-    let is_constant = name.contains('_') && !name.contains(char::is_lowercase) && !name.starts_with('_');
-    let is_lower_case = name.starts_with(char::is_lowercase) && !name.starts_with("webkit");
-    is_constant || is_lower_case && !is_worker_global(name)
+/// The module that `import * as name` brings.
+fn imported_module<'a>(program: &Program<'a>, script: &'a Script, name: &Ident) -> Option<&'a Script> {
+    if !script.is_top_level(name.ctxt) {
+        return None;
+    }
+    match program.lookup(program.module_scope(script), &name.sym, Meaning::Runtime).ok()?.as_slice() {
+        [declared] if let Declaration::Module(module) = declared.what => Some(module),
+        _ => None,
+    }
 }

@@ -3,14 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 
-use crate::infer::program::Program;
+use super::probes::Probes;
 use crate::infer::scope::{Declaration, Declared, Meaning};
-use crate::parse::guards::{is_global_object, platform_of};
 use crate::parse::modules::{Form, Purpose, Resolution, runtime_imports};
-use crate::parse::script::{Script, span_of};
-use crate::parse::usage::{Access, Setting, Use};
+use crate::parse::script::Script;
+use crate::parse::usage::{Setting, Use};
 use crate::skill::Skill;
-use crate::text::Span;
 
 /// The top-level declarations that loading or calling a tool can reach.
 pub struct Reached<'a> {
@@ -41,6 +39,7 @@ impl<'a> Reached<'a> {
                 script.is_top_level(read.access.root.ctxt)
                     && !probes.guard(script, &read.setting)
                     && methods.may_run(&read.setting)
+                    && !read.setting.is_made_text
                     && read.access.last_key() != Some("toString")
             };
             for read in script.usage().reads.iter().filter(runs_here) {
@@ -68,6 +67,7 @@ impl<'a> Reached<'a> {
                 .flat_map(|tool| owners(program.export(tool.script, "run", Meaning::Runtime).unwrap_or_default())),
         );
         let mut reached = FxHashSet::default();
+        let mut used_whole = FxHashSet::default();
         while let Some((script, owner)) = pending.pop() {
             if !reached.insert((script.path.as_str(), owner)) {
                 continue;
@@ -92,12 +92,21 @@ impl<'a> Reached<'a> {
                     (Some(Declaration::Module(module)), Some(name)) => {
                         pending.extend(owners(program.export(module, name, Meaning::Runtime).unwrap_or_default()))
                     }
-                    (Some(Declaration::Module(module)), None) => pending.extend(all_exports(module)),
+                    (Some(Declaration::Module(module)), None) => {
+                        if used_whole.insert(&module.path) {
+                            pending.extend(all_exports(module));
+                        }
+                    }
                     _ => pending.extend(owners(symbol)),
                 }
             }
         }
         Self { declarations: reached, probes, methods }
+    }
+
+    /// Whether the code in `setting` runs, and no `catch` makes up for its failure.
+    pub fn must_work(&self, script: &Script, setting: &Setting) -> bool {
+        !setting.is_caught && self.runs(script, setting)
     }
 
     pub fn runs(&self, script: &Script, setting: &Setting) -> bool {
@@ -131,62 +140,4 @@ impl<'a> Methods<'a> {
             || self.named.contains(&method.name)
             || !method.is_of_a_class && self.handed_on.contains(owner)
     }
-}
-
-/// For each script, the tested names that stand for code which looks at the platform, wherever that is declared.
-struct Probes<'a>(FxHashMap<&'a str, FxHashSet<(&'a str, Option<&'a str>)>>);
-
-impl<'a> Probes<'a> {
-    fn of(program: &Program<'a>, scripts: &[&'a Script]) -> Self {
-        let places: FxHashMap<&str, Vec<Span>> =
-            scripts.iter().map(|&script| (script.path.as_str(), probing_places(script))).collect();
-        let probes = |declared: &Declared<'a>| {
-            let whole = match declared.what {
-                Declaration::Variable(variable, _) => span_of(variable),
-                Declaration::Function(function) => span_of(function),
-                Declaration::Expression(expr) => span_of(expr),
-                _ => return false,
-            };
-            let mut places = places.get(program.script(declared.scope).path.as_str()).into_iter().flatten();
-            places.any(|place| whole.range().contains(&place.start))
-        };
-        let of_script = |&script: &&'a Script| {
-            let conditions = script.usage().reads.iter().flat_map(|read| &read.setting.conditions);
-            let loaded = script.usage().loads.iter().flat_map(|load| &load.setting.conditions);
-            let mut names: FxHashSet<_> =
-                conditions.chain(loaded).map(|access| (&*access.root.sym, access.first_key())).collect();
-            names.retain(|&(name, key)| {
-                let symbol = program.lookup(program.module_scope(script), name, Meaning::Runtime).unwrap_or_default();
-                let member =
-                    key.and_then(|key| program.member(&symbol, key, Meaning::Runtime).ok()).unwrap_or_default();
-                symbol.iter().chain(&member).any(probes)
-            });
-            (script.path.as_str(), names)
-        };
-        Self(scripts.iter().map(of_script).collect())
-    }
-
-    /// Whether a test keeps a Worker out of the code in `setting`, or may.
-    fn guard(&self, script: &Script, setting: &Setting) -> bool {
-        let is_probe = |access: &Access| {
-            self.0
-                .get(script.path.as_str())
-                .is_some_and(|names| names.contains(&(&*access.root.sym, access.first_key())))
-        };
-        setting.is_guarded || setting.conditions.iter().any(is_probe)
-    }
-}
-
-/// Where a script looks for a global in a way that cannot fail.
-fn probing_places(script: &Script) -> Vec<Span> {
-    let probes = |Use { access, setting, .. }: &&Use| {
-        if is_global_object(script, &access.root) {
-            access.first_key().is_none_or(|name| platform_of(name).is_some())
-        } else {
-            script.is_global(&access.root)
-                && platform_of(&access.root.sym).is_some()
-                && (setting.is_guarded || setting.is_caught)
-        }
-    };
-    script.usage().reads.iter().filter(probes).map(|read| read.span).collect()
 }

@@ -1,24 +1,28 @@
 //! The one walk of a script's tree that records its usage.
 
+mod absent;
+mod addresses;
+mod page_code;
 mod setting;
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 use swc_ecma_ast::{
     ArrowExpr, AssignExpr, AssignTarget, AutoAccessor, BinaryOp, Callee, Class, ClassDecl, ClassMember, ClassProp,
-    Decl, Decorator, DefaultDecl, Expr, FnDecl, ForHead, ForOfStmt, Function, IfStmt, MetaPropKind, MethodKind,
+    Decl, Decorator, DefaultDecl, Expr, ExprOrSpread, FnDecl, ForHead, ForOfStmt, Function, Id, IfStmt, MethodKind,
     MethodProp, ModuleDecl, ModuleItem, NewExpr, Pat, Prop, SimpleAssignTarget, Stmt, SwitchStmt, TryStmt,
-    TsEnumMember, TsExprWithTypeArgs, TsInterfaceDecl, TsType, UnaryOp, VarDeclarator, WhileStmt,
+    TsEnumMember, TsExprWithTypeArgs, TsInterfaceDecl, TsType, UnaryOp, UsingDecl, VarDecl, VarDeclarator, WhileStmt,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::{Access, Alias, Call, FILE_READERS, Load, Setting, Usage, Use, declaration_of};
+use self::addresses::KnownText;
+use super::{Access, Alias, Call, FILE_READERS, Setting, Usage, Use, declaration_of};
 use crate::parse::guards::{Guards, early_exit};
 use crate::parse::script::{Script, span_of};
 use crate::parse::syntax::{
-    Callable, as_call, as_member, as_named_member, bindings, literal_text, member_name, unwrapped,
+    Callable, as_call, as_member, as_named_member, bindings, key_name, literal_text, member_name, unwrapped,
 };
 use crate::text::Span;
 
@@ -27,23 +31,24 @@ impl Usage {
         let mut walker = Walker {
             script,
             usage: Self::default(),
-            guards: Guards::new(script),
+            guards: Guards::of(script),
             setting: Setting::default(),
             declaration: None,
             depth: 0,
+            binds_this: false,
+            tests_this: false,
             made_text: OnceCell::new(),
+            texts: FxHashMap::default(),
+            tested: FxHashSet::default(),
         };
-        for declaration in script.module.body.iter().filter_map(declaration_of) {
-            match declaration {
-                Decl::Fn(function) => {
-                    walker.guards.name_function(function.ident.to_id(), Callable::Function(&function.function))
-                }
-                Decl::Var(variables) => variables.decls.iter().for_each(|variable| walker.name_guard(variable)),
-                _ => {}
-            }
+
+        // A function may use a constant that is declared below it.
+        for variables in script.module.body.iter().filter_map(declaration_of).filter_map(Decl::as_var) {
+            walker.note_constants(variables);
         }
         script.module.body.iter().for_each(|item| walker.item(item));
-        walker.usage
+
+        Self { flags: walker.guards.into_flags(), ..walker.usage }
     }
 }
 
@@ -56,7 +61,15 @@ struct Walker<'a> {
     declaration: Option<Atom>,
     /// Functions around the current place.
     depth: usize,
-    made_text: OnceCell<FxHashSet<Atom>>,
+    /// Whether a function or class around the current place gives `this` a value.
+    binds_this: bool,
+    /// Whether the top-level `this` was tested, as in TypeScript's `(this && this.__awaiter) || …`.
+    tests_this: bool,
+    made_text: OnceCell<FxHashSet<Id>>,
+    /// The constants that hold a string.
+    texts: FxHashMap<Id, KnownText>,
+    /// The absent members that are only tested, as in `import.meta.env ?? {}`.
+    tested: FxHashSet<Span>,
 }
 
 impl Walker<'_> {
@@ -65,6 +78,7 @@ impl Walker<'_> {
         match (declaration_of(item), item) {
             (Some(Decl::Class(ClassDecl { declare: true, .. })), _) => return,
             (Some(Decl::TsModule(block)), _) if block.declare => return,
+            (Some(Decl::TsEnum(enumeration)), _) if enumeration.declare => return,
             (Some(Decl::Var(variables)), _) => {
                 for variable in &variables.decls {
                     let is_inert = matches!(
@@ -89,18 +103,16 @@ impl Walker<'_> {
         item.visit_with(self);
     }
 
-    fn name_guard(&mut self, variable: &VarDeclarator) {
-        if let (Pat::Ident(name), Some(value)) = (&variable.name, &variable.init) {
-            self.guards.name_value(name.to_id(), value);
-        }
-    }
-
     fn read(&mut self, access: Access, span: Span) {
         self.usage.reads.push(Use { access, span, setting: self.setting.clone() });
     }
 
     fn write(&mut self, access: Option<Access>, span: Span) {
-        self.usage.writes.extend(access.map(|access| Use { access, span, setting: self.setting.clone() }));
+        let Some(access) = access else { return };
+        if access.steps.is_empty() {
+            self.usage.reassigned.insert(access.root.sym.clone());
+        }
+        self.usage.writes.push(Use { access, span, setting: self.setting.clone() });
     }
 
     fn alias(&mut self, pattern: &Pat, value: Option<Access>, is_declaration: bool) {
@@ -144,8 +156,10 @@ impl Walker<'_> {
         const STATIC_MUTATORS: [&str; 6] =
             ["assign", "defineProperty", "defineProperties", "setPrototypeOf", "set", "deleteProperty"];
         let first = arguments.first().map(|argument| &*argument.expr);
-        if self.object_method(callee).is_some_and(|method| STATIC_MUTATORS.contains(&&*method)) {
-            self.write(first.and_then(Access::of).map(|access| access.then(&[None])), span);
+        if let Some(method) = self.object_method(callee).filter(|method| STATIC_MUTATORS.contains(&&**method)) {
+            for key in written_keys(&method, arguments.get(1..).unwrap_or_default()) {
+                self.write(first.and_then(Access::of).map(|access| access.then(&[key])), span);
+            }
         } else if let Some(member) = as_member(callee) {
             self.usage.calls_computed_keys |= member_name(&member.prop).is_none();
             if member_name(&member.prop).is_some_and(|method| MUTATORS.contains(&&*method)) {
@@ -156,12 +170,21 @@ impl Walker<'_> {
                 self.alias_elements(element, &member.obj);
             }
         }
+
+        self.address(span, callee, arguments);
+        if is_optional(call) {
+            self.note_tested(callee);
+        } else {
+            self.needed(callee);
+        }
+
         let Some(callee) = Access::of(callee) else { return };
         if callee.steps.is_empty() && callee.root.sym == "require" && self.script.is_global(&callee.root) {
-            self.load(first, true);
+            self.load(span, first, true);
         }
         let reads_file =
-            FILE_READERS.iter().any(|(reader, _)| callee.last_key().unwrap_or(&callee.root.sym) == *reader);
+            FILE_READERS.iter().any(|(reader, _)| callee.last_key().unwrap_or(&callee.root.sym) == *reader)
+                && !self.guards.is_own_function(&callee.root);
         let file = first.filter(|_| reads_file).map(|argument| Box::new(argument.clone()));
         let arguments =
             arguments.iter().map(|argument| Access::of(&argument.expr).filter(|_| argument.spread.is_none())).collect();
@@ -174,32 +197,18 @@ impl Walker<'_> {
         });
     }
 
-    fn load(&mut self, argument: Option<&Expr>, is_require: bool) {
-        let literal = argument.and_then(|argument| Some((literal_text(argument)?, span_of(argument))));
-        let computed = argument.filter(|argument| literal.is_none() && !is_require && is_relative_path(argument));
-        self.usage.lookups.extend(computed.map(|argument| (span_of(argument), self.setting.clone())));
-        self.usage.loads.extend(literal.map(|(specifier, span)| Load {
-            specifier,
-            span,
-            is_require,
-            setting: self.setting.clone(),
-        }));
-    }
-
     /// Walks `a.b[c].d` as one read, with the expressions in its brackets.
     fn member_chain(&mut self, expr: &Expr) {
+        self.taken(expr);
+
         let mut object = expr;
         while let Some(member) = as_member(object) {
             member.prop.visit_with(self);
             self.usage.keys.extend(member_name(&member.prop));
-            let is_meta = matches!(&*member.obj, Expr::MetaProp(meta) if meta.kind == MetaPropKind::ImportMeta);
-            self.usage.tests_if_main |= is_meta && member_name(&member.prop).is_some_and(|name| name == "main");
-            if let Some(global) = self
-                .guards
-                .absent_property(&member.obj)
-                .filter(|global| !object.is_opt_chain() && self.script.is_global(global))
-            {
-                self.read(Access { root: global, steps: Vec::new() }, span_of(&member.obj));
+            if is_optional(object) {
+                self.note_tested(&member.obj);
+            } else {
+                self.needed(&member.obj);
             }
             object = &member.obj;
         }
@@ -213,11 +222,22 @@ impl Walker<'_> {
 
 impl Visit for Walker<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
+        self.note_tested_operands(expr);
+        if let Some(operands) = page_code::text_operands(self.script, expr) {
+            return operands.into_iter().for_each(|operand| self.as_text(operand));
+        }
+
         match expr {
             Expr::Ident(_) | Expr::Member(_) => return self.member_chain(expr),
             Expr::OptChain(chain) if chain.base.is_member() => return self.member_chain(expr),
             // `typeof` of a bare name never throws.
-            Expr::Unary(unary) if unary.op == UnaryOp::TypeOf && unwrapped(&unary.arg).is_ident() => {
+            Expr::Unary(unary)
+                if unary.op == UnaryOp::TypeOf
+                    && let Some(name) = unwrapped(&unary.arg).as_ident() =>
+            {
+                if self.script.is_global(name) {
+                    self.usage.tested_globals.insert(name.sym.clone());
+                }
                 return self.branch(true, &unary.arg);
             }
             Expr::Unary(unary) if unary.op == UnaryOp::Delete => self.write(Access::of(&unary.arg), span_of(expr)),
@@ -234,17 +254,6 @@ impl Visit for Walker<'_> {
                 self.when(&choice.test, true, &choice.cons);
                 return self.when(&choice.test, false, &choice.alt);
             }
-            Expr::Tpl(template) => return template.exprs.iter().for_each(|hole| self.as_text(hole)),
-            Expr::Bin(binary) if binary.op == BinaryOp::Add => {
-                self.as_text(&binary.left);
-                return self.as_text(&binary.right);
-            }
-            Expr::Call(_)
-                if let Some((callee, [argument])) = as_call(expr)
-                    && callee.is_ident_ref_to("String") =>
-            {
-                return self.as_text(&argument.expr);
-            }
             Expr::Call(_)
                 if let Some((callee, arguments)) = as_call(expr)
                     && as_member(callee).is_some_and(|member| member.prop.is_ident_with("catch")) =>
@@ -252,7 +261,7 @@ impl Visit for Walker<'_> {
                 return self.with_catch(callee, arguments);
             }
             Expr::Call(call) if matches!(call.callee, Callee::Import(_)) => {
-                self.load(call.args.first().map(|argument| &*argument.expr), false)
+                self.load(span_of(call), call.args.first().map(|argument| &*argument.expr), false)
             }
             Expr::Call(_) | Expr::OptChain(_) => self.call(expr),
             _ => {}
@@ -281,8 +290,24 @@ impl Visit for Walker<'_> {
         assignment.right.visit_with(self);
     }
 
+    fn visit_var_decl(&mut self, variables: &VarDecl) {
+        self.note_constants(variables);
+        variables.visit_children_with(self);
+    }
+
+    fn visit_using_decl(&mut self, using: &UsingDecl) {
+        self.usage.has_top_level_await |= using.is_await && self.depth == 0;
+        using.visit_children_with(self);
+    }
+
     fn visit_var_declarator(&mut self, variable: &VarDeclarator) {
-        self.name_guard(variable);
+        match (&variable.name, &variable.init) {
+            // The uses of the variable are judged instead.
+            (Pat::Ident(_), Some(value)) => self.note_tested(value),
+            (_, Some(value)) => self.needed(value),
+            (_, None) => {}
+        }
+
         // `const { a } = input ?? {}` reads `input` all the same.
         let value = variable.init.as_deref().map(|value| match unwrapped(value) {
             Expr::Bin(binary) if matches!(binary.op, BinaryOp::NullishCoalescing | BinaryOp::LogicalOr) => {
@@ -292,12 +317,12 @@ impl Visit for Walker<'_> {
         });
         self.alias(&variable.name, value.and_then(Access::of), true);
         let name = variable.name.as_ident().filter(|_| value.and_then(Callable::of).is_some());
-        let is_text = name.is_some_and(|name| self.is_made_text(&name.sym));
+        let is_text = name.is_some_and(|name| self.is_page_code(name));
         self.within(|setting| setting.is_guarded |= is_text, |walker| variable.visit_children_with(walker));
     }
 
     fn visit_fn_decl(&mut self, function: &FnDecl) {
-        self.branch(self.is_made_text(&function.ident.sym), &function.function);
+        self.branch(self.is_page_code(&function.ident), &function.function);
     }
 
     fn visit_for_of_stmt(&mut self, repeat: &ForOfStmt) {
@@ -320,11 +345,13 @@ impl Visit for Walker<'_> {
             Prop::Shorthand(name) => self.read(Access { root: name.clone(), steps: Vec::new() }, span_of(name)),
             Prop::Method(MethodProp { key, .. }) => self.method(key, false, property),
             Prop::KeyValue(pair) if Callable::of(&pair.value).is_some() => self.method(&pair.key, false, property),
+            Prop::Getter(_) | Prop::Setter(_) => self.with_own_this(|walker| property.visit_children_with(walker)),
             _ => property.visit_children_with(self),
         }
     }
 
     fn visit_if_stmt(&mut self, branch: &IfStmt) {
+        self.note_tested(&branch.test);
         branch.test.visit_with(self);
         self.when(&branch.test, true, &branch.cons);
         self.when(&branch.test, false, &branch.alt);
@@ -345,8 +372,8 @@ impl Visit for Walker<'_> {
         for statement in statements {
             statement.visit_with(self);
             if let Some((test, outcome)) = early_exit(statement) {
-                self.setting.is_guarded |= self.guards.test(test).shields(!outcome);
-                self.note_conditions(test);
+                self.setting.is_guarded |= self.guards.shields(test, !outcome);
+                self.note_conditions(test, !outcome);
             }
         }
         self.setting = outer;
@@ -365,14 +392,14 @@ impl Visit for Walker<'_> {
     }
 
     fn visit_try_stmt(&mut self, attempt: &TryStmt) {
-        let is_caught = attempt.handler.as_ref().is_some_and(|handler| self.recovers(handler));
+        let is_caught = attempt.handler.as_ref().is_some_and(|handler| setting::recovers(handler));
         self.within(|setting| setting.is_caught |= is_caught, |walker| attempt.block.visit_with(walker));
         attempt.handler.visit_with(self);
         attempt.finalizer.visit_with(self);
     }
 
     fn visit_function(&mut self, function: &Function) {
-        self.deferred(|walker| function.visit_children_with(walker));
+        self.with_own_this(|walker| walker.deferred(|walker| function.visit_children_with(walker)));
     }
 
     fn visit_arrow_expr(&mut self, arrow: &ArrowExpr) {
@@ -382,6 +409,7 @@ impl Visit for Walker<'_> {
     fn visit_class(&mut self, class: &Class) {
         class.decorators.visit_with(self);
         class.super_class.visit_with(self);
+        let outer = std::mem::replace(&mut self.binds_this, true);
         for member in &class.body {
             match member {
                 ClassMember::ClassProp(ClassProp { declare: true, .. }) => {}
@@ -394,6 +422,7 @@ impl Visit for Walker<'_> {
                 _ => self.deferred(|walker| member.visit_with(walker)),
             }
         }
+        self.binds_this = outer;
     }
 
     fn visit_decorator(&mut self, decorator: &Decorator) {
@@ -409,13 +438,8 @@ impl Visit for Walker<'_> {
     }
 
     fn visit_new_expr(&mut self, new: &NewExpr) {
-        if let Some([address, base]) = new.args.as_deref()
-            && new.callee.is_ident_ref_to("URL")
-            && as_member(&base.expr).is_some_and(|member| member.obj.is_meta_prop())
-            && literal_text(&address.expr).is_none_or(|address| !address.contains(':'))
-        {
-            self.usage.lookups.push((span_of(new), self.setting.clone()));
-        }
+        self.needed(&new.callee);
+        self.address(span_of(new), &new.callee, new.args.as_deref().unwrap_or_default());
         new.visit_children_with(self);
     }
 
@@ -435,11 +459,31 @@ impl Visit for Walker<'_> {
     fn visit_ts_interface_decl(&mut self, _: &TsInterfaceDecl) {}
 }
 
-/// Whether a computed string starts with `./` or `../`.
-fn is_relative_path(expr: &Expr) -> bool {
-    match unwrapped(expr) {
-        Expr::Tpl(template) => template.quasis.first().is_some_and(|start| start.raw.starts_with('.')),
-        Expr::Bin(sum) => sum.op == BinaryOp::Add && is_relative_path(&sum.left),
-        other => literal_text(other).is_some_and(|text| text.starts_with('.')),
+/// Whether a member access or call has `?.` of its own, as `a?.b` has and the last step of `a?.b.c` has not.
+fn is_optional(expr: &Expr) -> bool {
+    unwrapped(expr).as_opt_chain().is_some_and(|chain| chain.optional)
+}
+
+/// The keys that `Object.assign` or its kin write, given the arguments after the target. `None` is any key.
+fn written_keys(method: &str, arguments: &[ExprOrSpread]) -> Vec<Option<Atom>> {
+    if matches!(method, "defineProperty" | "set") {
+        return vec![arguments.first().and_then(|key| literal_text(&key.expr))];
     }
+    if !matches!(method, "assign" | "defineProperties") {
+        return vec![None];
+    }
+
+    let mut keys = Vec::new();
+    for source in arguments {
+        let Some(object) = unwrapped(&source.expr).as_object() else { return vec![None] };
+        for property in &object.props {
+            keys.push(match property.as_prop().map(|property| &**property) {
+                Some(Prop::Shorthand(name)) => Some(name.sym.clone()),
+                Some(Prop::KeyValue(pair)) => key_name(&pair.key),
+                Some(Prop::Method(method)) => key_name(&method.key),
+                _ => None,
+            });
+        }
+    }
+    keys
 }

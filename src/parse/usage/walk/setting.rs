@@ -1,13 +1,11 @@
 //! Keeps the setting of the place that the walk is at: what guards it, catches its failure, or must be called first.
 
-use swc_atoms::Atom;
-use swc_ecma_ast::{CatchClause, Expr, ExprOrSpread, Pat, PropName, Stmt};
-use swc_ecma_visit::VisitWith;
+use swc_ecma_ast::{CatchClause, Expr, ExprOrSpread, Id, Ident, PropName, Stmt};
+use swc_ecma_visit::{Visit, VisitWith};
 
-use super::Walker;
-use crate::parse::syntax::Callable;
+use super::{Walker, page_code};
+use crate::parse::syntax::{Callable, bound_names, unwrapped};
 use crate::parse::usage::{Method, Setting};
-use crate::text::word_offsets;
 
 impl Walker<'_> {
     pub(super) fn within(&mut self, change: impl FnOnce(&mut Setting), walk: impl FnOnce(&mut Self)) {
@@ -23,25 +21,26 @@ impl Walker<'_> {
 
     /// Walks what runs only if `test` comes out as `outcome`.
     pub(super) fn when(&mut self, test: &Expr, outcome: bool, node: &impl VisitWith<Self>) {
-        let verdict = self.guards.test(test);
         let outer = self.setting.conditions.len();
-        self.note_conditions(test);
-        self.branch(verdict.shields(outcome), node);
+        self.note_conditions(test, outcome);
+        self.branch(self.guards.shields(test, outcome), node);
         self.setting.conditions.truncate(outer);
     }
 
-    pub(super) fn note_conditions(&mut self, test: &Expr) {
+    pub(super) fn note_conditions(&mut self, test: &Expr, outcome: bool) {
         // Each use keeps a copy of them.
         const MOST_CONDITIONS: usize = 12;
         let room = MOST_CONDITIONS.saturating_sub(self.setting.conditions.len());
-        self.setting.conditions.extend(self.guards.open_questions(test).into_iter().take(room));
+        self.setting.conditions.extend(self.guards.open_questions(test, Some(outcome)).into_iter().take(room));
     }
 
     /// Walks a value that is turned into text. A function is then code for some page, and does not run here.
     pub(super) fn as_text(&mut self, value: &Expr) {
-        let may_be_function =
-            Callable::of(value).is_some() || value.as_ident().is_some_and(|name| !self.script.is_global(name));
-        self.branch(may_be_function, value);
+        if unwrapped(value).is_ident() {
+            self.within(|setting| setting.is_made_text = true, |walker| value.visit_with(walker));
+        } else {
+            self.branch(Callable::of(value).is_some(), value);
+        }
     }
 
     /// Walks `promise.catch(…)`, which handles a failed import or a missing file, but no missing global.
@@ -49,21 +48,15 @@ impl Walker<'_> {
         let (loads, calls, lookups) = (self.usage.loads.len(), self.usage.calls.len(), self.usage.lookups.len());
         callee.visit_with(self);
         self.usage.loads[loads..].iter_mut().for_each(|load| load.setting.is_caught = true);
-        self.usage.lookups[lookups..].iter_mut().for_each(|(_, setting)| setting.is_caught = true);
+        self.usage.lookups[lookups..].iter_mut().for_each(|lookup| lookup.setting.is_caught = true);
         self.usage.calls[calls..].iter_mut().for_each(|call| call.setting.is_caught = true);
         arguments.iter().for_each(|argument| argument.visit_with(self));
     }
 
-    /// Whether a `catch` offers a way on, instead of throwing again or returning the error.
-    pub(super) fn recovers(&self, handler: &CatchClause) -> bool {
-        let error = handler.param.as_ref().and_then(Pat::as_ident);
-        match handler.body.stmts.last() {
-            Some(Stmt::Throw(_)) => false,
-            Some(last @ Stmt::Return(_)) => {
-                error.is_none_or(|error| word_offsets(self.script.source(last), &error.sym).next().is_none())
-            }
-            _ => true,
-        }
+    pub(super) fn with_own_this(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.binds_this, true);
+        walk(self);
+        self.binds_this = outer;
     }
 
     pub(super) fn deferred(&mut self, walk: impl FnOnce(&mut Self)) {
@@ -87,17 +80,33 @@ impl Walker<'_> {
         );
     }
 
-    /// Whether the text has `name.toString()` or `${name}`, so that a local function is code for some page.
-    pub(super) fn is_made_text(&self, name: &str) -> bool {
-        let text = self.script.text.as_str();
-        let is_of_a_name = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
-        let names = || {
-            let before = text
-                .match_indices(".toString()")
-                .filter_map(|(at, _)| text[..at].rsplit(|each| !is_of_a_name(each)).next());
-            let inside = text.split("${").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-            before.chain(inside).map(Atom::from).collect()
-        };
-        self.depth > 0 && self.made_text.get_or_init(names).contains(&Atom::from(name))
+    /// Whether a function inside another is only turned into text. For one at the top level, all scripts decide.
+    pub(super) fn is_page_code(&self, name: &Ident) -> bool {
+        self.depth > 0 && self.made_text.get_or_init(|| page_code::only_made_text(self.script)).contains(&name.to_id())
+    }
+}
+
+/// Whether a `catch` offers a way on, instead of throwing again or returning the error.
+pub(super) fn recovers(handler: &CatchClause) -> bool {
+    match handler.body.stmts.last() {
+        Some(Stmt::Throw(_)) => false,
+        Some(last @ Stmt::Return(_)) => {
+            let names = handler.param.iter().flat_map(bound_names).map(Ident::to_id).collect();
+            let mut search = NameSearch { names, is_found: false };
+            last.visit_with(&mut search);
+            !search.is_found
+        }
+        _ => true,
+    }
+}
+
+struct NameSearch {
+    names: Vec<Id>,
+    is_found: bool,
+}
+
+impl Visit for NameSearch {
+    fn visit_ident(&mut self, name: &Ident) {
+        self.is_found |= self.names.contains(&name.to_id());
     }
 }
