@@ -9,9 +9,9 @@ use swc_atoms::Atom;
 use swc_common::util::take::Take;
 use swc_common::{DUMMY_SP, GLOBALS, Globals, Mark};
 use swc_ecma_ast::{
-    CallExpr, Callee, ClassDecl, Decl, DefaultDecl, ExportSpecifier, Expr, FnDecl, Id, Ident, IdentName, KeyValueProp,
-    Module, ModuleDecl, ModuleExportName, ModuleItem, ObjectLit, Prop, PropName, SeqExpr, Stmt, Str, TaggedTpl,
-    VarDeclKind,
+    CallExpr, Callee, ClassDecl, CondExpr, Decl, DefaultDecl, ExportSpecifier, Expr, FnDecl, Id, Ident, IdentName,
+    KeyValueProp, Module, ModuleDecl, ModuleExportName, ModuleItem, ObjectLit, Prop, PropName, SeqExpr, Stmt, Str,
+    TaggedTpl, VarDeclKind,
 };
 use swc_ecma_transforms_base::{fixer::fixer, hygiene::hygiene, resolver};
 use swc_ecma_transforms_typescript::{Config, typescript};
@@ -27,6 +27,7 @@ use crate::parse::modules::imported_name;
 use crate::parse::script::{self, Grammar, Script, span_of};
 use crate::parse::syntax::{bound_names, string_of, unwrapped};
 use crate::parse::usage::declaration_of;
+use crate::text::Span;
 
 /// Exports `data` as the default, and each of its keys by name, as bundlers do.
 const JSON_EXPORTS: &str = r#"const keys = typeof data === "object" && !Array.isArray(data) ? Object.keys(data ?? {}) : [];
@@ -89,7 +90,7 @@ impl<'a> Body<'a> {
             };
         }
 
-        let loads = script.usage().loads.iter().map(|load| (load.call.start, load.specifier.clone())).collect();
+        let loads = script.usage().loads.iter().map(|load| (load.span, load.specifier.clone())).collect();
         let mut rewriter = Rewriter {
             program,
             script,
@@ -188,8 +189,8 @@ struct Rewriter<'p, 'a> {
     script: &'a Script,
     is_acyclic: bool,
     body: Body<'a>,
-    /// What each `import()` loads, by the offset of the call.
-    loads: FxHashMap<usize, Atom>,
+    /// What each `import()` loads, by the place of its path.
+    loads: FxHashMap<Span, Atom>,
     /// The position of each script in `body.needs`.
     positions: FxHashMap<&'a str, usize>,
     /// For each imported name: the variable of its module, and the export unless it is the whole module.
@@ -369,6 +370,29 @@ impl<'a> Rewriter<'_, 'a> {
         )
     }
 
+    /// What takes the place of an `import()` that names a script of the skill.
+    fn dynamic_import(&mut self, call: &CallExpr) -> Option<Expr> {
+        let path = unwrapped(&call.args.first().filter(|_| call.callee.is_import())?.expr);
+
+        // `import(a ? b : c)` becomes `a ? import(b) : import(c)`.
+        if let Expr::Cond(choice) = path {
+            let import_of = |branch: &Expr| {
+                let mut call = call.clone();
+                call.args[0] = branch.clone().as_arg();
+                Box::new(Expr::from(call))
+            };
+            return Some(
+                CondExpr { cons: import_of(&choice.cons), alt: import_of(&choice.alt), ..choice.clone() }.into(),
+            );
+        }
+
+        let specifier = self.loads.get(&span_of(path))?.clone();
+        let module = self.need(&Str::from(specifier), false)?;
+        let is_json_module = call.args.len() > 1 && self.body.needs[module].is_json();
+        let position = self.own(format_args!("at{module}"));
+        Some(self.own("load").as_call(DUMMY_SP, vec![position.as_arg(), is_json_module.as_arg()]))
+    }
+
     /// An imported function is called without a `this`.
     fn unbind(&self, callee: &mut Expr) {
         if unwrapped(callee).as_ident().is_some_and(|name| self.imported.contains_key(&name.to_id())) {
@@ -383,6 +407,11 @@ fn access(module: &Ident, name: Option<&str>) -> String {
 
 impl VisitMut for Rewriter<'_, '_> {
     fn visit_mut_expr(&mut self, expr: &mut Expr) {
+        if let Expr::Call(call) = expr
+            && let Some(linked) = self.dynamic_import(call)
+        {
+            *expr = linked;
+        }
         match expr.as_ident().and_then(|name| self.imported_value(name)) {
             Some(value) => *expr = value,
             None => expr.visit_mut_children_with(self),
@@ -399,12 +428,7 @@ impl VisitMut for Rewriter<'_, '_> {
     }
 
     fn visit_mut_call_expr(&mut self, call: &mut CallExpr) {
-        let source = if call.callee.is_import() { self.loads.get(&span_of(call).start).cloned() } else { None };
-        if let Some(module) = source.and_then(|source| self.need(&Str::from(source), false)) {
-            let is_json_module = call.args.len() > 1 && self.body.needs[module].is_json();
-            call.callee = self.own("load").as_callee();
-            call.args = vec![self.own(format_args!("at{module}")).as_arg(), is_json_module.as_arg()];
-        } else if let Callee::Expr(callee) = &mut call.callee {
+        if let Callee::Expr(callee) = &mut call.callee {
             self.unbind(callee);
         }
         call.visit_mut_children_with(self);

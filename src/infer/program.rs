@@ -240,18 +240,17 @@ impl<'a> Program<'a> {
 
     /// What `export *` brings. TypeScript takes the first of two types; JavaScript takes neither of two values.
     fn starred(&self, id: ScopeId, name: &str, meaning: Meaning, asked: &mut Asked<'a>) -> Found<'a> {
-        let scope = self.scope(id);
-        let (mut first, mut failure) = (None::<(&Script, Symbol<'a>)>, Ok(Vec::new()));
-        for star in self.stars_to_ask(id, name, meaning) {
-            let found = self
-                .import(scope.script, &star.src, meaning)
-                .and_then(|script| Ok((script, self.export_within(self.module_scope(script), name, meaning, asked)?)));
-            match (found, &first) {
-                (Err(unresolved), _) => failure = Err(unresolved),
-                (Ok((_, symbol)), _) if symbol.is_empty() => {}
-                (Ok((_, symbol)), _) if meaning != Meaning::Runtime => return Ok(symbol),
-                (Ok(found), None) => first = Some(found),
-                (Ok((script, symbol)), Some((earlier, known))) if symbol[0].is_another_value_than(&known[0]) => {
+        let index = self.star_index(id, meaning);
+        let mut failure = index.unresolved.clone();
+        let mut first: Option<(&Script, Symbol<'a>)> = None;
+
+        for &script in index.modules_to_ask(name) {
+            match (self.export_within(self.module_scope(script), name, meaning, asked), &first) {
+                (Err(unresolved), _) => failure = Some(unresolved),
+                (Ok(symbol), _) if symbol.is_empty() => {}
+                (Ok(symbol), _) if meaning != Meaning::Runtime => return Ok(symbol),
+                (Ok(symbol), None) => first = Some((script, symbol)),
+                (Ok(symbol), Some((earlier, known))) if symbol[0].is_another_value_than(&known[0]) => {
                     asked.clash = Some([earlier, script])
                 }
                 _ => {}
@@ -260,7 +259,12 @@ impl<'a> Program<'a> {
                 return Ok(Vec::new());
             }
         }
-        first.map_or(failure, |(_, symbol)| Ok(symbol))
+
+        match (first, failure) {
+            (Some((_, symbol)), _) => Ok(symbol),
+            (None, Some(unresolved)) => Err(unresolved),
+            (None, None) => Ok(Vec::new()),
+        }
     }
 
     fn path_within(&self, scope: ScopeId, steps: &[&str], meaning: Meaning, asked: &mut Asked<'a>) -> Found<'a> {

@@ -33,6 +33,8 @@ pub struct Usage {
     pub proposals: Vec<(Span, &'static str)>,
     pub lookups: Vec<Lookup>,
     pub absent: Vec<AbsentUse>,
+    /// Each `name.key` of a top-level name that must exist, because it is called or its own member is read.
+    pub needed_members: Vec<Use>,
     /// Each `this` outside all functions whose member is used. It is `undefined` in a module.
     pub top_level_this: Vec<(Span, Setting)>,
     /// The globals that it asks for with `typeof`.
@@ -57,8 +59,8 @@ pub struct Lookup {
 }
 
 pub enum Sought {
-    /// `import()` of a value that is not known.
-    ComputedModule { is_relative: bool },
+    /// `import()` of a value that is not known. It may start with a constant of another file.
+    ComputedModule { is_relative: bool, start: Option<Box<Expr>> },
     /// `new URL('./a', import.meta.url)` or `import.meta.resolve('./a')`.
     SiblingFile,
     /// `fetch('/a')` or `new URL('a')`.
@@ -134,16 +136,12 @@ pub struct Call {
     pub arguments: Vec<Option<Access>>,
     /// The first argument, kept for the functions that read a file of the skill.
     pub file: Option<Box<Expr>>,
-    /// Whether it has `?.`.
-    pub is_optional: bool,
     pub setting: Setting,
 }
 
 pub struct Load {
     pub specifier: Atom,
     pub span: Span,
-    /// The whole call, where `span` is its argument.
-    pub call: Span,
     pub is_require: bool,
     pub setting: Setting,
 }

@@ -10,6 +10,8 @@ import { folderWith, shell, skillFile } from './support.mjs';
 const tool = (imports, value) => `${imports}\nexport async function run() { return [{ type: 'json', data: ${value} }]; }\n`;
 const logs = (name, rest = '') => `import { log } from './log.js';\n${rest}\nlog.push('${name}');\n`;
 
+const many = Array.from({ length: 2500 }, (_, index) => `n${index}`);
+
 const cases = {
   'helpers with clashing names': {
     'tool.ts': tool(`import { value as a, Box as A } from './lib/a.js'; import * as b from './lib/b.js'; const value = 0, JSON = 1, modules = 2;`, `[a(), b.value(), value, JSON, modules, A.name, b.Box.name, b.value.name, { a }.a === a]`),
@@ -66,7 +68,7 @@ const cases = {
     'lib/old.js': `await 0; export const arrow = () => typeof this; (function (root) { root.Old = { kind: typeof root.fetch }; })(this || globalThis);`,
   },
   'imports of constants': {
-    'tool.ts': '\uFEFF' + tool(`const FOLDER = './lib', PATH = \`\${FOLDER}/a.js\` as const; const b = () => { const name = 'b'; return import(FOLDER + '/' + name + '.js'); };`, `[(await import(PATH as string)).a, (await b()).b]`),
+    'tool.ts': '\uFEFF' + tool(`const FOLDER = './lib', PATH = \`\${FOLDER}/a.js\` as const; const b = () => { const name = 'b'; return import(FOLDER + '/' + name + '.js'); };`, `[(await import(PATH as string)).a, (await b()).b, await import(PATH ? './lib/b.js' : PATH), await import(!PATH ? PATH : 'data:text/javascript,export default 4')]`),
     'lib/a.js': 'export const a = 1;',
     'lib/b.js': 'export const b = 2;',
   },
@@ -74,6 +76,11 @@ const cases = {
     'tool.js': tool(`import * as data from './lib/data.json' with { type: 'json' }; import none from './lib/none.json' with { type: 'json' };`, `[data.default, none, await import('./lib/data.json', { with: { type: 'json' } })]`),
     'lib/data.json': '{ "default": 1, "other": 2 }',
     'lib/none.json': 'null',
+  },
+  'thousands of modules behind a barrel': {
+    'tool.js': tool(`import { ${many} } from './lib/index.js';`, `[${many}]`),
+    'lib/index.js': many.map((name) => `export * from './${name}.js';`).join('\n'),
+    ...Object.fromEntries(many.map((name) => [`lib/${name}.js`, `export const ${name} = '${name}';`])),
   },
   'declarations that leave no code': {
     'tool.ts': tool(`import { one } from './lib/a.js'; declare const enum Level { Low, High = 5 } declare namespace Box { type Size = number; } class Box {}`, `[one, Level.Low, Level.High, Box.name]`),

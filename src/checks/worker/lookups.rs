@@ -29,14 +29,18 @@ pub fn dead_ends<'a>(
     let mut findings = Vec::new();
     for &script in scripts {
         for lookup in &script.usage().lookups {
-            let leads_nowhere = match &lookup.sought {
+            if !reached.must_work(script, &lookup.setting) {
+                continue;
+            }
+
+            match &lookup.sought {
                 // A script's own `fetch` may answer any address.
-                Sought::RelativeAddress | Sought::AddressStartingWith(_) if provided.contains("fetch") => false,
-                Sought::AddressStartingWith(start) => addresses.is_relative(script, start),
-                _ => true,
-            };
-            if leads_nowhere && reached.must_work(script, &lookup.setting) {
-                findings.push(dead_end(script, lookup));
+                Sought::RelativeAddress | Sought::AddressStartingWith(_) if provided.contains("fetch") => {}
+                Sought::AddressStartingWith(start) if !addresses.is_relative(script, start) => {}
+                Sought::ComputedModule { start: Some(start), .. } if addresses.is_relative(script, start) => {
+                    findings.push(dead_end(script, lookup).severity(Severity::Error));
+                }
+                _ => findings.push(dead_end(script, lookup)),
             }
         }
     }
@@ -71,12 +75,12 @@ fn dead_end(script: &Script, lookup: &Lookup) -> Finding {
     const IMPORT_HELP: &str = "Import each module by a literal path, and read other files with `context.readAsset`.";
 
     let (severity, message, help) = match lookup.sought {
-        Sought::SiblingFile | Sought::ComputedModule { is_relative: true } => (
+        Sought::SiblingFile | Sought::ComputedModule { is_relative: true, .. } => (
             Severity::Warning,
             "This looks for a file beside the script, but a tool runs as one module that has no folder.",
             IMPORT_HELP,
         ),
-        Sought::ComputedModule { is_relative: false } => (
+        Sought::ComputedModule { is_relative: false, .. } => (
             Severity::Warning,
             "This import's path is no literal or string constant of this file, so the module cannot be packed with the tool.",
             IMPORT_HELP,

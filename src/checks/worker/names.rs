@@ -53,7 +53,7 @@ pub fn undefined<'a>(
 
 /// The globals of other platforms count, because `unavailable-global` reports those.
 fn exists(name: &str, provided: &ProvidedGlobals<'_>) -> bool {
-    name == "arguments" || is_worker_global(name) || platform_of(name).is_some() || provided.may_contain(name)
+    is_worker_global(name) || platform_of(name).is_some() || provided.may_contain(name)
 }
 
 fn undeclared<'a>(program: &Program<'a>, script: &'a Script, read: &Use, is_tool: bool) -> Finding {
@@ -129,14 +129,14 @@ fn import_without_value<'a>(
     None
 }
 
-/// Calls of `helpers.name()`, where the module has no such export.
+/// `helpers.name()` or `helpers.name.key`, where the module has no such export.
 fn missing_exports<'a>(program: &Program<'a>, script: &'a Script, reached: &Reached<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
 
-    for call in &script.usage().calls {
-        let (root, Some(member)) = (&call.callee.root, call.callee.first_key()) else { continue };
-        let is_tested = call.is_optional || call.setting.conditions.iter().any(|test| test.access.root.sym == root.sym);
-        if is_tested || !reached.must_work(script, &call.setting) {
+    for needed in &script.usage().needed_members {
+        let (root, Some(member)) = (&needed.access.root, needed.access.first_key()) else { continue };
+        let is_tested = needed.setting.conditions.iter().any(|test| test.access.root.sym == root.sym);
+        if is_tested || !reached.must_work(script, &needed.setting) {
             continue;
         }
 

@@ -1,19 +1,25 @@
-//! Which `export *` of a module can bring a name, so that a barrel file is not searched anew for each name.
+//! Where the `export *` of a module find each name, so that a barrel file is not searched anew for every name.
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use swc_ecma_ast::ExportAll;
 
-use super::{Program, purpose_of};
+use super::{Program, Unresolved, purpose_of};
 use crate::infer::scope::{Meaning, ScopeId};
+use crate::parse::script::Script;
 
-/// Positions in a module's list of `export *`.
 #[derive(Default)]
 pub(super) struct StarIndex<'a> {
-    by_name: FxHashMap<&'a str, Vec<usize>>,
-    /// The last that leads to a package or a broken file, and so may bring any name.
-    unknown: Option<usize>,
+    by_name: FxHashMap<&'a str, Sources<'a>>,
+    /// An `export *` that leads to a package or a broken file, and so may bring any name.
+    pub(super) unresolved: Option<Unresolved>,
+}
+
+struct Sources<'a> {
+    /// The module that lists the name, unless several do.
+    only_home: Option<&'a Script>,
+    /// The modules that the barrel itself names and that lead to the name, in the order of the file.
+    entries: Vec<&'a Script>,
 }
 
 impl<'a> StarIndex<'a> {
@@ -21,41 +27,36 @@ impl<'a> StarIndex<'a> {
         self.by_name.keys().copied()
     }
 
-    fn add(&mut self, name: &'a str, position: usize) {
-        let positions = self.by_name.entry(name).or_default();
-        if positions.last() != Some(&position) {
-            positions.push(position);
+    pub(super) fn modules_to_ask(&self, name: &str) -> &[&'a Script] {
+        match self.by_name.get(name) {
+            Some(Sources { only_home: Some(home), .. }) => std::slice::from_ref(home),
+            // One home may hide or clash with another on the way, so the way is walked.
+            Some(sources) => &sources.entries,
+            None => &[],
+        }
+    }
+
+    fn add(&mut self, name: &'a str, home: &'a Script, entry: &'a Script) {
+        let sources = self.by_name.entry(name).or_insert(Sources { only_home: Some(home), entries: Vec::new() });
+        if sources.only_home.is_some_and(|known| !std::ptr::eq(known, home)) {
+            sources.only_home = None;
+        }
+        if sources.entries.last().is_none_or(|&last| !std::ptr::eq(last, entry)) {
+            sources.entries.push(entry);
         }
     }
 }
 
 impl<'a> Program<'a> {
-    /// The `export *` of a module that may bring `name`, in the order of the file.
-    pub(super) fn stars_to_ask(&self, id: ScopeId, name: &str, meaning: Meaning) -> Vec<&'a ExportAll> {
-        let scope = self.scope(id);
-
-        // An index for each link of a long chain would list all the names behind it again.
-        if scope.stars.len() <= 2 {
-            return scope.stars.iter().copied().filter(|star| passes_on(star, meaning)).collect();
-        }
-
-        let index = self.star_index(id, meaning);
-        let mut positions = index.by_name.get(name).cloned().unwrap_or_default();
-        positions.extend(index.unknown);
-        positions.sort_unstable();
-        positions.dedup();
-        positions.into_iter().map(|position| scope.stars[position]).collect()
-    }
-
-    pub(super) fn star_index(&self, id: ScopeId, meaning: Meaning) -> Rc<StarIndex<'a>> {
-        let key = (id, purpose_of(meaning));
+    pub(super) fn star_index(&self, barrel: ScopeId, meaning: Meaning) -> Rc<StarIndex<'a>> {
+        let key = (barrel, purpose_of(meaning));
         if let Some(known) = self.star_indexes.borrow().get(&key) {
             return known.clone();
         }
 
         let mut index = StarIndex::default();
-        for position in 0..self.scope(id).stars.len() {
-            self.index_star(&mut index, id, position, meaning);
+        for entry in self.starred_modules(barrel, meaning, &mut index) {
+            self.index_entry(&mut index, barrel, entry, meaning);
         }
 
         let index = Rc::new(index);
@@ -63,36 +64,44 @@ impl<'a> Program<'a> {
         index
     }
 
-    /// Adds the names of every module that one `export *` leads to.
-    fn index_star(&self, index: &mut StarIndex<'a>, barrel: ScopeId, position: usize, meaning: Meaning) {
+    /// Adds the names of `entry`, and of every module that its own `export *` lead to.
+    fn index_entry(&self, index: &mut StarIndex<'a>, barrel: ScopeId, entry: &'a Script, meaning: Meaning) {
         let mut seen = FxHashSet::from_iter([barrel]);
-        let mut pending = vec![(self.script(barrel), self.scope(barrel).stars[position])];
+        let mut pending = vec![entry];
 
-        while let Some((importer, star)) = pending.pop() {
-            if !passes_on(star, meaning) {
-                continue;
-            }
-            let Ok(script) = self.import(importer, &star.src, meaning) else {
-                index.unknown = Some(position);
-                continue;
-            };
-            let id = self.module_scope(script);
+        while let Some(home) = pending.pop() {
+            let id = self.module_scope(home);
             if !seen.insert(id) {
                 continue;
             }
 
             let scope = self.scope(id);
             for &name in scope.exports.keys() {
-                index.add(name, position);
+                index.add(name, home, entry);
             }
             if meaning != Meaning::Runtime {
-                scope.names_in_jsdoc().for_each(|name| index.add(name, position));
+                for name in scope.names_in_jsdoc() {
+                    index.add(name, home, entry);
+                }
             }
-            pending.extend(scope.stars.iter().map(|&star| (script, star)));
+            pending.extend(self.starred_modules(id, meaning, index));
         }
     }
-}
 
-fn passes_on(star: &ExportAll, meaning: Meaning) -> bool {
-    !star.type_only || meaning != Meaning::Runtime
+    /// The modules that a module's `export *` name. One that cannot be read is noted in `index`.
+    fn starred_modules(&self, id: ScopeId, meaning: Meaning, index: &mut StarIndex<'a>) -> Vec<&'a Script> {
+        let scope = self.scope(id);
+        let mut modules = Vec::new();
+
+        for star in &scope.stars {
+            if star.type_only && meaning == Meaning::Runtime {
+                continue;
+            }
+            match self.import(scope.script, &star.src, meaning) {
+                Ok(module) => modules.push(module),
+                Err(unresolved) => index.unresolved = Some(unresolved),
+            }
+        }
+        modules
+    }
 }

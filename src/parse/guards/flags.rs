@@ -236,6 +236,8 @@ impl Visit for Collector<'_, '_> {
         let is_test = self.test_of(&assignment.right) != Test::Unrelated;
 
         if let Some(name) = unwrapped(&target).as_ident().map(|name| name.to_id()) {
+            self.assigned.insert(name.clone());
+
             // `if (typeof window !== 'undefined') inPage = true;`
             if is_test || self.depends_on_platform && self.unset.contains(&name) {
                 self.guards.named.insert(name, Test::Guard);

@@ -12,8 +12,8 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{
     ArrowExpr, AssignExpr, AssignTarget, AutoAccessor, BinaryOp, Callee, Class, ClassDecl, ClassMember, ClassProp,
     Decl, Decorator, DefaultDecl, Expr, ExprOrSpread, FnDecl, ForHead, ForOfStmt, Function, Id, IfStmt, MethodKind,
-    MethodProp, ModuleDecl, ModuleItem, NewExpr, Pat, Prop, SimpleAssignTarget, Stmt, SwitchStmt, TryStmt,
-    TsEnumMember, TsExprWithTypeArgs, TsInterfaceDecl, TsType, UnaryOp, UsingDecl, VarDecl, VarDeclarator, WhileStmt,
+    MethodProp, ModuleDecl, ModuleItem, NewExpr, Pat, Prop, SimpleAssignTarget, Stmt, SwitchStmt, TryStmt, TsEnumDecl,
+    TsExprWithTypeArgs, TsInterfaceDecl, TsType, UnaryOp, UsingDecl, VarDecl, VarDeclarator, WhileStmt,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
@@ -87,6 +87,12 @@ impl Walker<'_> {
                     );
                     self.declaration = variable.name.as_ident().filter(|_| is_inert).map(|name| name.sym.clone());
                     variable.visit_with(self);
+
+                    // What other files do with `export const env = import.meta.env` is not followed.
+                    if let (ModuleItem::ModuleDecl(_), Some(value)) = (item, &variable.init) {
+                        self.tested.remove(&span_of(unwrapped(value)));
+                        self.taken(value);
+                    }
                 }
                 return;
             }
@@ -104,6 +110,10 @@ impl Walker<'_> {
     }
 
     fn read(&mut self, access: Access, span: Span) {
+        // swc takes a function's `arguments` for a global.
+        if self.binds_this && access.root.sym == "arguments" {
+            return;
+        }
         self.usage.reads.push(Use { access, span, setting: self.setting.clone() });
     }
 
@@ -180,7 +190,7 @@ impl Walker<'_> {
 
         let Some(callee) = Access::of(callee) else { return };
         if callee.steps.is_empty() && callee.root.sym == "require" && self.script.is_global(&callee.root) {
-            self.load(span, first, true);
+            self.load(first, true);
         }
         let reads_file =
             FILE_READERS.iter().any(|(reader, _)| callee.last_key().unwrap_or(&callee.root.sym) == *reader)
@@ -188,13 +198,7 @@ impl Walker<'_> {
         let file = first.filter(|_| reads_file).map(|argument| Box::new(argument.clone()));
         let arguments =
             arguments.iter().map(|argument| Access::of(&argument.expr).filter(|_| argument.spread.is_none())).collect();
-        self.usage.calls.push(Call {
-            callee,
-            arguments,
-            file,
-            is_optional: call.is_opt_chain(),
-            setting: self.setting.clone(),
-        });
+        self.usage.calls.push(Call { callee, arguments, file, setting: self.setting.clone() });
     }
 
     /// Walks `a.b[c].d` as one read, with the expressions in its brackets.
@@ -261,7 +265,7 @@ impl Visit for Walker<'_> {
                 return self.with_catch(callee, arguments);
             }
             Expr::Call(call) if matches!(call.callee, Callee::Import(_)) => {
-                self.load(span_of(call), call.args.first().map(|argument| &*argument.expr), false)
+                self.load(call.args.first().map(|argument| &*argument.expr), false)
             }
             Expr::Call(_) | Expr::OptChain(_) => self.call(expr),
             _ => {}
@@ -392,7 +396,7 @@ impl Visit for Walker<'_> {
     }
 
     fn visit_try_stmt(&mut self, attempt: &TryStmt) {
-        let is_caught = attempt.handler.as_ref().is_some_and(|handler| setting::recovers(handler));
+        let is_caught = attempt.handler.as_ref().is_some_and(setting::recovers);
         self.within(|setting| setting.is_caught |= is_caught, |walker| attempt.block.visit_with(walker));
         attempt.handler.visit_with(self);
         attempt.finalizer.visit_with(self);
@@ -444,11 +448,17 @@ impl Visit for Walker<'_> {
     }
 
     /// A member may name the others, which swc takes for globals.
-    fn visit_ts_enum_member(&mut self, member: &TsEnumMember) {
+    fn visit_ts_enum_decl(&mut self, enumeration: &TsEnumDecl) {
+        let members: FxHashSet<&Atom> =
+            enumeration.members.iter().filter_map(|member| Some(&member.id.as_ident()?.sym)).collect();
+
         let earlier = self.usage.reads.len();
-        member.visit_children_with(self);
+        enumeration.visit_children_with(self);
         for read in &mut self.usage.reads[earlier..] {
-            read.setting.is_guarded |= read.access.steps.is_empty() && self.script.is_global(&read.access.root);
+            let name = &read.access.root;
+            // A bare name may also be a member of another block of the same enum.
+            let is_member = members.contains(&name.sym) || read.access.steps.is_empty();
+            read.setting.is_guarded |= is_member && self.script.is_global(name);
         }
     }
 

@@ -159,7 +159,7 @@ pub fn loads_subcommands(program: &Program<'_>, path: &str) -> bool {
     let Some(script) = modules.get(path) else { return false };
 
     let mut lookups = script.usage().lookups.iter();
-    lookups.any(|lookup| matches!(lookup.sought, Sought::ComputedModule { is_relative: true }))
+    lookups.any(|lookup| matches!(lookup.sought, Sought::ComputedModule { is_relative: true, .. }))
         && is_program(program, script)
 }
 

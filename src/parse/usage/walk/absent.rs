@@ -1,12 +1,12 @@
-//! Records the uses of members that are `undefined` in a Worker, such as `import.meta.env`.
+//! Records the uses of values that may be `undefined` in a Worker, such as `import.meta.env`.
 
 use swc_ecma_ast::{BinaryOp, Expr, UnaryOp};
 
 use super::Walker;
 use crate::parse::guards::AbsentMember;
 use crate::parse::script::span_of;
-use crate::parse::syntax::unwrapped;
-use crate::parse::usage::{AbsentUse, Access};
+use crate::parse::syntax::{as_named_member, unwrapped};
+use crate::parse::usage::{AbsentUse, Access, Use};
 
 impl Walker<'_> {
     /// Notes a value that throws if it is `undefined`: the `a` of `a.b`, `a()`, `new a()` or `const { b } = a`.
@@ -17,6 +17,13 @@ impl Walker<'_> {
 
         if self.is_top_level_this(value) && !self.tests_this {
             self.usage.top_level_this.push((span_of(value), self.setting.clone()));
+        }
+
+        if let Some((root, key)) = as_named_member(value)
+            && self.script.is_top_level(root.ctxt)
+        {
+            let access = Access { root: root.clone(), steps: vec![Some(key)] };
+            self.usage.needed_members.push(Use { access, span: span_of(value), setting: self.setting.clone() });
         }
 
         // `globalThis.document.title` fails as `document.title` does.

@@ -79,16 +79,26 @@ impl Walker<'_> {
     }
 
     /// Records `import(argument)` or `require(argument)`.
-    pub(super) fn load(&mut self, call: Span, argument: Option<&Expr>, is_require: bool) {
+    pub(super) fn load(&mut self, argument: Option<&Expr>, is_require: bool) {
         let Some(argument) = argument else { return };
+        if let Expr::Cond(choice) = unwrapped(argument)
+            && !is_require
+        {
+            for (branch, outcome) in [(&choice.cons, true), (&choice.alt, false)] {
+                self.under(&choice.test, outcome, |walker| walker.load(Some(branch), false));
+            }
+            return;
+        }
+
         let text = self.known_text(argument);
-        let span = span_of(argument);
+        let span = span_of(unwrapped(argument));
 
         if text.is_complete {
             let setting = self.setting.clone();
-            self.usage.loads.push(Load { specifier: text.start.into(), span, call, is_require, setting });
+            self.usage.loads.push(Load { specifier: text.start.into(), span, is_require, setting });
         } else if !is_require && !text.start.starts_with("data:") && !text.start.starts_with("blob:") {
-            self.look_up(span, Sought::ComputedModule { is_relative: text.start.starts_with('.') });
+            let start = self.top_level_start(argument);
+            self.look_up(span, Sought::ComputedModule { is_relative: text.start.starts_with('.'), start });
         }
     }
 
@@ -127,10 +137,17 @@ impl Walker<'_> {
             return self.look_up(span_of(address), Sought::RelativeAddress);
         }
 
-        let start = first_part(address);
-        if text.start.is_empty() && Access::of(start).is_some_and(|access| self.script.is_top_level(access.root.ctxt)) {
-            self.look_up(span_of(address), Sought::AddressStartingWith(Box::new(start.clone())));
+        if text.start.is_empty()
+            && let Some(start) = self.top_level_start(address)
+        {
+            self.look_up(span_of(address), Sought::AddressStartingWith(start));
         }
+    }
+
+    /// The first part of a string, if that is a top-level name or its member.
+    fn top_level_start(&self, text: &Expr) -> Option<Box<Expr>> {
+        let start = first_part(text);
+        self.script.is_top_level(Access::of(start)?.root.ctxt).then(|| Box::new(start.clone()))
     }
 
     /// `location`, `location.href` or `location.origin`, which in a Worker made from a blob name no server.

@@ -21,9 +21,14 @@ impl Walker<'_> {
 
     /// Walks what runs only if `test` comes out as `outcome`.
     pub(super) fn when(&mut self, test: &Expr, outcome: bool, node: &impl VisitWith<Self>) {
+        self.under(test, outcome, |walker| node.visit_with(walker));
+    }
+
+    pub(super) fn under(&mut self, test: &Expr, outcome: bool, walk: impl FnOnce(&mut Self)) {
+        let is_shielded = self.guards.shields(test, outcome);
         let outer = self.setting.conditions.len();
         self.note_conditions(test, outcome);
-        self.branch(self.guards.shields(test, outcome), node);
+        self.within(|setting| setting.is_guarded |= is_shielded, walk);
         self.setting.conditions.truncate(outer);
     }
 
