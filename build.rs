@@ -1,6 +1,9 @@
 //! Turns the host facts in `rules/` into constants, so that no run has to parse them.
 
-#![allow(clippy::disallowed_methods, reason = "a build script reads and writes files")]
+#![allow(
+    clippy::disallowed_methods,
+    reason = "a build script reads and writes files"
+)]
 
 use std::error::Error;
 use std::path::Path;
@@ -28,7 +31,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut hosts = String::new();
     for id in HOSTS {
         let facts = read(&format!("rules/hosts/{id}.toml"))?;
-        let fields: String = facts.iter().map(|(name, value)| format!("{name}: {},\n", field(name, value))).collect();
+        let fields: String = facts
+            .iter()
+            .map(|(name, value)| format!("{name}: {},\n", field(name, value)))
+            .collect();
         hosts += &format!("Host {{ id: {id:?}, {fields} ..Host::BLANK }},\n");
     }
     let meanings = table(&read("rules/keys.toml")?.into(), text, literal);
@@ -38,12 +44,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         /// What each header key means, for editors.
         pub static KEY_MEANINGS: Table<&str, &str> = {meanings};"
     );
-    Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("hosts.rs"), code)?)
+    Ok(std::fs::write(
+        Path::new(&std::env::var("OUT_DIR")?).join("hosts.rs"),
+        code,
+    )?)
 }
 
 fn read(path: &str) -> Result<Table, Box<dyn Error>> {
     println!("cargo::rerun-if-changed={path}");
-    Ok(std::fs::read_to_string(path)?.parse().map_err(|error| format!("{path}: {error}"))?)
+    Ok(std::fs::read_to_string(path)?
+        .parse()
+        .map_err(|error| format!("{path}: {error}"))?)
 }
 
 /// A misspelt name or a value of the wrong type gives code that does not compile.
@@ -61,17 +72,29 @@ fn field(name: &str, value: &Value) -> String {
 }
 
 fn table(entries: &Value, key: fn(&str) -> String, value: fn(&Value) -> String) -> String {
-    let Value::Table(entries) = entries else { return literal(entries) };
-    let entries: String = entries.iter().map(|(name, entry)| format!("({}, {}),\n", key(name), value(entry))).collect();
+    let Value::Table(entries) = entries else {
+        return literal(entries);
+    };
+    let entries: String = entries
+        .iter()
+        .map(|(name, entry)| format!("({}, {}),\n", key(name), value(entry)))
+        .collect();
     format!("Table(&[{entries}])")
 }
 
 fn limit(value: &Value) -> String {
-    format!("Limit {{ max: {}, past: {} }}", literal(&value["max"]), outcome(&value["past"]))
+    format!(
+        "Limit {{ max: {}, past: {} }}",
+        literal(&value["max"]),
+        outcome(&value["past"])
+    )
 }
 
 fn key_type(value: &Value) -> String {
-    value.as_str().map_or_else(|| format!("KeyType::Choice({})", literal(value)), |name| variant("KeyType", name))
+    value.as_str().map_or_else(
+        || format!("KeyType::Choice({})", literal(value)),
+        |name| variant("KeyType", name),
+    )
 }
 
 fn outcome(value: &Value) -> String {
@@ -80,7 +103,12 @@ fn outcome(value: &Value) -> String {
 
 fn variant(enumeration: &str, name: &str) -> String {
     let words = name.split('-').filter_map(|word| word.split_at_checked(1));
-    format!("{enumeration}::{}", words.map(|(first, rest)| first.to_uppercase() + rest).collect::<String>())
+    format!(
+        "{enumeration}::{}",
+        words
+            .map(|(first, rest)| first.to_uppercase() + rest)
+            .collect::<String>()
+    )
 }
 
 fn literal(value: &Value) -> String {
@@ -88,8 +116,14 @@ fn literal(value: &Value) -> String {
         Value::String(string) => text(string),
         Value::Integer(number) => number.to_string(),
         Value::Boolean(flag) => flag.to_string(),
-        Value::Array(items) => format!("&[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", ")),
-        other => format!("compile_error!({:?})", format!("a host fact cannot be a {}", other.type_str())),
+        Value::Array(items) => format!(
+            "&[{}]",
+            items.iter().map(literal).collect::<Vec<_>>().join(", ")
+        ),
+        other => format!(
+            "compile_error!({:?})",
+            format!("a host fact cannot be a {}", other.type_str())
+        ),
     }
 }
 

@@ -3,28 +3,25 @@
 //! The modules are layers, and each uses only those listed before it; `docs/architecture.md` describes them.
 //! The command line, the report and the bundle format are stable. This library's own interface is not.
 
-pub mod limits;
-pub mod parallel;
-pub mod paths;
-pub mod platform;
-pub mod text;
+pub mod base;
 
-pub mod credentials;
-pub mod diagnostic;
-pub mod rules;
+pub mod findings;
+
+pub mod tree;
+
+pub mod hosts;
 
 pub mod config;
-pub mod exclusions;
-pub mod gitignore;
-pub mod hosts;
-pub mod targets;
-pub mod tree;
 
 pub mod parse;
 
-pub mod json_schema;
+pub mod semantic;
+
+pub mod schema;
 
 pub mod infer;
+
+pub mod link;
 
 pub mod skill;
 
@@ -32,8 +29,9 @@ pub mod checks;
 
 pub mod engine;
 
-pub mod bundle;
 pub mod report;
+
+pub mod bundle;
 
 pub mod authoring;
 

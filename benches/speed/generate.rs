@@ -24,7 +24,11 @@ pub fn sentence(rng: &mut Rng) -> String {
             words[rng.usize(..words.len())].to_owned()
         }
     };
-    (0..rng.usize(8..22)).map(|_| word(rng)).collect::<Vec<String>>().join(" ") + "."
+    (0..rng.usize(8..22))
+        .map(|_| word(rng))
+        .collect::<Vec<String>>()
+        .join(" ")
+        + "."
 }
 
 pub fn page(rng: &mut Rng, bytes: usize) -> String {
@@ -32,10 +36,30 @@ pub fn page(rng: &mut Rng, bytes: usize) -> String {
     while page.len() < bytes {
         let _ = match rng.u8(..8) {
             0 => writeln!(page, "## {}\n", sentence(rng)),
-            1 => writeln!(page, "```bash\ntool run --input data/in{}.csv '{{\"limit\": 5}}'\n```\n", rng.u8(..)),
-            2 => writeln!(page, "- `option_{}`: {}\n- **Note**: {}\n", rng.u8(..), sentence(rng), sentence(rng)),
-            3 => writeln!(page, "| Name | Use |\n|---|---|\n| [site](https://example.com/a) | {} |\n", sentence(rng)),
-            _ => writeln!(page, "{} {} {}\n", sentence(rng), sentence(rng), sentence(rng)),
+            1 => writeln!(
+                page,
+                "```bash\ntool run --input data/in{}.csv '{{\"limit\": 5}}'\n```\n",
+                rng.u8(..)
+            ),
+            2 => writeln!(
+                page,
+                "- `option_{}`: {}\n- **Note**: {}\n",
+                rng.u8(..),
+                sentence(rng),
+                sentence(rng)
+            ),
+            3 => writeln!(
+                page,
+                "| Name | Use |\n|---|---|\n| [site](https://example.com/a) | {} |\n",
+                sentence(rng)
+            ),
+            _ => writeln!(
+                page,
+                "{} {} {}\n",
+                sentence(rng),
+                sentence(rng),
+                sentence(rng)
+            ),
         };
     }
     page
@@ -46,9 +70,20 @@ pub fn header(name: &str, description: &str) -> String {
 }
 
 pub fn tool(members: usize) -> String {
-    let kinds = ["string", "number[]", "'a' | 'b' | 'c'", "Partial<Point>", "Record<string, Point>"];
+    let kinds = [
+        "string",
+        "number[]",
+        "'a' | 'b' | 'c'",
+        "Partial<Point>",
+        "Record<string, Point>",
+    ];
     let members: String = (0..members)
-        .map(|number| format!("  /** Field {number}. */\n  field{number}?: {};\n", kinds[number % kinds.len()]))
+        .map(|number| {
+            format!(
+                "  /** Field {number}. */\n  field{number}?: {};\n",
+                kinds[number % kinds.len()]
+            )
+        })
         .collect();
     format!(
         "interface Point {{ x: number; y: number }}\nexport interface Input {{\n{members}}}\nexport function run(input: Input) {{\n  return [{{ type: 'text', text: `${{input.field0}}` }}];\n}}\n"
@@ -56,12 +91,21 @@ pub fn tool(members: usize) -> String {
 }
 
 pub fn skill(rng: &mut Rng, folder: &Path, pages: usize, has_tool: bool) {
-    let name = folder.file_name().expect("a skill has a name").to_string_lossy();
+    let name = folder
+        .file_name()
+        .expect("a skill has a name")
+        .to_string_lossy();
     let fault = if rng.u8(..20) == 0 { "Modes: " } else { "" };
-    let mut main = header(&name, &format!("{fault}{} {}", sentence(rng), sentence(rng))) + &page(rng, 6000);
+    let mut main = header(
+        &name,
+        &format!("{fault}{} {}", sentence(rng), sentence(rng)),
+    ) + &page(rng, 6000);
     for number in 0..pages {
         let _ = writeln!(main, "Read [page {number}](references/page-{number}.md).\n");
-        write(&folder.join(format!("references/page-{number}.md")), page(rng, 6000));
+        write(
+            &folder.join(format!("references/page-{number}.md")),
+            page(rng, 6000),
+        );
     }
     if has_tool {
         write(&folder.join("scripts/tool.ts"), tool(12));
@@ -69,7 +113,10 @@ pub fn skill(rng: &mut Rng, folder: &Path, pages: usize, has_tool: bool) {
         main += "Run `python scripts/work.py --all`.\n";
         write(
             &folder.join("scripts/work.py"),
-            page(rng, 5000).lines().flat_map(|line| ["# ", line, "\n"]).collect::<String>(),
+            page(rng, 5000)
+                .lines()
+                .flat_map(|line| ["# ", line, "\n"])
+                .collect::<String>(),
         );
     }
     write(&folder.join("SKILL.md"), main);
@@ -79,7 +126,12 @@ pub fn tree(seed: u64, folder: &Path, skills: usize) {
     let mut rng = Rng::with_seed(seed);
     for number in 0..skills {
         let (pages, has_tool) = ([0, 0, 0, 1, 3, 8][rng.usize(..6)], rng.u8(..20) == 0);
-        skill(&mut rng, &folder.join(format!("skill-{number}")), pages, has_tool);
+        skill(
+            &mut rng,
+            &folder.join(format!("skill-{number}")),
+            pages,
+            has_tool,
+        );
     }
 }
 
@@ -88,7 +140,10 @@ pub fn heavy_skill(rng: &mut Rng, folder: &Path, megabytes: usize) {
     skill(rng, folder, 2, false);
     for number in 0..megabytes {
         if number % 10 < 7 {
-            write(&folder.join(format!("assets/text-{number}.txt")), page(rng, 1_000_000));
+            write(
+                &folder.join(format!("assets/text-{number}.txt")),
+                page(rng, 1_000_000),
+            );
         } else {
             write(
                 &folder.join(format!("assets/picture-{number}.png")),
@@ -96,5 +151,8 @@ pub fn heavy_skill(rng: &mut Rng, folder: &Path, megabytes: usize) {
             );
         }
     }
-    write(&folder.join("SKILL.md"), header("heavy", "Holds much data."));
+    write(
+        &folder.join("SKILL.md"),
+        header("heavy", "Holds much data."),
+    );
 }

@@ -37,11 +37,22 @@ pub fn command(folder: &Path, words: &[&str], prepare: impl Fn()) -> Option<Meas
         String::from_utf8_lossy(&output.stderr)
     );
     let runs = (Duration::from_secs(2).as_micros() / first.as_micros().max(1)).clamp(3, 200);
-    let times = (0..runs).map(|_| Some(run(words, Stdio::null())?.0)).collect::<Option<Vec<_>>>()?;
-    let timed = run(&[&["/usr/bin/time", "-f", "%M"], words].concat(), Stdio::piped());
+    let times = (0..runs)
+        .map(|_| Some(run(words, Stdio::null())?.0))
+        .collect::<Option<Vec<_>>>()?;
+    let timed = run(
+        &[&["/usr/bin/time", "-f", "%M"], words].concat(),
+        Stdio::piped(),
+    );
     Some(Measured {
         median: median(times),
-        peak_memory: timed.and_then(|(_, output)| String::from_utf8_lossy(&output.stderr).lines().last()?.parse().ok()),
+        peak_memory: timed.and_then(|(_, output)| {
+            String::from_utf8_lossy(&output.stderr)
+                .lines()
+                .last()?
+                .parse()
+                .ok()
+        }),
     })
 }
 
@@ -53,21 +64,38 @@ pub fn edit(workspace: &Path, skill: &Path) -> Measured {
         .stdout(Stdio::piped())
         .spawn()
         .expect("the binary was built");
-    let (mut input, mut replies) =
-        server.stdin.take().zip(server.stdout.take().map(BufReader::new)).expect("both are piped");
+    let (mut input, mut replies) = server
+        .stdin
+        .take()
+        .zip(server.stdout.take().map(BufReader::new))
+        .expect("both are piped");
     let mut exchange = |message: Message, is_awaited: &dyn Fn(&Message) -> bool| {
         let start = Instant::now();
         message.write(&mut input).expect("the server listens");
-        while !is_awaited(&Message::read(&mut replies).ok().flatten().expect("the server answers")) {}
+        while !is_awaited(
+            &Message::read(&mut replies)
+                .ok()
+                .flatten()
+                .expect("the server answers"),
+        ) {}
         start.elapsed()
     };
-    let uri = |path: &Path| url::Url::from_file_path(path).expect("the path is absolute").to_string();
+    let uri = |path: &Path| {
+        url::Url::from_file_path(path)
+            .expect("the path is absolute")
+            .to_string()
+    };
     let (file, text) = (
         uri(&skill.join("SKILL.md")),
         std::fs::read_to_string(skill.join("SKILL.md")).expect("the skill was generated"),
     );
     exchange(
-        Request::new(1.into(), "initialize".into(), json!({ "rootUri": uri(workspace), "capabilities": {} })).into(),
+        Request::new(
+            1.into(),
+            "initialize".into(),
+            json!({ "rootUri": uri(workspace), "capabilities": {} }),
+        )
+        .into(),
         &|_| true,
     );
     let times = (0..200).map(|version| {
@@ -79,7 +107,10 @@ pub fn edit(workspace: &Path, skill: &Path) -> Measured {
     let median = median(times.collect());
     drop(input);
     let _ = server.wait();
-    Measured { median, peak_memory: None }
+    Measured {
+        median,
+        peak_memory: None,
+    }
 }
 
 fn median(mut times: Vec<Duration>) -> Duration {

@@ -2,7 +2,7 @@
 
 use crate::bundle::names::name_fault;
 use crate::checks::{is_valid_name, yaml_word};
-use crate::diagnostic::quoted;
+use crate::findings::quoted;
 use crate::tree::SKILL_FILE;
 
 const LONGEST_NAME: usize = 64;
@@ -20,7 +20,11 @@ pub enum Template {
 }
 
 pub fn files(name: &str, template: Template) -> Result<Vec<(&'static str, String)>, String> {
-    if !is_valid_name(name) || !name.is_ascii() || name.len() > LONGEST_NAME || name_fault(name).is_some() {
+    if !is_valid_name(name)
+        || !name.is_ascii()
+        || name.len() > LONGEST_NAME
+        || name_fault(name).is_some()
+    {
         return Err(format!(
             "{} is no name that every host and system takes; use 1 to {LONGEST_NAME} of the letters a to z, digits and single inner hyphens",
             quoted(name)
@@ -39,7 +43,10 @@ pub fn files(name: &str, template: Template) -> Result<Vec<(&'static str, String
         vec![
             main(include_str!("templates/webskill.md")),
             (path, script.to_owned()),
-            ("scripts/webskill.d.ts", include_str!("templates/webskill.d.ts").to_owned()),
+            (
+                "scripts/webskill.d.ts",
+                include_str!("templates/webskill.d.ts").to_owned(),
+            ),
         ]
     };
     Ok(match template {

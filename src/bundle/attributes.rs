@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
-use crate::paths;
+use crate::base::paths;
 
 pub const ATTRIBUTES: &str = ".skill-bundle/attributes.json";
 
@@ -20,7 +20,10 @@ impl Attributes {
     /// What a manifest claims.
     pub fn of(manifest: &Manifest) -> Self {
         let executable = manifest.files.iter().filter(|file| file.executable);
-        Self { name: manifest.name.clone(), executable: executable.map(|file| file.path.clone()).collect() }
+        Self {
+            name: manifest.name.clone(),
+            executable: executable.map(|file| file.path.clone()).collect(),
+        }
     }
 }
 
@@ -34,5 +37,7 @@ pub fn is_program(path: &str, content: &[u8]) -> bool {
 
     // A shell runs a script without a `#!` line itself.
     paths::extension(path) == "sh"
-        || [SHEBANG, ELF, MACH_O, MACH_O_UNIVERSAL].iter().any(|start| content.starts_with(start))
+        || [SHEBANG, ELF, MACH_O, MACH_O_UNIVERSAL]
+            .iter()
+            .any(|start| content.starts_with(start))
 }

@@ -5,11 +5,13 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::pack::Bundle;
-use crate::limits::MIB;
+use crate::base::limits::MIB;
+use crate::base::paths;
+use crate::checks;
 use crate::parse::header::Header;
 use crate::parse::yaml::Kind;
 use crate::tree::SKILL_FILE;
-use crate::{checks, exclusions, paths};
+use crate::tree::exclusions;
 
 // The npm client `skills` 1.7.4 drops an entry past one of these limits without a word.
 const LONGEST_NAME: usize = 64;
@@ -56,7 +58,10 @@ pub enum Unlistable {
 impl Index {
     pub fn new(mut skills: Vec<IndexEntry>) -> Self {
         skills.sort_by(|first, second| first.name.cmp(&second.name));
-        Self { schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json".to_owned(), skills }
+        Self {
+            schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json".to_owned(),
+            skills,
+        }
     }
 }
 
@@ -65,7 +70,11 @@ impl IndexEntry {
         Self {
             name: bundle.manifest.name.clone(),
             description: bundle.description.clone(),
-            kind: if lone_file(bundle).is_some() { ArtifactKind::SkillMd } else { ArtifactKind::Archive },
+            kind: if lone_file(bundle).is_some() {
+                ArtifactKind::SkillMd
+            } else {
+                ArtifactKind::Archive
+            },
             url: artifact_path(bundle),
             digest: format!("sha256:{artifact_sha256}"),
         }
@@ -75,7 +84,10 @@ impl IndexEntry {
 /// The bytes of `SKILL.md`, if that is the author's only file and the bundle is not signed.
 pub fn lone_file(bundle: &Bundle) -> Option<&[u8]> {
     let is_signed = bundle.files.contains_key(super::manifest::SIGNATURE);
-    let own_files = bundle.files.keys().filter(|path| paths::below(exclusions::GENERATED, path).is_none());
+    let own_files = bundle
+        .files
+        .keys()
+        .filter(|path| paths::below(exclusions::GENERATED, path).is_none());
     if is_signed || own_files.count() > 1 {
         return None;
     }
@@ -85,7 +97,11 @@ pub fn lone_file(bundle: &Bundle) -> Option<&[u8]> {
 /// Where the artifact lies, from the index's folder.
 pub fn artifact_path(bundle: &Bundle) -> String {
     let name = &bundle.manifest.name;
-    if lone_file(bundle).is_some() { format!("{name}/{SKILL_FILE}") } else { format!("{name}.zip") }
+    if lone_file(bundle).is_some() {
+        format!("{name}/{SKILL_FILE}")
+    } else {
+        format!("{name}.zip")
+    }
 }
 
 pub fn require_listable(bundle: &Bundle) -> Result<(), Unlistable> {
@@ -98,7 +114,11 @@ pub fn require_listable(bundle: &Bundle) -> Result<(), Unlistable> {
         return Err(Unlistable::Name);
     }
 
-    let text = bundle.files.get(SKILL_FILE).and_then(|file| file.text()).unwrap_or_default();
+    let text = bundle
+        .files
+        .get(SKILL_FILE)
+        .and_then(|file| file.text())
+        .unwrap_or_default();
     if !has_strict_header(text) {
         return Err(Unlistable::Header);
     }
@@ -118,7 +138,9 @@ pub fn require_listable(bundle: &Bundle) -> Result<(), Unlistable> {
 /// The client reads the header again, and forgives less than the hosts do.
 fn has_strict_header(text: &str) -> bool {
     let header = Header::parse(text);
-    let is_string = |key: &str| header.text(key).is_some() && header.get(key).is_some_and(|node| node.is(Kind::String));
+    let is_string = |key: &str| {
+        header.text(key).is_some() && header.get(key).is_some_and(|node| node.is(Kind::String))
+    };
 
     let mut keys = rustc_hash::FxHashSet::default();
     let has_unique_keys = header.fields.iter().all(|field| keys.insert(&field.key));
@@ -138,7 +160,10 @@ impl fmt::Display for Unlistable {
                 "the archives of an index have no enclosing folder, which an upload target needs; pack for each apart"
             ),
             Self::Name => {
-                write!(formatter, "an index takes only names of up to {LONGEST_NAME} of a to z, digits and hyphens")
+                write!(
+                    formatter,
+                    "an index takes only names of up to {LONGEST_NAME} of a to z, digits and hyphens"
+                )
             }
             Self::Header => write!(
                 formatter,

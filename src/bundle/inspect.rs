@@ -3,18 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::MANIFEST;
-use super::tools::{self, MODULES, TOOLS};
+use super::tools;
+use super::tools::{MODULES, TOOLS};
 use super::verify::{Pins, Status, verify};
+use crate::base::paths;
+use crate::checks;
 use crate::config::Settings;
-use crate::diagnostic::{Finding, Severity};
-use crate::engine::{self, Checked};
+use crate::engine;
+use crate::engine::SkillResult;
+use crate::findings::rules::Rule;
+use crate::findings::{Finding, Severity};
 use crate::hosts::Host;
-use crate::rules::Rule;
 use crate::skill::{Skill, nesting};
 use crate::tree::{Place, SkillTree};
-use crate::{checks, paths};
 
-pub fn check_archive(bytes: &[u8], root: &str, settings: &Settings) -> Vec<Checked> {
+pub fn check_archive(bytes: &[u8], root: &str, settings: &Settings) -> Vec<SkillResult> {
     match super::archive::read(bytes, root) {
         Ok(tree) => check_tree(tree, settings).0,
         Err(cause) => vec![refused(root, &cause, settings)],
@@ -22,25 +25,44 @@ pub fn check_archive(bytes: &[u8], root: &str, settings: &Settings) -> Vec<Check
 }
 
 /// The result for an archive that could not be opened.
-pub fn refused(root: &str, cause: &str, settings: &Settings) -> Checked {
-    let tree = SkillTree::new(Place { root: root.to_owned(), is_archive: true, ..Place::default() });
-    engine::with_skill(&tree, settings, |skill| engine::conclude(skill, vec![refusal(cause)], settings))
+pub fn refused(root: &str, cause: &str, settings: &Settings) -> SkillResult {
+    let tree = SkillTree::new(Place {
+        root: root.to_owned(),
+        is_archive: true,
+        ..Place::default()
+    });
+    engine::with_skill(&tree, settings, |skill| {
+        engine::conclude(skill, vec![refusal(cause)], settings)
+    })
 }
 
 /// Checks an opened archive and each skill inside it, and gives the generated files that its sources lead to.
-pub fn check_tree(tree: SkillTree, settings: &Settings) -> (Vec<Checked>, BTreeMap<String, Vec<u8>>) {
+pub fn check_tree(
+    tree: SkillTree,
+    settings: &Settings,
+) -> (Vec<SkillResult>, BTreeMap<String, Vec<u8>>) {
     let mut findings = integrity(&tree);
     engine::with_skill(&tree, settings, |skill| {
         if tree.has(TOOLS) && !skill.targets.has(Host::webskill()) {
-            skill.targets.detected(Host::webskill(), "its bundle lists tools");
+            skill
+                .targets
+                .detected(Host::webskill(), "its bundle lists tools");
             skill.analyze_tools();
         }
         let own = checks::run(skill);
         let is_sound = !own.iter().any(|finding| {
             finding.is_error()
-                && matches!(finding.rule.group(), crate::rules::Group::WebSkill | crate::rules::Group::Scripts)
+                && matches!(
+                    finding.rule.group(),
+                    crate::findings::rules::Group::WebSkill
+                        | crate::findings::rules::Group::Scripts
+                )
         });
-        let rebuilt = if is_sound { tools::generate(skill) } else { BTreeMap::new() };
+        let rebuilt = if is_sound {
+            tools::generate(skill)
+        } else {
+            BTreeMap::new()
+        };
         if is_sound && (tree.has(TOOLS) || tree.has(MODULES)) {
             findings.extend(stale_files(&tree, &rebuilt));
         }
@@ -56,7 +78,12 @@ pub fn check_tree(tree: SkillTree, settings: &Settings) -> (Vec<Checked>, BTreeM
 }
 
 fn refusal(cause: &str) -> Finding {
-    Finding::new(Rule::InvalidBundle, "", None, format!("The archive is refused: {cause}."))
+    Finding::new(
+        Rule::InvalidBundle,
+        "",
+        None,
+        format!("The archive is refused: {cause}."),
+    )
 }
 
 fn integrity(tree: &SkillTree) -> Vec<Finding> {
@@ -64,21 +91,26 @@ fn integrity(tree: &SkillTree) -> Vec<Finding> {
         None => Vec::new(),
         Some(Err(cause)) => vec![refusal(&cause)],
         Some(Ok(verification)) => {
-            let damaged = verification.files.iter().filter(|file| file.status != Status::Verified);
+            let damaged = verification
+                .files
+                .iter()
+                .filter(|file| file.status != Status::Verified);
             let files = damaged.map(|file| {
                 Finding::new(
                     Rule::InvalidBundle,
                     &file.path,
                     None,
-                    format!("Against the bundle's manifest, this file is {}.", file.status.name()),
+                    format!(
+                        "Against the bundle's manifest, this file is {}.",
+                        file.status.name()
+                    ),
                 )
             });
             files
                 .chain(
-                    verification
-                        .problems
-                        .into_iter()
-                        .map(|problem| Finding::new(Rule::InvalidBundle, "", None, problem.message)),
+                    verification.problems.into_iter().map(|problem| {
+                        Finding::new(Rule::InvalidBundle, "", None, problem.message)
+                    }),
                 )
                 .map(|finding| finding.help("Pack the skill again from its sources."))
                 .collect()
@@ -90,7 +122,8 @@ fn layout(skill: &Skill<'_>) -> Option<Finding> {
     let verdict = skill
         .targets
         .judge(|host| {
-            (host.enclosing_folder && skill.tree.place.folder.is_none()).then_some(crate::hosts::Outcome::Rejected)
+            (host.enclosing_folder && skill.tree.place.folder.is_none())
+                .then_some(crate::hosts::Outcome::Rejected)
         })
         .unless_harmless();
     let finding = Finding::new(
@@ -99,16 +132,27 @@ fn layout(skill: &Skill<'_>) -> Option<Finding> {
         None,
         "The archive has no folder around the skill.",
     );
-    Some(finding.help("Pack it with this `--target`.").verdict(verdict))
+    Some(
+        finding
+            .help("Pack it with this `--target`.")
+            .verdict(verdict),
+    )
 }
 
 fn stale_files(shipped: &SkillTree, rebuilt: &BTreeMap<String, Vec<u8>>) -> Vec<Finding> {
     let listing = |bytes: Option<&[u8]>| {
-        bytes.and_then(|bytes| serde_json::from_slice::<serde_json::Value>(bytes).ok()).unwrap_or_default()
+        bytes
+            .and_then(|bytes| serde_json::from_slice::<serde_json::Value>(bytes).ok())
+            .unwrap_or_default()
     };
     let bytes_of = |path: &str| shipped.file(path).and_then(|file| file.bytes());
-    let (theirs, ours) = (listing(bytes_of(TOOLS)), listing(rebuilt.get(TOOLS).map(Vec::as_slice)));
-    let is_same_version = theirs["packedBy"].as_str().is_none_or(|packer| packer == tools::packer());
+    let (theirs, ours) = (
+        listing(bytes_of(TOOLS)),
+        listing(rebuilt.get(TOOLS).map(Vec::as_slice)),
+    );
+    let is_same_version = theirs["packedBy"]
+        .as_str()
+        .is_none_or(|packer| packer == tools::packer());
     let modules: BTreeSet<&str> = shipped
         .files()
         .map(|(path, _)| path)
@@ -122,7 +166,10 @@ fn stale_files(shipped: &SkillTree, rebuilt: &BTreeMap<String, Vec<u8>>) -> Vec<
     let (cause, severity) = if is_same_version {
         ("", Severity::Error)
     } else {
-        (" Another version of skill-lint packed it, which may be the cause.", Severity::Warning)
+        (
+            " Another version of skill-lint packed it, which may be the cause.",
+            Severity::Warning,
+        )
     };
     let report = |path| {
         Finding::new(
@@ -134,5 +181,11 @@ fn stale_files(shipped: &SkillTree, rebuilt: &BTreeMap<String, Vec<u8>>) -> Vec<
             ),
         )
     };
-    changed.map(|path| report(path).help("Pack the skill again from its sources.").severity(severity)).collect()
+    changed
+        .map(|path| {
+            report(path)
+                .help("Pack the skill again from its sources.")
+                .severity(severity)
+        })
+        .collect()
 }

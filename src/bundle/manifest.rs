@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::names;
-use crate::diagnostic::quoted;
-use crate::exclusions::USER_DATA;
-use crate::paths;
+use crate::base::paths;
+use crate::findings::quoted;
+use crate::tree::exclusions::USER_DATA;
 
 pub const MANIFEST: &str = ".skill-bundle/manifest.json";
 pub const SIGNATURE: &str = ".skill-bundle/manifest.sig";
@@ -52,7 +52,10 @@ pub struct ListedFile {
 impl Manifest {
     /// `files` must be sorted.
     pub fn new(name: &str, version: Option<&str>, files: Vec<ListedFile>) -> Self {
-        let integrity = Integrity { algorithm: "sha256".to_owned(), digest: content_digest(&files) };
+        let integrity = Integrity {
+            algorithm: "sha256".to_owned(),
+            digest: content_digest(&files),
+        };
         Self {
             schema_version: SCHEMA_VERSION,
             name: name.to_owned(),
@@ -78,11 +81,16 @@ impl Manifest {
             ));
         }
         let manifest: Self = serde_json::from_slice(bytes).map_err(unreadable)?;
-        manifest.fault().map_or(Ok(manifest), |fault| Err(format!("its manifest {fault}")))
+        manifest
+            .fault()
+            .map_or(Ok(manifest), |fault| Err(format!("its manifest {fault}")))
     }
 
     pub fn file(&self, path: &str) -> Option<&ListedFile> {
-        let position = self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
+        let position = self
+            .files
+            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .ok()?;
         Some(&self.files[position])
     }
 
@@ -95,38 +103,64 @@ impl Manifest {
         let is_reserved = |path: &str| {
             [MANIFEST, SIGNATURE, INSTALL_RECORD, USER_DATA]
                 .iter()
-                .any(|reserved| paths::prefixes(&paths::folded(path)).any(|prefix| prefix == *reserved))
+                .any(|reserved| {
+                    paths::prefixes(&paths::folded(path)).any(|prefix| prefix == *reserved)
+                })
         };
         if let Some(fault) = names::name_fault(&self.name) {
-            return Some(format!("has the name {}, which {fault}", quoted(&self.name)));
+            return Some(format!(
+                "has the name {}, which {fault}",
+                quoted(&self.name)
+            ));
         }
-        if let Some((path, fault)) = names::faults(self.files.iter().map(|file| file.path.as_str())).into_iter().next()
+        if let Some((path, fault)) = names::faults(self.files.iter().map(|file| file.path.as_str()))
+            .into_iter()
+            .next()
         {
             return Some(format!("lists {}, which {fault}", quoted(path)));
         }
-        if let Some(file) = self.files.iter().find(|file| is_reserved(&file.path) || !is_sha256(&file.sha256)) {
+        if let Some(file) = self
+            .files
+            .iter()
+            .find(|file| is_reserved(&file.path) || !is_sha256(&file.sha256))
+        {
             return Some(format!("has an invalid entry for {}", quoted(&file.path)));
         }
-        if !self.files.is_sorted_by(|first, second| first.path < second.path) {
+        if !self
+            .files
+            .is_sorted_by(|first, second| first.path < second.path)
+        {
             return Some("does not list its files once each and in order".to_owned());
         }
-        (self.integrity.algorithm != "sha256" || self.integrity.digest != content_digest(&self.files))
-            .then(|| "has a digest that is not the SHA-256 of its list of files".to_owned())
+        (self.integrity.algorithm != "sha256"
+            || self.integrity.digest != content_digest(&self.files))
+        .then(|| "has a digest that is not the SHA-256 of its list of files".to_owned())
     }
 }
 
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().fold(String::with_capacity(64), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    Sha256::digest(bytes)
+        .iter()
+        .fold(String::with_capacity(64), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        })
 }
 
 pub fn is_sha256(hex: &str) -> bool {
-    hex.len() == 64 && hex.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+    hex.len() == 64
+        && hex
+            .bytes()
+            .all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// The hash of the lines that `sha256sum` prints for the files.
 fn content_digest(files: &[ListedFile]) -> String {
-    sha256(files.iter().flat_map(|file| [&file.sha256, "  ", &file.path, "\n"]).collect::<String>().as_bytes())
+    sha256(
+        files
+            .iter()
+            .flat_map(|file| [&file.sha256, "  ", &file.path, "\n"])
+            .collect::<String>()
+            .as_bytes(),
+    )
 }

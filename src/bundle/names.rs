@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::quoted;
-use crate::{limits, paths, text};
+use crate::base::{limits, paths, text};
+use crate::findings::quoted;
 
 const LONGEST_NAME: usize = 255;
 
@@ -17,13 +17,21 @@ pub fn faults<'a>(files: impl IntoIterator<Item = &'a str>) -> Vec<(&'a str, Str
         }
         paths::prefixes(path).find_map(|prefix| {
             let is_file = prefix.len() == path.len();
-            match *seen.entry(paths::folded(prefix)).or_insert((prefix, is_file)) {
-                (first, _) if first != prefix => {
-                    Some((path, format!("differs from {} only in letter case or Unicode form", quoted(first))))
-                }
-                (_, was_file) if was_file != is_file => {
-                    Some((path, format!("needs {} to be both a file and a folder", quoted(prefix))))
-                }
+            match *seen
+                .entry(paths::folded(prefix))
+                .or_insert((prefix, is_file))
+            {
+                (first, _) if first != prefix => Some((
+                    path,
+                    format!(
+                        "differs from {} only in letter case or Unicode form",
+                        quoted(first)
+                    ),
+                )),
+                (_, was_file) if was_file != is_file => Some((
+                    path,
+                    format!("needs {} to be both a file and a folder", quoted(prefix)),
+                )),
                 _ => None,
             }
         })
@@ -35,7 +43,9 @@ pub fn faults<'a>(files: impl IntoIterator<Item = &'a str>) -> Vec<(&'a str, Str
 pub fn escape_fault(path: &str) -> Option<String> {
     Some(match () {
         () if path.contains('\\') => "holds a backslash".to_owned(),
-        () if path.starts_with('/') || path.as_bytes().get(1) == Some(&b':') => "is absolute".to_owned(),
+        () if path.starts_with('/') || path.as_bytes().get(1) == Some(&b':') => {
+            "is absolute".to_owned()
+        }
         () if path.split('/').any(|step| step == "..") => "leads out of the skill".to_owned(),
         () if path.split('/').any(|step| matches!(step, "" | ".")) || path.contains('\0') => {
             "is no plain relative path".to_owned()
@@ -49,27 +59,48 @@ pub fn escape_fault(path: &str) -> Option<String> {
 
 /// Why one file or folder name cannot be stored on Windows or in OPFS.
 pub fn name_fault(name: &str) -> Option<String> {
-    let device = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    let device = name
+        .split('.')
+        .next()
+        .unwrap_or(name)
+        .trim_end()
+        .to_ascii_uppercase();
     let is_numbered = |prefix: &str| {
-        device.strip_prefix(prefix).is_some_and(|number| number.chars().count() == 1 && "123456789¹²³".contains(number))
+        device
+            .strip_prefix(prefix)
+            .is_some_and(|number| number.chars().count() == 1 && "123456789¹²³".contains(number))
     };
     let lower = name.to_ascii_lowercase();
-    Some(match name.chars().find(|&character| "<>:\"/\\|?*".contains(character) || text::is_unprintable(character)) {
-        Some(character) => {
-            format!("holds {}, which Windows or OPFS cannot store", quoted(&text::printable(&character.to_string())))
-        }
-        None if name.is_empty() || name.ends_with(['.', ' ']) => {
-            "is empty or ends in a dot or a space, which Windows drops".to_owned()
-        }
-        None if matches!(device.as_str(), "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
-            || is_numbered("COM")
-            || is_numbered("LPT") =>
+    Some(
+        match name
+            .chars()
+            .find(|&character| "<>:\"/\\|?*".contains(character) || text::is_unprintable(character))
         {
-            "is the name of a device on Windows".to_owned()
-        }
-        None if name.len() > LONGEST_NAME => format!("has a name of more than {LONGEST_NAME} bytes"),
-        // Its hooks and config would run code for whoever uses git there.
-        None if matches!(lower.as_str(), ".git" | "git~1") => "is a folder of git's own".to_owned(),
-        None => return None,
-    })
+            Some(character) => {
+                format!(
+                    "holds {}, which Windows or OPFS cannot store",
+                    quoted(&text::printable(&character.to_string()))
+                )
+            }
+            None if name.is_empty() || name.ends_with(['.', ' ']) => {
+                "is empty or ends in a dot or a space, which Windows drops".to_owned()
+            }
+            None if matches!(
+                device.as_str(),
+                "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$"
+            ) || is_numbered("COM")
+                || is_numbered("LPT") =>
+            {
+                "is the name of a device on Windows".to_owned()
+            }
+            None if name.len() > LONGEST_NAME => {
+                format!("has a name of more than {LONGEST_NAME} bytes")
+            }
+            // Its hooks and config would run code for whoever uses git there.
+            None if matches!(lower.as_str(), ".git" | "git~1") => {
+                "is a folder of git's own".to_owned()
+            }
+            None => return None,
+        },
+    )
 }

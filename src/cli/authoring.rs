@@ -7,13 +7,15 @@ use anyhow::{anyhow, ensure};
 use super::options::SettingsOptions;
 use super::{Outcome, output};
 use crate::authoring::convert::Converted;
-use crate::authoring::templates::{self, Template};
+use crate::authoring::templates;
+use crate::authoring::templates::Template;
 use crate::config::Settings;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
 use crate::disk::{absolute, shown, write};
-use crate::engine::{self, Checked, Report};
+use crate::engine;
+use crate::engine::{Report, SkillResult};
 use crate::skill::extension::is_extension;
 use crate::tree::{Entry, File, Place, SkillTree};
 
@@ -35,9 +37,16 @@ pub struct ConvertArguments {
 }
 
 pub fn new(arguments: &NewArguments) -> Outcome {
-    let name = arguments.name.file_name().unwrap_or_default().to_string_lossy();
+    let name = arguments
+        .name
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
     let files = templates::files(&name, arguments.template).map_err(|cause| anyhow!(cause))?;
-    let files = files.into_iter().map(|(path, text)| (path.to_owned(), File::new(text.into_bytes(), None))).collect();
+    let files = files
+        .into_iter()
+        .map(|(path, text)| (path.to_owned(), File::new(text.into_bytes(), None)))
+        .collect();
     write::create_folder(&arguments.name, &files)?;
     output::result(format!("{}\n", shown(&arguments.name)))?;
     output::note("Next, describe your skill in its SKILL.md and run `skill-lint check` on it.");
@@ -49,9 +58,17 @@ pub fn convert(arguments: &ConvertArguments) -> Outcome {
     let folders = workspace
         .find(std::slice::from_ref(&arguments.path))?
         .into_iter()
-        .filter_map(|source| if let Source::Folder(folder) = source { Some(folder) } else { None });
-    let trees: Vec<SkillTree> =
-        folders.map(|folder| workspace.load(&folder, Reading::Packing)).filter(is_extension).collect();
+        .filter_map(|source| {
+            if let Source::Folder(folder) = source {
+                Some(folder)
+            } else {
+                None
+            }
+        });
+    let trees: Vec<SkillTree> = folders
+        .map(|folder| workspace.load(&folder, Reading::Packing))
+        .filter(is_extension)
+        .collect();
     ensure!(
         !trees.is_empty(),
         "{}: no extension skill found; one is a folder with meta.ts and prompt.md, and no SKILL.md",
@@ -61,12 +78,19 @@ pub fn convert(arguments: &ConvertArguments) -> Outcome {
     for tree in &trees {
         let (converted, source) = engine::with_skill(tree, &Settings::default(), |skill| {
             let (converted, findings) = crate::authoring::convert::convert(skill);
-            (converted, engine::conclude(skill, findings, &Settings::default()))
+            (
+                converted,
+                engine::conclude(skill, findings, &Settings::default()),
+            )
         });
         issues.extend(source.issues);
         let Some(converted) = converted else { continue };
         let target = arguments.out.join(&converted.name);
-        ensure!(std::fs::symlink_metadata(&target).is_err(), "{} already exists; nothing was written", shown(&target));
+        ensure!(
+            std::fs::symlink_metadata(&target).is_err(),
+            "{} already exists; nothing was written",
+            shown(&target)
+        );
         ensure!(
             ready.iter().all(|(other, _)| *other != target),
             "two skills are named {}; nothing was written",
@@ -76,7 +100,10 @@ pub fn convert(arguments: &ConvertArguments) -> Outcome {
         ready.extend((!result.has_errors()).then_some((target, converted)));
         issues.extend(result.issues);
     }
-    output::findings(&Report { issues, ..Report::default() });
+    output::findings(&Report {
+        issues,
+        ..Report::default()
+    });
     for (target, converted) in &ready {
         write::create_folder(target, &converted.files)?;
         output::result(format!("{}\n", shown(target)))?;
@@ -84,12 +111,15 @@ pub fn convert(arguments: &ConvertArguments) -> Outcome {
     Ok(ready.len() == trees.len())
 }
 
-fn check_result(workspace: &Workspace, target: &Path, converted: &Converted) -> Checked {
+fn check_result(workspace: &Workspace, target: &Path, converted: &Converted) -> SkillResult {
     let mut tree = SkillTree::new(Place {
         root: workspace.display(&absolute(&workspace.folder, target)),
         folder: Some(converted.name.clone()),
         ..Place::default()
     });
-    converted.files.iter().for_each(|(path, file)| tree.insert(path.clone(), Entry::File(file.clone())));
+    converted
+        .files
+        .iter()
+        .for_each(|(path, file)| tree.insert(path.clone(), Entry::File(file.clone())));
     engine::check(&tree, &Settings::default())
 }

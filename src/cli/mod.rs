@@ -1,6 +1,10 @@
 //! The command line.
 
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "a front end has I/O")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "a front end has I/O"
+)]
 
 mod authoring;
 mod catalog;
@@ -18,12 +22,14 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
-use crate::engine::issue::inert;
+use crate::findings::sanitize;
 use crate::report::json_text;
 
 #[derive(Parser)]
 #[command(name = "skill-lint", version, about)]
-#[command(after_help = "Exit codes: 0 no error, 1 the input has errors, 2 the command could not do its job.")]
+#[command(
+    after_help = "Exit codes: 0 no error, 1 the input has errors, 2 the command could not do its job."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -58,7 +64,11 @@ enum Command {
         #[arg(long)]
         stdio: bool,
         /// The editor's process; the server exits when it is gone
-        #[arg(long = "clientProcessId", alias = "client-process-id", value_name = "PID")]
+        #[arg(
+            long = "clientProcessId",
+            alias = "client-process-id",
+            value_name = "PID"
+        )]
         client_process_id: Option<u32>,
     },
     /// Print a completion script for a shell
@@ -81,12 +91,18 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     // The engine recurses over syntax trees, which needs more stack than a main thread has. Another thread would
     // do as well, but starting one is a good part of the time that one skill takes.
-    let work = AssertUnwindSafe(|| stacker::grow(crate::limits::STACK_BYTES, || run(arguments.command)));
-    let outcome = catch_unwind(work).unwrap_or_else(|_| Err(anyhow::anyhow!("an internal error stopped the run")));
+    let work = AssertUnwindSafe(|| {
+        stacker::grow(crate::base::limits::STACK_BYTES, || run(arguments.command))
+    });
+    let outcome = catch_unwind(work)
+        .unwrap_or_else(|_| Err(anyhow::anyhow!("an internal error stopped the run")));
     match outcome {
         Ok(is_clean) => ExitCode::from(u8::from(!is_clean)),
         Err(error) => {
-            output::note(format_args!("skill-lint: {}", inert(&format!("{error:#}"))));
+            output::note(format_args!(
+                "skill-lint: {}",
+                sanitize(&format!("{error:#}"))
+            ));
             ExitCode::from(2)
         }
     }
@@ -105,7 +121,9 @@ fn run(command: Command) -> Outcome {
         Command::Catalog(arguments) => catalog::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         #[cfg(feature = "lsp")]
-        Command::Lsp { client_process_id, .. } => crate::lsp::serve(client_process_id),
+        Command::Lsp {
+            client_process_id, ..
+        } => crate::lsp::serve(client_process_id),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "skill-lint", &mut script);
@@ -114,7 +132,9 @@ fn run(command: Command) -> Outcome {
         Command::FormatSchema { format } => {
             let schema = match format {
                 OwnFormat::Config => schemars::schema_for!(crate::config::Config),
-                OwnFormat::Report => schemars::schema_for!(crate::report::json::ValidationReport<'_>),
+                OwnFormat::Report => {
+                    schemars::schema_for!(crate::report::json::ValidationReport<'_>)
+                }
                 OwnFormat::Manifest => schemars::schema_for!(crate::bundle::manifest::Manifest),
             };
             output::result(json_text(&schema)).map(|()| true)

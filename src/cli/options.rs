@@ -8,8 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::config::Settings;
 use crate::disk::absolute;
 use crate::disk::workspace::{Workspace, config_file, read_config};
+use crate::findings::rules::Rule;
 use crate::hosts::{HOST_IDS, Host};
-use crate::rules::Rule;
 
 #[derive(clap::Args, Default)]
 pub struct SettingsOptions {
@@ -47,7 +47,11 @@ impl SettingsOptions {
             .as_ref()
             .map(|file| absolute(&folder, file))
             .or_else(|| config_file(&folder).filter(|_| !self.no_config));
-        let config = file.as_deref().map(read_config).transpose()?.unwrap_or_default();
+        let config = file
+            .as_deref()
+            .map(read_config)
+            .transpose()?
+            .unwrap_or_default();
         Ok(Workspace::new(
             folder,
             Settings {

@@ -10,7 +10,10 @@ use serde::Serialize;
 
 use super::options::{SettingsOptions, TextOrJson};
 use super::{Outcome, output};
-use crate::bundle::index::{self, IndexEntry};
+use crate::base::text::counted;
+use crate::base::{limits, parallel, paths};
+use crate::bundle::index;
+use crate::bundle::index::IndexEntry;
 use crate::bundle::pack::{Bundle, Packed, pack};
 use crate::bundle::{archive, manifest, signature};
 use crate::disk::find::Source;
@@ -20,11 +23,9 @@ use crate::disk::workspace::Workspace;
 use crate::disk::write::Staged;
 use crate::disk::{read_text, shown};
 use crate::engine::Report;
-use crate::engine::issue::inert;
-use crate::exclusions::INDEX_FOLDER;
+use crate::findings::sanitize;
 use crate::report::json_text;
-use crate::text::counted;
-use crate::{limits, parallel, paths};
+use crate::tree::exclusions::INDEX_FOLDER;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -32,7 +33,12 @@ pub struct Arguments {
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// A .zip or .skill file for one skill, or a folder that gets <name>.zip for each
-    #[arg(long, short, value_name = "FILE.zip|DIR", required_unless_present = "list")]
+    #[arg(
+        long,
+        short,
+        value_name = "FILE.zip|DIR",
+        required_unless_present = "list"
+    )]
     out: Option<PathBuf>,
     #[command(flatten)]
     settings: SettingsOptions,
@@ -77,7 +83,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let key = arguments
         .sign
         .as_deref()
-        .map(|file| signature::private_key(&read_text(file)?).map_err(|cause| anyhow!("{}: {cause}", shown(file))))
+        .map(|file| {
+            signature::private_key(&read_text(file)?)
+                .map_err(|cause| anyhow!("{}: {cause}", shown(file)))
+        })
         .transpose()?;
     let folders = skill_folders(&workspace, arguments)?;
     let out = arguments.out.as_deref().filter(|_| !arguments.list);
@@ -85,19 +94,33 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
     let is_alone = folders.len() == 1;
     let work = |folder: &PathBuf| {
-        let mut packed = pack(&workspace.load(folder, Reading::Packing), &workspace.settings, key.as_ref());
-        let listing = if arguments.list { listing(&packed) } else { String::new() };
+        let mut packed = pack(
+            &workspace.load(folder, Reading::Packing),
+            &workspace.settings,
+            key.as_ref(),
+        );
+        let listing = if arguments.list {
+            listing(&packed)
+        } else {
+            String::new()
+        };
 
         let mut pending = None;
         if let (Some(bundle), Some(out)) = (&mut packed.bundle, out) {
             // By convention a `.skill` file holds one folder.
-            bundle.is_enclosed |= is_file(out) && out.extension().is_some_and(|extension| extension == "skill");
+            bundle.is_enclosed |= is_file(out)
+                && out
+                    .extension()
+                    .is_some_and(|extension| extension == "skill");
             pending = Some(stage(bundle, out, site.as_ref(), is_alone)?);
         }
 
         let mut checked = vec![packed.checked];
         checked.extend(packed.nested);
-        let roots = checked.iter().map(|checked| checked.summary.place.root.clone()).collect();
+        let roots = checked
+            .iter()
+            .map(|checked| checked.summary.place.root.clone())
+            .collect();
         anyhow::Ok((checked, listing, Attempt { roots, pending }))
     };
 
@@ -123,9 +146,16 @@ pub fn run(arguments: &Arguments) -> Outcome {
 fn skill_folders(workspace: &Workspace, arguments: &Arguments) -> anyhow::Result<Vec<PathBuf>> {
     let folder = |source| match source {
         Source::Folder(folder) => Ok(folder),
-        Source::Archive(file) => bail!("{}: this is already an archive; `pack` takes a skill's folder", shown(&file)),
+        Source::Archive(file) => bail!(
+            "{}: this is already an archive; `pack` takes a skill's folder",
+            shown(&file)
+        ),
     };
-    let folders = workspace.find(&arguments.paths)?.into_iter().map(folder).collect::<anyhow::Result<Vec<_>>>()?;
+    let folders = workspace
+        .find(&arguments.paths)?
+        .into_iter()
+        .map(folder)
+        .collect::<anyhow::Result<Vec<_>>>()?;
     ensure!(!folders.is_empty(), "the paths name no skill");
     if let Some(file) = arguments.out.as_deref().filter(|out| is_file(out)) {
         ensure!(
@@ -142,28 +172,47 @@ fn is_file(out: &Path) -> bool {
 }
 
 fn listing(packed: &Packed) -> String {
-    let mut text = format!("{}\n", inert(&packed.checked.summary.place.root));
+    let mut text = format!("{}\n", sanitize(&packed.checked.summary.place.root));
     let generated = packed
         .bundle
         .iter()
         .flat_map(|bundle| &bundle.files)
-        .filter(|(path, _)| paths::below(crate::exclusions::GENERATED, path).is_some());
-    for (path, size) in
-        packed.included.iter().map(|(path, size)| (path, *size)).chain(generated.map(|(path, file)| (path, file.size)))
+        .filter(|(path, _)| paths::below(crate::tree::exclusions::GENERATED, path).is_some());
+    for (path, size) in packed
+        .included
+        .iter()
+        .map(|(path, size)| (path, *size))
+        .chain(generated.map(|(path, file)| (path, file.size)))
     {
-        let _ = writeln!(text, "  in   {} ({})", inert(path), counted(size as usize, "byte"));
+        let _ = writeln!(
+            text,
+            "  in   {} ({})",
+            sanitize(path),
+            counted(size as usize, "byte")
+        );
     }
     for (path, reason) in &packed.left_out {
-        let _ = writeln!(text, "  out  {} ({})", inert(path), inert(&reason.to_string()));
+        let _ = writeln!(
+            text,
+            "  out  {} ({})",
+            sanitize(path),
+            sanitize(&reason.to_string())
+        );
     }
     text
 }
 
-fn stage(bundle: &Bundle, out: &Path, site: Option<&Site>, is_alone: bool) -> anyhow::Result<Pending> {
+fn stage(
+    bundle: &Bundle,
+    out: &Path,
+    site: Option<&Site>,
+    is_alone: bool,
+) -> anyhow::Result<Pending> {
     let name = &bundle.manifest.name;
     let for_index = site.is_some();
     if for_index {
-        index::require_listable(bundle).with_context(|| format!("{} cannot be listed", inert(name)))?;
+        index::require_listable(bundle)
+            .with_context(|| format!("{} cannot be listed", sanitize(name)))?;
     }
     let path = match () {
         () if for_index => out.join(INDEX_FOLDER).join(index::artifact_path(bundle)),
@@ -179,30 +228,48 @@ fn stage(bundle: &Bundle, out: &Path, site: Option<&Site>, is_alone: bool) -> an
             let _ = write!(
                 std::io::stderr(),
                 "\r\x1b[KPacking {}: {}%{}",
-                inert(name),
+                sanitize(name),
                 done * 100 / total.max(1),
                 if done == total { "\r\x1b[K" } else { "" }
             );
         }
     };
-    let staged = Staged::new(&path, |file| match index::lone_file(bundle).filter(|_| for_index) {
-        Some(bytes) => file.write_all(bytes),
-        None => archive::write(bundle, BufWriter::new(file), progress)?.flush(),
+    let staged = Staged::new(&path, |file| {
+        match index::lone_file(bundle).filter(|_| for_index) {
+            Some(bytes) => file.write_all(bytes),
+            None => archive::write(bundle, BufWriter::new(file), progress)?.flush(),
+        }
     })?;
-    let size = std::fs::metadata(staged.path()).with_context(|| shown(&path))?.len();
+    let size = std::fs::metadata(staged.path())
+        .with_context(|| shown(&path))?
+        .len();
     if let Some(most) = bundle.most_zip_bytes.filter(|&most| size > most) {
-        bail!("{}: the bundle has {size} bytes, and its target takes {most}", shown(&path));
+        bail!(
+            "{}: the bundle has {size} bytes, and its target takes {most}",
+            shown(&path)
+        );
     }
     // The user named the folder, not the file, and may not know that it is there.
     if !is_file(out) && path.exists() && !is_earlier_output(&path, staged.path(), site) {
-        bail!("{} was not written by `pack`, and is left as it is; move it, or name another `--out`", shown(&path));
+        bail!(
+            "{} was not written by `pack`, and is left as it is; move it, or name another `--out`",
+            shown(&path)
+        );
     }
     let entry = for_index
         .then(|| std::fs::read(staged.path()))
         .transpose()
         .with_context(|| shown(&path))?
         .map(|bytes| IndexEntry::new(bundle, &manifest::sha256(&bytes)));
-    Ok(Pending { staged, entry, written: Written { name: name.clone(), path, digest: bundle.manifest.digest() } })
+    Ok(Pending {
+        staged,
+        entry,
+        written: Written {
+            name: name.clone(),
+            path,
+            digest: bundle.manifest.digest(),
+        },
+    })
 }
 
 /// Whether replacing `path` by the file at `staged` loses nothing.
@@ -218,8 +285,12 @@ fn is_earlier_output(path: &Path, staged: &Path, site: Option<&Site>) -> bool {
 
 /// Whether a zip has a manifest at its root or in its one folder. A backup of an installed copy is no bundle.
 fn is_bundle(path: &Path) -> bool {
-    let Ok(file) = std::fs::File::open(path) else { return false };
-    let Ok(zip) = zip::ZipArchive::new(std::io::BufReader::new(file)) else { return false };
+    let Ok(file) = std::fs::File::open(path) else {
+        return false;
+    };
+    let Ok(zip) = zip::ZipArchive::new(std::io::BufReader::new(file)) else {
+        return false;
+    };
 
     let names: Vec<_> = zip.file_names().flatten().collect();
     let folder = archive::enclosing_folder(names.iter().map(AsRef::as_ref)).unwrap_or_default();
@@ -234,8 +305,12 @@ fn commit(
     report: &Report,
     attempts: Vec<Attempt>,
 ) -> Outcome {
-    let failed: rustc_hash::FxHashSet<&str> =
-        report.issues.iter().filter(|issue| report.fails(issue)).map(|issue| issue.root.as_str()).collect();
+    let failed: rustc_hash::FxHashSet<&str> = report
+        .issues
+        .iter()
+        .filter(|issue| report.fails(issue))
+        .map(|issue| issue.root.as_str())
+        .collect();
     let total = attempts.len();
     let mut ready: BTreeMap<String, (String, Pending)> = BTreeMap::new();
     for Attempt { roots, pending } in attempts {
@@ -243,8 +318,11 @@ fn commit(
         if roots.iter().any(|root| failed.contains(root.as_str())) {
             continue;
         }
-        let root = inert(&roots[0]);
-        if let Some((other, pending)) = ready.insert(paths::folded(&pending.written.name), (root.clone(), pending)) {
+        let root = sanitize(&roots[0]);
+        if let Some((other, pending)) = ready.insert(
+            paths::folded(&pending.written.name),
+            (root.clone(), pending),
+        ) {
             bail!(
                 "{other} and {root} are both named {}, so one bundle would replace the other; nothing was written",
                 pending.written.name
@@ -270,7 +348,9 @@ fn commit(
     if is_whole && let Some(site) = site {
         for leftover in site.publish(entries, sources)? {
             output::note(match leftover {
-                Leftover::Removed(path) => format!("Removed {}, which the index no longer lists.", shown(&path)),
+                Leftover::Removed(path) => {
+                    format!("Removed {}, which the index no longer lists.", shown(&path))
+                }
                 Leftover::Kept(path) => {
                     format!(
                         "warning: {} is not in the index, but is still served; `pack` cannot tell that it wrote it.",
@@ -282,9 +362,10 @@ fn commit(
     }
     output::result(match format {
         TextOrJson::Json => json_text(&serde_json::json!({ "ok": is_whole, "bundles": written })),
-        TextOrJson::Text => {
-            written.iter().map(|bundle| format!("{}  {}\n", bundle.digest, shown(&bundle.path))).collect()
-        }
+        TextOrJson::Text => written
+            .iter()
+            .map(|bundle| format!("{}  {}\n", bundle.digest, shown(&bundle.path)))
+            .collect(),
     })?;
     Ok(is_whole)
 }

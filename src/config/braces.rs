@@ -1,6 +1,6 @@
 //! Brace expansion for the patterns of a config file, which git's own syntax lacks.
 
-use crate::diagnostic::quoted;
+use crate::findings::quoted;
 
 const MOST_EXPANSIONS: usize = 1024;
 
@@ -17,7 +17,10 @@ pub fn expand(pattern: &str) -> Result<Vec<String>, String> {
             continue;
         };
         if expanded.len() + pending.len() + delimiters.len() - 1 > MOST_EXPANSIONS {
-            return Err(format!("{} stands for more than {MOST_EXPANSIONS} patterns", quoted(pattern)));
+            return Err(format!(
+                "{} stands for more than {MOST_EXPANSIONS} patterns",
+                quoted(pattern)
+            ));
         }
 
         let before = &next[..delimiters[0]];
@@ -63,7 +66,10 @@ mod tests {
     #[test]
     fn groups_with_a_comma_expand_and_others_stay() {
         for (pattern, expected) in [
-            ("skills/{a,b}/*.{md, txt}", "skills/a/*.md skills/a/*.txt skills/b/*.md skills/b/*.txt"),
+            (
+                "skills/{a,b}/*.{md, txt}",
+                "skills/a/*.md skills/a/*.txt skills/b/*.md skills/b/*.txt",
+            ),
             ("!{a,b{1,2}}", "!a !b1 !b2"),
             ("a{,-old}", "a a-old"),
             ("{{name}}/{a,b}", "{{name}}/a {{name}}/b"),

@@ -10,16 +10,16 @@ use rustc_hash::FxHashSet;
 
 use super::git::is_repository;
 use super::surroundings::read_ignore_file;
-use super::{absolute, shown, slashed};
+use super::{absolute, shown, to_slash};
+use crate::base::paths::is_archive;
+use crate::base::{limits, parallel};
 use crate::config::Config;
-use crate::exclusions::{GITIGNORE, INDEX_FOLDER, IgnoreFile};
-use crate::gitignore::Line;
 use crate::parse::header::Header;
-use crate::paths::is_archive;
 use crate::skill::extension::{META, PROMPT};
 use crate::skill::nesting::SKILLS_FOLDER;
+use crate::tree::exclusions::{GITIGNORE, INDEX_FOLDER, IgnoreFile};
+use crate::tree::gitignore::Line;
 use crate::tree::{SKILL_FILE, is_skill_file, is_unlisted_folder};
-use crate::{limits, parallel};
 
 /// Each holds an absolute path.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,28 +34,42 @@ pub fn find(paths: &[PathBuf], working: &Path, config: &Config) -> anyhow::Resul
     let mut sources = Vec::new();
     for given in paths {
         let path = absolute(working, given);
-        let kind = if path.ends_with(SKILL_FILE) { fs::symlink_metadata(&path) } else { fs::metadata(&path) }
-            .with_context(|| shown(given))?;
+        let kind = if path.ends_with(SKILL_FILE) {
+            fs::symlink_metadata(&path)
+        } else {
+            fs::metadata(&path)
+        }
+        .with_context(|| shown(given))?;
         if kind.is_dir() {
             let found = search.below(&path)?;
             if !search.met_a_skill {
                 let skill = enclosing_skill(&path).with_context(|| {
-                    format!("{}: no skill found; a skill is a folder with a SKILL.md", shown(given))
+                    format!(
+                        "{}: no skill found; a skill is a folder with a SKILL.md",
+                        shown(given)
+                    )
                 })?;
                 sources.extend(search.once(skill).map(Source::Folder));
             }
             sources.extend(found.into_iter().map(Source::Folder));
-        } else if let Some(skill) =
-            enclosing_skill(&path).filter(|_| !is_archive(&slashed(&path)) || !holds_a_skill(&path))
+        } else if let Some(skill) = enclosing_skill(&path)
+            .filter(|_| !is_archive(&to_slash(&path)) || !holds_a_skill(&path))
         {
             sources.extend(search.once(skill).map(Source::Folder));
-        } else if is_archive(&slashed(&path)) {
+        } else if is_archive(&to_slash(&path)) {
             sources.extend(search.once(path).map(Source::Archive));
-        } else if [".tar.gz", ".tgz"].iter().any(|ending| slashed(&path).ends_with(ending)) {
-            anyhow::bail!("{}: only zip archives are read; unpack this one first", shown(given));
+        } else if [".tar.gz", ".tgz"]
+            .iter()
+            .any(|ending| to_slash(&path).ends_with(ending))
+        {
+            anyhow::bail!(
+                "{}: only zip archives are read; unpack this one first",
+                shown(given)
+            );
         }
     }
-    sources.retain(|(Source::Folder(path) | Source::Archive(path))| !config.excludes(&slashed(path)));
+    sources
+        .retain(|(Source::Folder(path) | Source::Archive(path))| !config.excludes(&to_slash(path)));
     Ok(sources)
 }
 
@@ -64,11 +78,17 @@ pub fn enclosing_skill(path: &Path) -> Option<PathBuf> {
     let named_directly = path.file_name().is_some_and(|name| name == SKILL_FILE) && !path.exists();
     for folder in path.ancestors().skip(1) {
         let is_page = || {
-            folder.ancestors().skip(1).any(|above| above.join(SKILL_FILE).is_file())
+            folder
+                .ancestors()
+                .skip(1)
+                .any(|above| above.join(SKILL_FILE).is_file())
                 && !is_in_skills_folder(folder)
                 && !has_header(&folder.join(SKILL_FILE))
         };
-        if named_directly || Listing::of(folder).is_ok_and(|listing| listing.is_skill(folder, false)) && !is_page() {
+        if named_directly
+            || Listing::of(folder).is_ok_and(|listing| listing.is_skill(folder, false))
+                && !is_page()
+        {
             return Some(folder.to_owned());
         }
         if is_repository(folder) {
@@ -80,7 +100,9 @@ pub fn enclosing_skill(path: &Path) -> Option<PathBuf> {
 
 /// The skills directly inside `folder`.
 pub fn siblings(folder: &Path) -> Vec<PathBuf> {
-    let children = Listing::of(folder).map(|listing| [listing.folders, listing.links].concat()).unwrap_or_default();
+    let children = Listing::of(folder)
+        .map(|listing| [listing.folders, listing.links].concat())
+        .unwrap_or_default();
     children
         .into_iter()
         .map(|name| folder.join(name))
@@ -90,23 +112,30 @@ pub fn siblings(folder: &Path) -> Vec<PathBuf> {
 
 /// Tells a bundle that was written into a skill's folder from a zip that is one of its assets.
 fn holds_a_skill(archive: &Path) -> bool {
-    let zip = archive.is_file().then(|| zip::ZipArchive::new(fs::File::open(archive).ok()?).ok()).flatten();
+    let zip = archive
+        .is_file()
+        .then(|| zip::ZipArchive::new(fs::File::open(archive).ok()?).ok())
+        .flatten();
     zip.is_some_and(|zip| {
-        zip.file_names()
-            .flatten()
-            .any(|name| name.matches('/').count() <= 1 && is_skill_file(crate::paths::file_name(&name)))
+        zip.file_names().flatten().any(|name| {
+            name.matches('/').count() <= 1 && is_skill_file(crate::base::paths::file_name(&name))
+        })
     })
 }
 
 fn is_in_skills_folder(folder: &Path) -> bool {
-    folder.parent().is_some_and(|parent| parent.ends_with(SKILLS_FOLDER))
+    folder
+        .parent()
+        .is_some_and(|parent| parent.ends_with(SKILLS_FOLDER))
 }
 
 fn has_header(file: &Path) -> bool {
     use std::io::Read;
     let mut start = Vec::new();
-    let is_read =
-        file.is_file() && fs::File::open(file).and_then(|file| file.take(8192).read_to_end(&mut start)).is_ok();
+    let is_read = file.is_file()
+        && fs::File::open(file)
+            .and_then(|file| file.take(8192).read_to_end(&mut start))
+            .is_ok();
     is_read && Header::describes_a_skill(&String::from_utf8_lossy(&start))
 }
 
@@ -133,25 +162,35 @@ struct Walked {
 
 impl Search {
     fn once(&mut self, path: PathBuf) -> Option<PathBuf> {
-        self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())).then_some(path)
+        self.seen
+            .insert(path.canonicalize().unwrap_or_else(|_| path.clone()))
+            .then_some(path)
     }
 
     /// Real folders come before symlinked ones, so that a skill is reported at its own place where it can be.
     fn below(&mut self, start: &Path) -> anyhow::Result<Vec<PathBuf>> {
-        let (mut found, mut trees, mut searched) = (Vec::new(), vec![start.to_owned()], Vec::<PathBuf>::new());
+        let (mut found, mut trees, mut searched) =
+            (Vec::new(), vec![start.to_owned()], Vec::<PathBuf>::new());
         self.met_a_skill = false;
         let mut next = 0;
         while let Some(tree) = trees.get(next).cloned() {
             next += 1;
             let real = tree.canonicalize().with_context(|| shown(&tree))?;
             // A link to a folder above would search the whole disk, and one to a searched folder would loop.
-            if next > 1 && (self.seen.contains(&real) || searched.iter().any(|known| known.starts_with(&real))) {
+            if next > 1
+                && (self.seen.contains(&real)
+                    || searched.iter().any(|known| known.starts_with(&real)))
+            {
                 continue;
             }
             let walked = walk(&tree, None, 0, next == 1)?;
             self.met_a_skill |= !walked.skills.is_empty();
             found.extend(walked.skills.into_iter().filter(|skill| {
-                self.seen.insert(skill.strip_prefix(&tree).map_or_else(|_| skill.clone(), |inside| real.join(inside)))
+                self.seen.insert(
+                    skill
+                        .strip_prefix(&tree)
+                        .map_or_else(|_| skill.clone(), |inside| real.join(inside)),
+                )
             }));
             trees.extend(walked.links);
             searched.extend(Some(real).filter(|real| !self.seen.contains(real)));
@@ -160,31 +199,53 @@ impl Search {
     }
 }
 
-fn walk(folder: &Path, mut ignores: Option<Arc<Ignores>>, depth: usize, is_named: bool) -> anyhow::Result<Walked> {
+fn walk(
+    folder: &Path,
+    mut ignores: Option<Arc<Ignores>>,
+    depth: usize,
+    is_named: bool,
+) -> anyhow::Result<Walked> {
     let listing = match Listing::of(folder) {
         Ok(listing) if !listing.is_skill(folder, is_named) => listing,
         Err(error) if is_named => return Err(error).with_context(|| shown(folder)),
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(Walked::default()),
         // A folder that cannot be listed may be a skill; reading it reports why not.
-        _ => return Ok(Walked { skills: vec![folder.to_owned()], ..Walked::default() }),
+        _ => {
+            return Ok(Walked {
+                skills: vec![folder.to_owned()],
+                ..Walked::default()
+            });
+        }
     };
     if depth > limits::FOLDER_DEPTH {
-        return Ok(Walked { skills: vec![folder.to_owned()], ..Walked::default() });
+        return Ok(Walked {
+            skills: vec![folder.to_owned()],
+            ..Walked::default()
+        });
     }
     if listing.has_ignore_file
         && let Some(file) = read_ignore_file(&folder.join(GITIGNORE))
     {
-        ignores = Some(Arc::new(Ignores { folder: folder.to_owned(), file, outer: ignores }));
+        ignores = Some(Arc::new(Ignores {
+            folder: folder.to_owned(),
+            file,
+            outer: ignores,
+        }));
     }
     let is_ignored = |path: &Path| {
         std::iter::successors(ignores.as_deref(), |ignores| ignores.outer.as_deref())
             .find_map(|ignores| {
-                ignores.file.patterns.deciding_line(&slashed(path.strip_prefix(&ignores.folder).ok()?), true)
+                ignores
+                    .file
+                    .patterns
+                    .deciding_line(&to_slash(path.strip_prefix(&ignores.folder).ok()?), true)
             })
             .is_some_and(Line::ignores)
     };
     let is_searched = |name: &OsString| {
-        name.to_str().is_none_or(|name| !is_unlisted_folder(name) && !name.starts_with(super::write::TEMPORARY))
+        name.to_str().is_none_or(|name| {
+            !is_unlisted_folder(name) && !name.starts_with(super::write::TEMPORARY)
+        })
     };
     let children = |names: Vec<OsString>| {
         names
@@ -193,15 +254,19 @@ fn walk(folder: &Path, mut ignores: Option<Arc<Ignores>>, depth: usize, is_named
             .map(|name| folder.join(name))
             .filter(|path| !path.ends_with(INDEX_FOLDER) && !is_ignored(path))
     };
-    let (links, others): (Vec<PathBuf>, Vec<PathBuf>) = children(listing.links).partition(|link| link.is_dir());
+    let (links, others): (Vec<PathBuf>, Vec<PathBuf>) =
+        children(listing.links).partition(|link| link.is_dir());
     // In a skills folder, a link that leads nowhere is a skill that is lost.
-    let lost = others
-        .into_iter()
-        .filter(|link| folder.ends_with(SKILLS_FOLDER) && link.extension().is_none() && !link.exists());
-    let mut walked = Walked { links, skills: lost.collect() };
-    for inner in
-        parallel::map(children(listing.folders).collect(), |child| walk(&child, ignores.clone(), depth + 1, false))
-    {
+    let lost = others.into_iter().filter(|link| {
+        folder.ends_with(SKILLS_FOLDER) && link.extension().is_none() && !link.exists()
+    });
+    let mut walked = Walked {
+        links,
+        skills: lost.collect(),
+    };
+    for inner in parallel::map(children(listing.folders).collect(), |child| {
+        walk(&child, ignores.clone(), depth + 1, false)
+    }) {
         let inner = inner?;
         walked.skills.extend(inner.skills);
         walked.links.extend(inner.links);
@@ -227,7 +292,10 @@ impl Listing {
             match name.to_str().unwrap_or_default() {
                 _ if kind.is_dir() => listing.folders.push(name),
                 own if is_skill_file(own) => {
-                    listing.skill_file = listing.skill_file.filter(|known| known == SKILL_FILE).or(Some(name))
+                    listing.skill_file = listing
+                        .skill_file
+                        .filter(|known| known == SKILL_FILE)
+                        .or(Some(name))
                 }
                 META | PROMPT => listing.extension_files += 1,
                 GITIGNORE => listing.has_ignore_file = true,

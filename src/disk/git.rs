@@ -52,7 +52,11 @@ fn setting(root: &Path, type_option: &str, key: &str) -> Option<String> {
     if !output.status.success() {
         return None;
     }
-    Some(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+    Some(
+        String::from_utf8_lossy(&output.stdout)
+            .trim_end()
+            .to_owned(),
+    )
 }
 
 fn read_line(path: &Path) -> Option<String> {

@@ -13,7 +13,7 @@ use super::write::StagedFolder;
 use super::{shown, user_data};
 use crate::bundle::manifest::INSTALL_RECORD;
 use crate::bundle::verify::{Pins, Status, Verification, verify};
-use crate::diagnostic::quoted;
+use crate::findings::quoted;
 use crate::tree::{Place, SkillTree};
 
 /// `source` is the file name of the archive.
@@ -29,21 +29,37 @@ pub fn install(
         && !is_forced
         && let Some(reason) = reason_to_keep(target, verification)
     {
-        bail!("{} {reason}, and is left as it is; `--force` replaces it", shown(target));
+        bail!(
+            "{} {reason}, and is left as it is; `--force` replaces it",
+            shown(target)
+        );
     }
 
     let write = || {
         let staged = stage(bundle, verification, source, target)?;
-        if exists { user_data::upgrade(staged, target) } else { staged.commit_new(target) }
+        if exists {
+            user_data::upgrade(staged, target)
+        } else {
+            staged.commit_new(target)
+        }
     };
     write().with_context(|| format!("cannot write {}", shown(target)))
 }
 
-fn stage(bundle: &SkillTree, verification: &Verification, source: &str, target: &Path) -> io::Result<StagedFolder> {
+fn stage(
+    bundle: &SkillTree,
+    verification: &Verification,
+    source: &str,
+    target: &Path,
+) -> io::Result<StagedFolder> {
     let staged = StagedFolder::beside(target)?;
     for (path, file) in bundle.files() {
         let content = file.bytes().unwrap_or_default();
-        staged.add(path, content, verification.installs_as_executable(path, content))?;
+        staged.add(
+            path,
+            content,
+            verification.installs_as_executable(path, content),
+        )?;
     }
 
     let record = json!({
@@ -59,18 +75,28 @@ fn reason_to_keep(folder: &Path, incoming: &Verification) -> Option<String> {
     if folder.is_symlink() || !folder.join(INSTALL_RECORD).is_file() {
         return Some("was not installed by `unpack`".to_owned());
     }
-    let installed = match verify(&load(folder, Place::default(), Reading::Verifying), &Pins::default()) {
+    let installed = match verify(
+        &load(folder, Place::default(), Reading::Verifying),
+        &Pins::default(),
+    ) {
         Ok(installed) => installed,
         Err(cause) => return Some(format!("cannot be verified ({cause})")),
     };
 
     if incoming.name_escapes_pin && installed.manifest.integrity != incoming.manifest.integrity {
-        return Some("may be another skill, since the digest of this bundle does not cover its name".to_owned());
+        return Some(
+            "may be another skill, since the digest of this bundle does not cover its name"
+                .to_owned(),
+        );
     }
     for file in installed.files {
         let is_litter = file.status == Status::Unlisted && is_disposable(&file.path);
         if file.status != Status::Verified && !is_litter {
-            return Some(format!("has local edits ({} is {})", quoted(&file.path), file.status.name()));
+            return Some(format!(
+                "has local edits ({} is {})",
+                quoted(&file.path),
+                file.status.name()
+            ));
         }
     }
     None
@@ -78,5 +104,6 @@ fn reason_to_keep(folder: &Path, incoming: &Verification) -> Option<String> {
 
 /// What running a skill or opening its folder leaves behind.
 fn is_disposable(path: &str) -> bool {
-    path.split('/').any(|name| matches!(name, "__pycache__" | ".DS_Store" | "Thumbs.db"))
+    path.split('/')
+        .any(|name| matches!(name, "__pycache__" | ".DS_Store" | "Thumbs.db"))
 }

@@ -4,12 +4,15 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::slashed;
-use crate::exclusions::{Exclusions, IGNORE_FILES, USER_DATA};
-use crate::parse::modules::{Purpose, candidates, relative_specifiers};
+use super::to_slash;
+use crate::base::{limits, parallel, paths};
+use crate::findings::credentials;
 use crate::parse::script::Grammar;
-use crate::tree::{Entry, File, Link, Place, SkillTree, is_read_by_rules, is_skill_file, is_unlisted_folder};
-use crate::{credentials, limits, parallel, paths};
+use crate::semantic::modules::{Purpose, candidates, relative_specifiers};
+use crate::tree::exclusions::{Exclusions, IGNORE_FILES, USER_DATA};
+use crate::tree::{
+    Entry, File, Link, Place, SkillTree, is_read_by_rules, is_skill_file, is_unlisted_folder,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
@@ -40,15 +43,33 @@ impl Reading {
 
 /// What cannot be read becomes an entry that says why.
 pub fn load(folder: &Path, place: Place, reading: Reading) -> SkillTree {
-    let mut loader =
-        Loader { root: folder, real_root: None, reading, tree: SkillTree::new(place), files: Vec::new(), count: 0 };
+    let mut loader = Loader {
+        root: folder,
+        real_root: None,
+        reading,
+        tree: SkillTree::new(place),
+        files: Vec::new(),
+        count: 0,
+    };
     loader.list(folder, "", 0);
-    let Loader { mut tree, files, count, .. } = loader;
+    let Loader {
+        mut tree,
+        files,
+        count,
+        ..
+    } = loader;
     if count > limits::ENTRIES {
-        refuse(&mut tree, format!("the skill has more than {} files and folders", limits::ENTRIES));
+        refuse(
+            &mut tree,
+            format!(
+                "the skill has more than {} files and folders",
+                limits::ENTRIES
+            ),
+        );
         return tree;
     }
-    let (wanted, others): (Vec<String>, Vec<String>) = files.into_iter().partition(|path| reading.reads(path));
+    let (wanted, others): (Vec<String>, Vec<String>) =
+        files.into_iter().partition(|path| reading.reads(path));
     for path in others {
         let entry = fs::metadata(folder.join(&path)).map_or_else(
             |error| unreadable(&error),
@@ -59,8 +80,9 @@ pub fn load(folder: &Path, place: Place, reading: Reading) -> SkillTree {
     read_files(&mut tree, folder, wanted, reading == Reading::Verifying);
     if reading == Reading::Packing {
         let exclusions = Exclusions::new(&tree);
-        let unread =
-            tree.files().filter(|(path, file)| file.bytes().is_none() && exclusions.by_name(path, false).is_none());
+        let unread = tree.files().filter(|(path, file)| {
+            file.bytes().is_none() && exclusions.by_name(path, false).is_none()
+        });
         let unread = unread.map(|(path, _)| path.to_owned()).collect();
         read_files(&mut tree, folder, unread, true);
     }
@@ -70,7 +92,7 @@ pub fn load(folder: &Path, place: Place, reading: Reading) -> SkillTree {
 /// A script outside any skill, with the files below `folder` that it may import. The folder may be huge, so it is not walked.
 pub fn load_imports(folder: &Path, script: &Path, place: Place) -> SkillTree {
     let mut tree = SkillTree::new(place);
-    let mut pending = vec![paths::relative(&slashed(folder), &slashed(script))];
+    let mut pending = vec![paths::relative(&to_slash(folder), &to_slash(script))];
     while let Some(path) = pending.pop() {
         if tree.entry(&path).is_none()
             && paths::steps_outside(&path) == 0
@@ -79,10 +101,14 @@ pub fn load_imports(folder: &Path, script: &Path, place: Place) -> SkillTree {
         {
             tree.insert(
                 path.clone(),
-                read_file(&folder.join(&path), &path, false, &|size| size <= limits::SKILL_BYTES),
+                read_file(&folder.join(&path), &path, false, &|size| {
+                    size <= limits::SKILL_BYTES
+                }),
             );
             let specifiers = tree.text(&path).into_iter().flat_map(relative_specifiers);
-            pending.extend(specifiers.flat_map(|specifier| candidates(&path, specifier, Purpose::Types)));
+            pending.extend(
+                specifiers.flat_map(|specifier| candidates(&path, specifier, Purpose::Types)),
+            );
         }
     }
     tree
@@ -93,9 +119,10 @@ pub fn read_archive(path: &Path) -> Result<Vec<u8>, String> {
     let metadata = fs::metadata(path).map_err(|error| error.to_string())?;
     match metadata.len() {
         _ if !metadata.is_file() => Err("it is no regular file".to_owned()),
-        size if size > limits::SKILL_BYTES + 64 * limits::MIB => {
-            Err(format!("it is larger than {} MiB", limits::SKILL_BYTES / limits::MIB))
-        }
+        size if size > limits::SKILL_BYTES + 64 * limits::MIB => Err(format!(
+            "it is larger than {} MiB",
+            limits::SKILL_BYTES / limits::MIB
+        )),
         _ => fs::read(path).map_err(|error| error.to_string()),
     }
 }
@@ -136,22 +163,32 @@ impl Loader<'_> {
                 {
                     continue;
                 }
-                () if self.reading == Reading::Inferring && kind.is_file() && Grammar::of(&name).is_none() => continue,
-                () if own_name.to_str().is_none() => Entry::Unreadable("its name is not UTF-8".to_owned()),
+                () if self.reading == Reading::Inferring
+                    && kind.is_file()
+                    && Grammar::of(&name).is_none() =>
+                {
+                    continue;
+                }
+                () if own_name.to_str().is_none() => {
+                    Entry::Unreadable("its name is not UTF-8".to_owned())
+                }
                 () if kind.is_symlink() => self.link(&path),
                 () if kind.is_file() => {
                     self.files.push(path);
                     continue;
                 }
-                () if !kind.is_dir() => Entry::Unreadable("it is a pipe, a socket or a device".to_owned()),
+                () if !kind.is_dir() => {
+                    Entry::Unreadable("it is a pipe, a socket or a device".to_owned())
+                }
                 () if is_unlisted_folder(&name) && self.reading != Reading::Verifying
                     || path == USER_DATA && self.reading == Reading::Verifying =>
                 {
                     Entry::Unlisted
                 }
-                () if depth >= limits::FOLDER_DEPTH => {
-                    Entry::Excessive(format!("it lies more than {} folders deep", limits::FOLDER_DEPTH))
-                }
+                () if depth >= limits::FOLDER_DEPTH => Entry::Excessive(format!(
+                    "it lies more than {} folders deep",
+                    limits::FOLDER_DEPTH
+                )),
                 () => {
                     self.tree.insert(path.clone(), Entry::Folder);
                     self.list(&folder.join(&own_name), &path, depth + 1);
@@ -164,22 +201,36 @@ impl Loader<'_> {
 
     fn link(&mut self, path: &str) -> Entry {
         let link = self.root.join(path);
-        let written = fs::read_link(&link).map(|target| slashed(&target)).unwrap_or_default();
-        let Ok(target) = link.canonicalize() else { return Entry::Link(Link::Dangling(written)) };
-        let real_root =
-            self.real_root.get_or_insert_with(|| self.root.canonicalize().unwrap_or_else(|_| self.root.to_owned()));
+        let written = fs::read_link(&link)
+            .map(|target| to_slash(&target))
+            .unwrap_or_default();
+        let Ok(target) = link.canonicalize() else {
+            return Entry::Link(Link::Dangling(written));
+        };
+        let real_root = self.real_root.get_or_insert_with(|| {
+            self.root
+                .canonicalize()
+                .unwrap_or_else(|_| self.root.to_owned())
+        });
         Entry::Link(match target.strip_prefix(real_root) {
-            Ok(inside) => Link::Inside(slashed(inside)),
+            Ok(inside) => Link::Inside(to_slash(inside)),
             // Hosts follow a linked `SKILL.md`. Nothing else outside is read, nor is a link that only borrows that name.
             Err(_)
                 if is_skill_file(path)
-                    && matches!(self.reading, Reading::Checking | Reading::Listing | Reading::Identifying)
-                    && paths::is_markdown(&slashed(&target))
+                    && matches!(
+                        self.reading,
+                        Reading::Checking | Reading::Listing | Reading::Identifying
+                    )
+                    && paths::is_markdown(&to_slash(&target))
                     && target.is_file() =>
             {
                 Link::Outside(
                     written,
-                    if let Entry::File(file) = read_file(&target, path, false, &|_| true) { Some(file) } else { None },
+                    if let Entry::File(file) = read_file(&target, path, false, &|_| true) {
+                        Some(file)
+                    } else {
+                        None
+                    },
                 )
             }
             Err(_) => Link::Outside(written, None),
@@ -190,20 +241,35 @@ impl Loader<'_> {
 fn read_files(tree: &mut SkillTree, folder: &Path, mut files: Vec<String>, needs_all: bool) {
     use std::sync::atomic::{AtomicU64, Ordering};
     const WORTH_THREADS: usize = 200;
-    let total =
-        AtomicU64::new(tree.files().filter(|(_, file)| file.bytes().is_some()).map(|(_, file)| file.size).sum());
+    let total = AtomicU64::new(
+        tree.files()
+            .filter(|(_, file)| file.bytes().is_some())
+            .map(|(_, file)| file.size)
+            .sum(),
+    );
     let fits = |size: u64| total.fetch_add(size, Ordering::Relaxed) + size <= limits::SKILL_BYTES;
     let read = |path: String| {
         let entry = read_file(&folder.join(&path), &path, needs_all, &fits);
         (path, entry)
     };
     files.sort();
-    let entries =
-        if files.len() > WORTH_THREADS { parallel::map(files, read) } else { files.into_iter().map(read).collect() };
+    let entries = if files.len() > WORTH_THREADS {
+        parallel::map(files, read)
+    } else {
+        files.into_iter().map(read).collect()
+    };
     if total.into_inner() > limits::SKILL_BYTES {
-        return refuse(tree, format!("the skill is larger than {} MiB", limits::SKILL_BYTES / limits::MIB));
+        return refuse(
+            tree,
+            format!(
+                "the skill is larger than {} MiB",
+                limits::SKILL_BYTES / limits::MIB
+            ),
+        );
     }
-    entries.into_iter().for_each(|(path, entry)| tree.insert(path, entry));
+    entries
+        .into_iter()
+        .for_each(|(path, entry)| tree.insert(path, entry));
 }
 
 /// Which files were met before a limit is chance, so none of them counts.
@@ -219,7 +285,10 @@ fn read_file(file: &Path, path: &str, needs_all: bool, fits: &dyn Fn(u64) -> boo
         let metadata = file.metadata()?;
         let (size, executable) = (metadata.len(), is_executable(&metadata));
         if paths::is_markdown(path) && size > limits::PAGE_BYTES {
-            return Ok(Entry::Excessive(format!("the page is larger than {} MiB", limits::PAGE_BYTES / limits::MIB)));
+            return Ok(Entry::Excessive(format!(
+                "the page is larger than {} MiB",
+                limits::PAGE_BYTES / limits::MIB
+            )));
         }
         let mut bytes = Vec::new();
         if !needs_all && size > limits::MIB && !paths::is_markdown(path) {
@@ -231,7 +300,8 @@ fn read_file(file: &Path, path: &str, needs_all: bool, fits: &dyn Fn(u64) -> boo
             return Ok(Entry::File(File::unread(size, executable)));
         }
         bytes.reserve_exact(size as usize - bytes.len().min(size as usize));
-        file.take(size.saturating_sub(bytes.len() as u64)).read_to_end(&mut bytes)?;
+        file.take(size.saturating_sub(bytes.len() as u64))
+            .read_to_end(&mut bytes)?;
         Ok(Entry::File(File::new(bytes, executable)))
     };
     read().unwrap_or_else(|error| unreadable(&error))

@@ -9,9 +9,9 @@ use anyhow::Context;
 use super::{shown, write};
 use crate::bundle::index::{Index, IndexEntry};
 use crate::bundle::manifest::sha256;
-use crate::exclusions::INDEX_FOLDER;
 use crate::report::json_text;
 use crate::tree::SKILL_FILE;
+use crate::tree::exclusions::INDEX_FOLDER;
 
 pub struct Site {
     folder: PathBuf,
@@ -31,20 +31,39 @@ impl Site {
         let folder = out.join(INDEX_FOLDER);
         let bytes = fs::read(folder.join("index.json")).unwrap_or_default();
         let index: Index = serde_json::from_slice(&bytes).unwrap_or_default();
-        let listed_before = index.skills.into_iter().map(|entry| (folder.join(entry.url), entry.digest)).collect();
-        Self { folder, listed_before }
+        let listed_before = index
+            .skills
+            .into_iter()
+            .map(|entry| (folder.join(entry.url), entry.digest))
+            .collect();
+        Self {
+            folder,
+            listed_before,
+        }
     }
 
     /// Whether `artifact` is as an earlier run wrote it, so that replacing or removing it loses nothing.
     pub fn wrote(&self, artifact: &Path) -> bool {
-        let Some(digest) = self.listed_before.get(artifact) else { return false };
+        let Some(digest) = self.listed_before.get(artifact) else {
+            return false;
+        };
         fs::read(artifact).is_ok_and(|bytes| *digest == format!("sha256:{}", sha256(&bytes)))
     }
 
     /// Writes the index, and then withdraws the artifacts that it no longer lists. `sources` are the packed folders.
-    pub fn publish(&self, entries: Vec<IndexEntry>, sources: &[PathBuf]) -> anyhow::Result<Vec<Leftover>> {
-        let listed: rustc_hash::FxHashSet<PathBuf> = entries.iter().map(|entry| self.folder.join(&entry.url)).collect();
-        write::replace(&self.folder.join("index.json"), json_text(&Index::new(entries)).as_bytes())?;
+    pub fn publish(
+        &self,
+        entries: Vec<IndexEntry>,
+        sources: &[PathBuf],
+    ) -> anyhow::Result<Vec<Leftover>> {
+        let listed: rustc_hash::FxHashSet<PathBuf> = entries
+            .iter()
+            .map(|entry| self.folder.join(&entry.url))
+            .collect();
+        write::replace(
+            &self.folder.join("index.json"),
+            json_text(&Index::new(entries)).as_bytes(),
+        )?;
 
         let mut leftovers = Vec::new();
         for artifact in self.artifacts().with_context(|| shown(&self.folder))? {
@@ -56,7 +75,8 @@ impl Site {
                 continue;
             }
 
-            fs::remove_file(&artifact).with_context(|| format!("cannot remove {}", shown(&artifact)))?;
+            fs::remove_file(&artifact)
+                .with_context(|| format!("cannot remove {}", shown(&artifact)))?;
             if artifact.ends_with(SKILL_FILE) {
                 // This fails, as it should, if the folder holds anything else.
                 let _ = fs::remove_dir(artifact.parent().unwrap_or(&artifact));
@@ -85,6 +105,12 @@ impl Site {
 
 /// A site may be packed from the skills that it serves.
 fn is_in_any(file: &Path, folders: &[PathBuf]) -> bool {
-    let Ok(file) = file.canonicalize() else { return false };
-    folders.iter().any(|folder| folder.canonicalize().is_ok_and(|folder| file.starts_with(folder)))
+    let Ok(file) = file.canonicalize() else {
+        return false;
+    };
+    folders.iter().any(|folder| {
+        folder
+            .canonicalize()
+            .is_ok_and(|folder| file.starts_with(folder))
+    })
 }

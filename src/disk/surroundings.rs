@@ -6,11 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{git, slashed};
-use crate::exclusions::{GIT_EXCLUDE, GITIGNORE, IgnoreFile, OuterIgnore, SKILLIGNORE};
-use crate::gitignore::Case;
-use crate::paths;
+use super::{git, to_slash};
+use crate::base::paths;
 use crate::skill::nesting;
+use crate::tree::exclusions::{GIT_EXCLUDE, GITIGNORE, IgnoreFile, OuterIgnore, SKILLIGNORE};
+use crate::tree::gitignore::Case;
 use crate::tree::{Place, SKILL_FILE};
 
 /// Remembers each folder for the length of one run, since siblings share them.
@@ -50,12 +50,18 @@ pub enum GitSettings {
 impl Surroundings {
     /// The place of the skill in the absolute `folder`, named from `working`.
     pub fn place(&self, folder: &Path, working: &str, git_settings: GitSettings) -> Place {
-        let absolute = slashed(folder);
+        let absolute = to_slash(folder);
         let own_repository = Repository::at(folder);
         let mut place = Place {
             root: display_path(working, &absolute),
-            folder: folder.file_name().map(|name| name.to_string_lossy().into_owned()),
-            nested: if own_repository.is_some() { None } else { self.steps_to_enclosing_skill(folder) },
+            folder: folder
+                .file_name()
+                .map(|name| name.to_string_lossy().into_owned()),
+            nested: if own_repository.is_some() {
+                None
+            } else {
+                self.steps_to_enclosing_skill(folder)
+            },
             absolute: Some(absolute),
             ..Place::default()
         };
@@ -73,7 +79,12 @@ impl Surroundings {
         let mut above = Vec::new();
         for path in skill.ancestors().skip(1) {
             let folder = self.folder(path);
-            above.push((path.file_name().and_then(|name| name.to_str()).unwrap_or_default(), folder.is_skill));
+            above.push((
+                path.file_name()
+                    .and_then(|name| name.to_str())
+                    .unwrap_or_default(),
+                folder.is_skill,
+            ));
             if folder.repository.is_some() {
                 break;
             }
@@ -90,11 +101,12 @@ impl Surroundings {
         git_settings: GitSettings,
     ) {
         let from = |base: &Path| match skill.strip_prefix(base) {
-            Ok(relative) => slashed(relative),
+            Ok(relative) => to_slash(relative),
             Err(_) => String::new(),
         };
-        let in_folder =
-            |base: &Path, name: &str, file: &Arc<IgnoreFile>| OuterIgnore::above(&from(base), name, file.clone());
+        let in_folder = |base: &Path, name: &str, file: &Arc<IgnoreFile>| {
+            OuterIgnore::above(&from(base), name, file.clone())
+        };
 
         let mut strongest_first = Vec::new();
         for path in skill.ancestors().skip(1) {
@@ -103,7 +115,12 @@ impl Surroundings {
                 strongest_first.push(in_folder(path, SKILLIGNORE, file));
             }
             if repository.is_none() {
-                strongest_first.extend(folder.gitignore.as_ref().map(|file| in_folder(path, GITIGNORE, file)));
+                strongest_first.extend(
+                    folder
+                        .gitignore
+                        .as_ref()
+                        .map(|file| in_folder(path, GITIGNORE, file)),
+                );
                 repository.clone_from(&folder.repository);
             }
         }
@@ -117,17 +134,25 @@ impl Surroundings {
                 place.ignore_case = settings.case;
                 if let Some((path, file)) = &settings.excludes {
                     let skill = from(&repository.root);
-                    strongest_first.push(OuterIgnore { name: slashed(path), skill, file: file.clone() });
+                    strongest_first.push(OuterIgnore {
+                        name: to_slash(path),
+                        skill,
+                        file: file.clone(),
+                    });
                 }
             }
         }
-        place.outer_ignores.extend(strongest_first.into_iter().rev());
+        place
+            .outer_ignores
+            .extend(strongest_first.into_iter().rev());
     }
 
     /// Like `canonicalize`, with one system call for most skills.
     fn real_path(&self, skill: &Path) -> PathBuf {
         match (skill.parent(), skill.file_name()) {
-            (Some(parent), Some(name)) if !skill.is_symlink() => self.folder(parent).real.join(name),
+            (Some(parent), Some(name)) if !skill.is_symlink() => {
+                self.folder(parent).real.join(name)
+            }
             _ => canonical(skill),
         }
     }
@@ -156,7 +181,11 @@ impl Repository {
             return None;
         }
         let exclude = read_ignore_file(&git::exclude_file(root));
-        Some(Arc::new(Self { root: root.to_owned(), exclude, user_settings: OnceLock::new() }))
+        Some(Arc::new(Self {
+            root: root.to_owned(),
+            exclude,
+            user_settings: OnceLock::new(),
+        }))
     }
 
     fn user_settings(&self) -> &UserSettings {
@@ -164,7 +193,11 @@ impl Repository {
             let path = git::user_excludes_file(&self.root);
             UserSettings {
                 excludes: path.and_then(|path| read_ignore_file(&path).map(|file| (path, file))),
-                case: if git::ignores_case(&self.root) { Case::Insensitive } else { Case::Sensitive },
+                case: if git::ignores_case(&self.root) {
+                    Case::Insensitive
+                } else {
+                    Case::Sensitive
+                },
             }
         })
     }
@@ -180,7 +213,9 @@ pub fn read_ignore_file(path: &Path) -> Option<Arc<IgnoreFile>> {
         Ok(metadata) if metadata.is_file() => std::fs::read(path),
         // A pipe would never end, and `/dev/null` is how people turn git's own file off.
         Ok(_) => return None,
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return None,
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return None;
+        }
         Err(error) => Err(error),
     };
     Some(Arc::new(match bytes {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use super::write::{StagedFolder, exchange};
-use crate::exclusions::USER_DATA;
+use crate::tree::exclusions::USER_DATA;
 
 /// Puts `staged` in the place of the installed copy at `target`.
 pub fn upgrade(mut staged: StagedFolder, target: &Path) -> io::Result<()> {
@@ -19,7 +19,11 @@ pub fn upgrade(mut staged: StagedFolder, target: &Path) -> io::Result<()> {
     if fs::symlink_metadata(&data).is_ok() {
         fs::create_dir_all(&staged_assets)?;
         // The old copy will lie at the staged path, so this link leads to the data until that has moved.
-        let destination = if is_elsewhere { data.canonicalize()? } else { std::path::absolute(&staged_data)? };
+        let destination = if is_elsewhere {
+            data.canonicalize()?
+        } else {
+            std::path::absolute(&staged_data)?
+        };
         link(&destination, &staged_data)?;
     }
     keep_mode(assets, &staged_assets)?;

@@ -16,15 +16,21 @@ pub const TEMPORARY: &str = ".skill-lint-";
 pub struct Staged(NamedTempFile);
 
 impl Staged {
-    pub fn new(target: &Path, fill: impl FnOnce(&mut fs::File) -> io::Result<()>) -> anyhow::Result<Self> {
+    pub fn new(
+        target: &Path,
+        fill: impl FnOnce(&mut fs::File) -> io::Result<()>,
+    ) -> anyhow::Result<Self> {
         let stage = || {
             if is_special(target) {
-                return Err(io::Error::other("it is there already, and is no ordinary file"));
+                return Err(io::Error::other(
+                    "it is there already, and is no ordinary file",
+                ));
             }
             let folder = parent_of(target);
             fs::create_dir_all(folder)?;
-            let mut file =
-                tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, |path| fs::File::create_new(path))?;
+            let mut file = tempfile::Builder::new()
+                .prefix(TEMPORARY)
+                .make_in(folder, |path| fs::File::create_new(path))?;
             fill(file.as_file_mut())?;
             match fs::metadata(target) {
                 Ok(old) => {
@@ -95,7 +101,9 @@ pub struct StagedFolder(tempfile::TempDir);
 impl StagedFolder {
     pub fn beside(target: &Path) -> io::Result<Self> {
         fs::create_dir_all(parent_of(target))?;
-        let holder = tempfile::Builder::new().prefix(TEMPORARY).tempdir_in(parent_of(target))?;
+        let holder = tempfile::Builder::new()
+            .prefix(TEMPORARY)
+            .tempdir_in(parent_of(target))?;
         fs::create_dir(holder.path().join("new"))?;
         Ok(Self(holder))
     }
@@ -109,10 +117,17 @@ impl StagedFolder {
         fs::create_dir_all(parent_of(&target))?;
         let mut options = fs::File::options();
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_executable { 0o777 } else { 0o666 });
+        std::os::unix::fs::OpenOptionsExt::mode(
+            &mut options,
+            if is_executable { 0o777 } else { 0o666 },
+        );
         #[cfg(not(unix))]
         let _ = is_executable;
-        options.write(true).create_new(true).open(target)?.write_all(bytes)
+        options
+            .write(true)
+            .create_new(true)
+            .open(target)?
+            .write_all(bytes)
     }
 
     /// Fails if the target holds anything.
@@ -131,7 +146,11 @@ impl StagedFolder {
         fs::rename(target, &old)?;
         self.0.disable_cleanup(true);
         let placed = fs::rename(self.path(), target);
-        let home_for_old = if placed.is_ok() { self.path() } else { target.to_owned() };
+        let home_for_old = if placed.is_ok() {
+            self.path()
+        } else {
+            target.to_owned()
+        };
         fs::rename(&old, home_for_old)?;
         self.0.disable_cleanup(false);
         placed
@@ -147,7 +166,13 @@ impl StagedFolder {
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 pub fn exchange(first: &Path, second: &Path) -> io::Result<()> {
     use rustix::fs::{CWD, RenameFlags, renameat_with};
-    Ok(renameat_with(CWD, first, CWD, second, RenameFlags::EXCHANGE)?)
+    Ok(renameat_with(
+        CWD,
+        first,
+        CWD,
+        second,
+        RenameFlags::EXCHANGE,
+    )?)
 }
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
@@ -160,17 +185,23 @@ pub fn create_folder(
     target: &Path,
     files: &std::collections::BTreeMap<String, crate::tree::File>,
 ) -> anyhow::Result<()> {
-    anyhow::ensure!(fs::symlink_metadata(target).is_err(), "{} already exists, and is left as it is", shown(target));
+    anyhow::ensure!(
+        fs::symlink_metadata(target).is_err(),
+        "{} already exists, and is left as it is",
+        shown(target)
+    );
     let create = || {
         let staged = StagedFolder::beside(target)?;
-        files
-            .iter()
-            .try_for_each(|(path, file)| staged.add(path, file.bytes().unwrap_or_default(), file.is_executable()))?;
+        files.iter().try_for_each(|(path, file)| {
+            staged.add(path, file.bytes().unwrap_or_default(), file.is_executable())
+        })?;
         staged.commit_new(target)
     };
     create().with_context(|| format!("cannot write {}", shown(target)))
 }
 
 fn parent_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

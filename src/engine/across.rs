@@ -6,17 +6,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::issue::Issue;
 use super::summary::{Claim, Summary};
+use crate::base::text;
 use crate::config::Settings;
-use crate::diagnostic::{Finding, Severity, quoted};
-use crate::rules::Rule;
-use crate::targets::SkillsRoot;
-use crate::text;
+use crate::findings::rules::Rule;
+use crate::findings::{Finding, Severity, quoted};
+use crate::hosts::targets::SkillsRoot;
 
 pub fn issues(skills: &[Summary], neighbours: &[Summary], settings: &Settings) -> Vec<Issue> {
     let mut issues = Vec::new();
     let mut report = |skill: &Summary, claim: &Claim, finding: Finding| {
         issues.extend(Issue::new(
-            Finding { path: claim.path.clone(), ..finding },
+            Finding {
+                path: claim.path.clone(),
+                ..finding
+            },
             claim.location.clone(),
             None,
             skill,
@@ -24,22 +27,37 @@ pub fn issues(skills: &[Summary], neighbours: &[Summary], settings: &Settings) -
         ));
     };
     for (skill, claim, other) in clashes(skills.iter(), |skill| {
-        Some((SkillsRoot::of(&skill.place).map(|root| root.absolute).or(skill.parent())?, skill.identity.as_slice()))
+        Some((
+            SkillsRoot::of(&skill.place)
+                .map(|root| root.absolute)
+                .or(skill.parent())?,
+            skill.identity.as_slice(),
+        ))
     }) {
         let message = format!(
             "The skill at {} has the name {} too, so a host that goes by names shows only one of them.",
             quoted(&other.place.root),
             quoted(&claim.text)
         );
-        report(skill, claim, Finding::new(Rule::DuplicateName, "", None, message).help("Rename one of them."));
+        report(
+            skill,
+            claim,
+            Finding::new(Rule::DuplicateName, "", None, message).help("Rename one of them."),
+        );
     }
-    let checked: FxHashSet<&str> = skills.iter().map(|skill| skill.place.root.as_str()).collect();
-    for (skill, claim, other) in
-        clashes(skills.iter().chain(neighbours), |skill| Some((skill.parent()?, &skill.aliases)))
-    {
+    let checked: FxHashSet<&str> = skills
+        .iter()
+        .map(|skill| skill.place.root.as_str())
+        .collect();
+    for (skill, claim, other) in clashes(skills.iter().chain(neighbours), |skill| {
+        Some((skill.parent()?, &skill.aliases))
+    }) {
         if checked.contains(skill.place.root.as_str()) {
-            let message =
-                format!("{} also picks the skill {}.", quoted(&format!("@{}", claim.text)), quoted(&other.name));
+            let message = format!(
+                "{} also picks the skill {}.",
+                quoted(&format!("@{}", claim.text)),
+                quoted(&other.name)
+            );
             report(
                 skill,
                 claim,
@@ -49,13 +67,25 @@ pub fn issues(skills: &[Summary], neighbours: &[Summary], settings: &Settings) -
         }
     }
     let mut families: BTreeMap<Option<&str>, BTreeMap<&str, &Summary>> = BTreeMap::new();
-    let needed: FxHashSet<Option<&str>> =
-        skills.iter().filter(|skill| skill.needs_neighbours()).map(Summary::parent).collect();
-    for skill in neighbours.iter().chain(skills).filter(|skill| needed.contains(&skill.parent())) {
-        families.entry(skill.parent()).or_default().insert(&skill.name, skill);
+    let needed: FxHashSet<Option<&str>> = skills
+        .iter()
+        .filter(|skill| skill.needs_neighbours())
+        .map(Summary::parent)
+        .collect();
+    for skill in neighbours
+        .iter()
+        .chain(skills)
+        .filter(|skill| needed.contains(&skill.parent()))
+    {
+        families
+            .entry(skill.parent())
+            .or_default()
+            .insert(&skill.name, skill);
     }
-    let components: BTreeMap<Option<&str>, FxHashMap<&str, usize>> =
-        families.iter().map(|(&parent, family)| (parent, components(family))).collect();
+    let components: BTreeMap<Option<&str>, FxHashMap<&str, usize>> = families
+        .iter()
+        .map(|(&parent, family)| (parent, components(family)))
+        .collect();
     for skill in skills.iter().filter(|skill| skill.needs_neighbours()) {
         let (family, component) = (&families[&skill.parent()], &components[&skill.parent()]);
         for claim in &skill.dependencies {
@@ -66,7 +96,9 @@ pub fn issues(skills: &[Summary], neighbours: &[Summary], settings: &Settings) -
                         Rule::MissingDependency,
                         "",
                         None,
-                        format!("No skill beside this one is named {name}, so a host drops this one from its catalog."),
+                        format!(
+                            "No skill beside this one is named {name}, so a host drops this one from its catalog."
+                        ),
                     ),
                     None => Finding::new(
                         Rule::MissingDependency,
@@ -81,7 +113,10 @@ pub fn issues(skills: &[Summary], neighbours: &[Summary], settings: &Settings) -
                     claim,
                     finding
                         .help("Add that skill, or remove the dependency.")
-                        .suggest(text::nearest(&claim.text, family.keys().copied().filter(|&name| name != skill.name))),
+                        .suggest(text::nearest(
+                            &claim.text,
+                            family.keys().copied().filter(|&name| name != skill.name),
+                        )),
                 );
             } else if component.get(claim.text.as_str()) == component.get(skill.name.as_str()) {
                 let message = format!(
@@ -108,23 +143,41 @@ fn clashes<'s>(
     let mut groups: BTreeMap<(&str, String), Vec<(&Summary, &Claim)>> = BTreeMap::new();
     for (skill, (group, claims)) in skills.filter_map(|skill| Some((skill, claims(skill)?))) {
         for claim in claims {
-            let claimants = groups.entry((group, claim.text.to_lowercase())).or_default();
-            if claimants.last().is_none_or(|(last, _)| !std::ptr::eq(*last, skill)) {
+            let claimants = groups
+                .entry((group, claim.text.to_lowercase()))
+                .or_default();
+            if claimants
+                .last()
+                .is_none_or(|(last, _)| !std::ptr::eq(*last, skill))
+            {
                 claimants.push((skill, claim));
             }
         }
     }
     let with_rival = |claimants: Vec<(&'s Summary, &'s Claim)>| {
-        (0..claimants.len())
-            .map(move |index| (claimants[index].0, claimants[index].1, claimants[usize::from(index == 0)].0))
+        (0..claimants.len()).map(move |index| {
+            (
+                claimants[index].0,
+                claimants[index].1,
+                claimants[usize::from(index == 0)].0,
+            )
+        })
     };
-    groups.into_values().filter(|claimants| claimants.len() > 1).flat_map(with_rival).collect()
+    groups
+        .into_values()
+        .filter(|claimants| claimants.len() > 1)
+        .flat_map(with_rival)
+        .collect()
 }
 
 /// Numbers the skills so that two share a number if each depends on the other, however indirectly (Kosaraju).
 fn components<'s>(family: &BTreeMap<&'s str, &'s Summary>) -> FxHashMap<&'s str, usize> {
     let needs = |name: &str| {
-        family.get(name).into_iter().flat_map(|skill| &skill.dependencies).map(|claim| claim.text.as_str())
+        family
+            .get(name)
+            .into_iter()
+            .flat_map(|skill| &skill.dependencies)
+            .map(|claim| claim.text.as_str())
     };
     let (mut finished, mut seen) = (Vec::new(), FxHashSet::default());
     let mut stack: Vec<(&str, bool)> = family.keys().map(|&name| (name, false)).collect();

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Report;
 use super::issue::Issue;
-use crate::diagnostic::Severity;
-use crate::paths;
+use crate::base::paths;
+use crate::findings::Severity;
 
 const VERSION: u32 = 1;
 
@@ -58,12 +58,15 @@ impl Folders<'_> {
 
 impl Baseline {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let baseline: Self = serde_json::from_str(crate::text::without_bom(text))
+        let baseline: Self = serde_json::from_str(crate::base::text::without_bom(text))
             .map_err(|error| format!("this is no baseline: {error}"))?;
         if baseline.version == VERSION {
             Ok(baseline)
         } else {
-            Err(format!("this baseline has version {}, which needs a newer skill-lint", baseline.version))
+            Err(format!(
+                "this baseline has version {}, which needs a newer skill-lint",
+                baseline.version
+            ))
         }
     }
 
@@ -75,8 +78,11 @@ impl Baseline {
         was_looked_for: impl Fn(&str) -> bool,
         exists: impl Fn(&str) -> bool,
     ) -> Self {
-        let checked: rustc_hash::FxHashSet<String> =
-            report.skills.iter().map(|skill| folders.rebase(&skill.place.root)).collect();
+        let checked: rustc_hash::FxHashSet<String> = report
+            .skills
+            .iter()
+            .map(|skill| folders.rebase(&skill.place.root))
+            .collect();
         let was_checked = |path: &str| {
             checked.contains(".") && !path.starts_with("..")
                 || paths::prefixes(path).any(|prefix| checked.contains(prefix))
@@ -85,22 +91,40 @@ impl Baseline {
             .findings
             .into_iter()
             .filter(|known| {
-                exists(&known.key.path) && !(was_checked(&known.key.path) && was_looked_for(&known.key.code))
+                exists(&known.key.path)
+                    && !(was_checked(&known.key.path) && was_looked_for(&known.key.code))
             })
             .map(|known| (known.key, known.count))
             .collect();
-        for issue in report.issues.iter().filter(|issue| issue.severity > Severity::Info) {
+        for issue in report
+            .issues
+            .iter()
+            .filter(|issue| issue.severity > Severity::Info)
+        {
             *counts.entry(folders.key(issue)).or_default() += 1;
         }
-        Self { version: VERSION, findings: counts.into_iter().map(|(key, count)| Known { key, count }).collect() }
+        Self {
+            version: VERSION,
+            findings: counts
+                .into_iter()
+                .map(|(key, count)| Known { key, count })
+                .collect(),
+        }
     }
 
     /// Removes the known findings from a report, and says how many there were.
     pub fn apply(&self, report: &mut Report, folders: Folders<'_>) -> usize {
-        let mut left: BTreeMap<&Key, usize> = self.findings.iter().map(|known| (&known.key, known.count)).collect();
+        let mut left: BTreeMap<&Key, usize> = self
+            .findings
+            .iter()
+            .map(|known| (&known.key, known.count))
+            .collect();
         let before = report.issues.len();
         report.issues.retain(|issue| {
-            left.get_mut(&folders.key(issue)).filter(|count| **count > 0).map(|count| *count -= 1).is_none()
+            left.get_mut(&folders.key(issue))
+                .filter(|count| **count > 0)
+                .map(|count| *count -= 1)
+                .is_none()
         });
         before - report.issues.len()
     }

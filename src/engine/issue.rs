@@ -1,11 +1,12 @@
 //! A finding as it is reported: located, levelled, and safe to show.
 
 use super::Summary;
+use crate::base::paths;
+use crate::base::text::{Position, Span};
 use crate::config::Settings;
-use crate::diagnostic::{Edit, Finding, Severity};
-use crate::rules::Rule;
-use crate::text::{Position, Span, printable};
-use crate::{credentials, paths};
+use crate::findings::rules::Rule;
+use crate::findings::sanitize;
+use crate::findings::{Edit, Finding, Severity};
 
 #[derive(Clone, Debug)]
 pub struct Issue {
@@ -62,41 +63,54 @@ impl Issue {
         skill: &Summary,
         settings: &Settings,
     ) -> Option<Self> {
-        let Finding { rule, path, message, help, verdict, .. } = finding;
+        let Finding {
+            rule,
+            path,
+            message,
+            help,
+            verdict,
+            ..
+        } = finding;
         let severity = settings
             .severity(rule, verdict.severity?, &skill.place, &path)
             .filter(|_| rule.guards_safety() || !location.silenced.contains(&rule))?;
-        let message =
-            if verdict.consequence.is_empty() { message } else { format!("{message} {}", verdict.consequence) };
+        let message = if verdict.consequence.is_empty() {
+            message
+        } else {
+            format!("{message} {}", verdict.consequence)
+        };
         Some(Self {
             rule,
             severity,
-            message: inert(&message),
-            help: help.as_deref().map(inert),
+            message: sanitize(&message),
+            help: help.as_deref().map(sanitize),
             path: paths::child(&skill.place.root, &path),
             location,
             skill: skill.name.clone(),
             root: skill.place.root.clone(),
-            targets: if verdict.hosts.is_empty() { skill.targets.clone() } else { verdict.hosts },
+            targets: if verdict.hosts.is_empty() {
+                skill.targets.clone()
+            } else {
+                verdict.hosts
+            },
             fix,
         })
     }
 
     /// `path:line:column`, or the path alone, safe to print.
     pub fn place(&self) -> String {
-        let path = inert(&self.path);
-        self.location
-            .region
-            .map_or_else(|| path.clone(), |Region { start, .. }| format!("{path}:{}:{}", start.line, start.column))
+        let path = sanitize(&self.path);
+        self.location.region.map_or_else(
+            || path.clone(),
+            |Region { start, .. }| format!("{path}:{}:{}", start.line, start.column),
+        )
     }
 
     /// The message and the help as one text.
     pub fn full_text(&self) -> String {
-        self.help.as_ref().map_or_else(|| self.message.clone(), |help| format!("{} {help}", self.message))
+        self.help.as_ref().map_or_else(
+            || self.message.clone(),
+            |help| format!("{} {help}", self.message),
+        )
     }
-}
-
-/// `text` without credentials and without characters that a terminal would obey.
-pub fn inert(text: &str) -> String {
-    printable(&credentials::mask(text)).into_owned()
 }

@@ -15,14 +15,14 @@ use self::locate::Locator;
 pub use self::summary::Summary;
 use crate::checks;
 use crate::config::Settings;
-use crate::diagnostic::{Finding, Severity};
-use crate::parse::modules::Modules;
+use crate::findings::{Finding, Severity};
+use crate::semantic::modules::Modules;
 use crate::skill::Skill;
 use crate::tree::SkillTree;
 
 /// The result for one skill. It keeps none of the skill's text.
 #[derive(Clone, Debug)]
-pub struct Checked {
+pub struct SkillResult {
     pub summary: Summary,
     pub issues: Vec<Issue>,
 }
@@ -36,66 +36,109 @@ pub struct Report {
     pub is_strict: bool,
 }
 
-pub fn check(tree: &SkillTree, settings: &Settings) -> Checked {
-    with_skill(tree, settings, |skill| conclude(skill, checks::run(skill), settings))
+pub fn check(tree: &SkillTree, settings: &Settings) -> SkillResult {
+    with_skill(tree, settings, |skill| {
+        conclude(skill, checks::run(skill), settings)
+    })
 }
 
 /// Reads the facts about a skill and hands them to `work`.
-pub fn with_skill<T>(tree: &SkillTree, settings: &Settings, work: impl FnOnce(&mut Skill<'_>) -> T) -> T {
+pub fn with_skill<T>(
+    tree: &SkillTree,
+    settings: &Settings,
+    work: impl FnOnce(&mut Skill<'_>) -> T,
+) -> T {
     let modules = Modules::new(tree);
-    work(&mut Skill::read(&modules, &settings.named_targets(&tree.place)))
+    work(&mut Skill::read(
+        &modules,
+        &settings.named_targets(&tree.place),
+    ))
 }
 
 /// Turns the findings about a skill into its reported issues.
-pub fn conclude(skill: &Skill<'_>, findings: Vec<Finding>, settings: &Settings) -> Checked {
+pub fn conclude(skill: &Skill<'_>, findings: Vec<Finding>, settings: &Settings) -> SkillResult {
     let summary = Summary::of(skill, settings);
     let mut by_file: BTreeMap<String, Vec<Finding>> = BTreeMap::new();
-    for finding in findings.into_iter().filter(|finding| finding.verdict.severity.is_some()) {
-        by_file.entry(finding.path.clone()).or_default().push(finding);
+    for finding in findings
+        .into_iter()
+        .filter(|finding| finding.verdict.severity.is_some())
+    {
+        by_file
+            .entry(finding.path.clone())
+            .or_default()
+            .push(finding);
     }
     let mut issues = Vec::new();
     for (path, findings) in by_file {
-        let is_located = findings.iter().any(|finding| finding.span.is_some() || finding.fix.is_some());
-        let mut locator =
-            Locator::new(skill.tree.text(&path).filter(|_| is_located).unwrap_or_default(), settings.columns);
+        let is_located = findings
+            .iter()
+            .any(|finding| finding.span.is_some() || finding.fix.is_some());
+        let mut locator = Locator::new(
+            skill
+                .tree
+                .text(&path)
+                .filter(|_| is_located)
+                .unwrap_or_default(),
+            settings.columns,
+        );
         let is_writable = fix::writable_file(skill.tree, &path).is_some();
         for finding in findings {
             let (location, fix) = (
                 locator.locate(finding.span),
-                finding.fix.as_ref().filter(|_| is_writable).map(|fix| locator.fix(fix)),
+                finding
+                    .fix
+                    .as_ref()
+                    .filter(|_| is_writable)
+                    .map(|fix| locator.fix(fix)),
             );
             issues.extend(Issue::new(finding, location, fix, &summary, settings));
         }
     }
     put_in_order(&mut issues);
-    Checked { summary, issues }
+    SkillResult { summary, issues }
 }
 
-impl Checked {
+impl SkillResult {
     pub fn has_errors(&self) -> bool {
-        self.issues.iter().any(|issue| issue.severity == Severity::Error)
+        self.issues
+            .iter()
+            .any(|issue| issue.severity == Severity::Error)
     }
 }
 
 impl Report {
     /// Adds the rules across skills. `neighbours` are skills that were not checked but may be depended on.
-    pub fn new(mut checked: Vec<Checked>, neighbours: &[Summary], settings: &Settings) -> Self {
+    pub fn new(mut checked: Vec<SkillResult>, neighbours: &[Summary], settings: &Settings) -> Self {
         checked.sort_by(|first, second| first.summary.place.root.cmp(&second.summary.place.root));
         checked.dedup_by(|first, second| first.summary.place.root == second.summary.place.root);
-        let (skills, issues): (Vec<Summary>, Vec<Vec<Issue>>) =
-            checked.into_iter().map(|checked| (checked.summary, checked.issues)).unzip();
+        let (skills, issues): (Vec<Summary>, Vec<Vec<Issue>>) = checked
+            .into_iter()
+            .map(|checked| (checked.summary, checked.issues))
+            .unzip();
         let mut issues: Vec<Issue> = issues.into_iter().flatten().collect();
         issues.extend(across::issues(&skills, neighbours, settings));
         put_in_order(&mut issues);
-        Self { skills, issues, is_strict: false }
+        Self {
+            skills,
+            issues,
+            is_strict: false,
+        }
     }
 
     pub fn count(&self, severity: Severity) -> usize {
-        self.issues.iter().filter(|issue| issue.severity == severity).count()
+        self.issues
+            .iter()
+            .filter(|issue| issue.severity == severity)
+            .count()
     }
 
     pub fn fails(&self, issue: &Issue) -> bool {
-        issue.severity >= if self.is_strict { Severity::Warning } else { Severity::Error }
+        issue.severity
+            >= if self.is_strict {
+                Severity::Warning
+            } else {
+                Severity::Error
+            }
     }
 
     pub fn is_ok(&self) -> bool {
@@ -106,7 +149,12 @@ impl Report {
 /// Sorts, and drops what two tools or two nested skills both found in a file that they share.
 fn put_in_order(issues: &mut Vec<Issue>) {
     fn key(issue: &Issue) -> impl Ord {
-        (&issue.path, issue.location.region, issue.rule.code(), &issue.message)
+        (
+            &issue.path,
+            issue.location.region,
+            issue.rule.code(),
+            &issue.message,
+        )
     }
     issues.sort_by(|first, second| {
         key(first)

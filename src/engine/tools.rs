@@ -6,7 +6,7 @@ use super::issue::Issue;
 use super::{conclude, with_skill};
 use crate::checks::syntax_errors;
 use crate::config::Settings;
-use crate::diagnostic::Finding;
+use crate::findings::Finding;
 use crate::hosts::Host;
 use crate::infer::tool::Tool;
 use crate::skill::Skill;
@@ -24,28 +24,49 @@ pub fn list_tools(tree: &SkillTree, script: Option<&str>) -> ToolListing {
         let mut findings = Vec::new();
         for tool in &skill.tools {
             findings.extend(syntax_errors(tool.script));
-            findings.extend(tool.findings.iter().cloned());
+            findings.extend(tool.problems.iter().cloned().map(Finding::from));
         }
 
         let has_errors = findings.iter().any(Finding::is_error);
-        let issues = if findings.is_empty() { Vec::new() } else { conclude(skill, findings, &Settings::default()).issues };
+        let issues = if findings.is_empty() {
+            Vec::new()
+        } else {
+            conclude(skill, findings, &Settings::default()).issues
+        };
         if has_errors {
-            return ToolListing { issues, tools: None };
+            return ToolListing {
+                issues,
+                tools: None,
+            };
         }
 
-        let tools = skill.tools.iter().filter_map(|tool| tool.listing(skill.name())).collect();
-        ToolListing { issues, tools: Some(tools) }
+        let tools = skill
+            .tools
+            .iter()
+            .filter_map(|tool| tool.listing(skill.name()))
+            .collect();
+        ToolListing {
+            issues,
+            tools: Some(tools),
+        }
     })
 }
 
 /// Hands `work` the skill with its tools, or with just `script` as a tool.
-pub fn with_tools<T>(tree: &SkillTree, script: Option<&str>, work: impl FnOnce(&Skill<'_>) -> T) -> T {
+pub fn with_tools<T>(
+    tree: &SkillTree,
+    script: Option<&str>,
+    work: impl FnOnce(&Skill<'_>) -> T,
+) -> T {
     let Some(path) = script else {
         return with_skill(tree, &Settings::default(), |skill| work(skill));
     };
 
     // Naming a target spares the detection, which would parse the skill's other scripts.
-    let settings = Settings { targets: vec![Host::spec()], ..Settings::default() };
+    let settings = Settings {
+        targets: vec![Host::spec()],
+        ..Settings::default()
+    };
     with_skill(tree, &settings, |skill| {
         if let Some(script) = skill.modules().get(path) {
             skill.tools = vec![Tool::analyze(&skill.program, script)];

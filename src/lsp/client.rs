@@ -23,7 +23,10 @@ pub enum Event {
 impl Client {
     pub fn on_stdin() -> Self {
         let (sender, events) = mpsc::channel();
-        let client = Self { sender: sender.clone(), events };
+        let client = Self {
+            sender: sender.clone(),
+            events,
+        };
 
         thread::spawn(move || {
             loop {
@@ -66,7 +69,9 @@ impl Client {
 fn is_running(id: u64) -> bool {
     use rustix::process::{Pid, test_kill_process};
 
-    let Some(process) = i32::try_from(id).ok().and_then(Pid::from_raw) else { return false };
+    let Some(process) = i32::try_from(id).ok().and_then(Pid::from_raw) else {
+        return false;
+    };
 
     // Any other error, such as for another user's process, shows that it exists.
     test_kill_process(process) != Err(rustix::io::Errno::SRCH)

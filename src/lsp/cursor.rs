@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use super::protocol::{Position, Range};
 use super::server::{OpenSkill, Server};
+use crate::base::text::{LineIndex, Span};
 use crate::engine;
 use crate::infer::tool::Tool;
 use crate::skill::Skill;
-use crate::text::{LineIndex, Span};
 
 pub struct Cursor<'s, 'a> {
     pub skill: &'s Skill<'a>,
@@ -27,8 +27,18 @@ pub fn at_cursor(
 ) -> Option<Value> {
     let text = open.tree.text(path)?;
     let lines = LineIndex::new(text, server.unit);
-    let offset = Position::deserialize(&params["position"]).ok()?.offset(&lines);
-    engine::with_skill(&open.tree, &open.workspace.settings, |skill| work(&Cursor { skill, path, text, offset, lines }))
+    let offset = Position::deserialize(&params["position"])
+        .ok()?
+        .offset(&lines);
+    engine::with_skill(&open.tree, &open.workspace.settings, |skill| {
+        work(&Cursor {
+            skill,
+            path,
+            text,
+            offset,
+            lines,
+        })
+    })
 }
 
 impl<'s, 'a> Cursor<'s, 'a> {
@@ -42,7 +52,8 @@ impl<'s, 'a> Cursor<'s, 'a> {
 
     /// The name that the cursor is in.
     pub fn word(&self) -> (&'s str, Span) {
-        let is_part = |character: char| character.is_alphanumeric() || matches!(character, '_' | '-');
+        let is_part =
+            |character: char| character.is_alphanumeric() || matches!(character, '_' | '-');
         let span = Span::new(
             self.text[..self.offset].trim_end_matches(is_part).len(),
             self.text.len() - self.text[self.offset..].trim_start_matches(is_part).len(),
@@ -52,12 +63,24 @@ impl<'s, 'a> Cursor<'s, 'a> {
 
     /// Whether it is between the header's fences, or after an opening fence that has no closing one yet.
     pub fn is_in_header(&self) -> bool {
-        let Some(file) = self.skill.file.as_ref().filter(|file| file.path == self.path) else { return false };
-        let is_unclosed =
-            file.header.fence_faults.iter().any(|(fault, _)| *fault == crate::parse::header::FenceFault::Unclosed);
+        let Some(file) = self
+            .skill
+            .file
+            .as_ref()
+            .filter(|file| file.path == self.path)
+        else {
+            return false;
+        };
+        let is_unclosed = file
+            .header
+            .fence_faults
+            .iter()
+            .any(|(fault, _)| *fault == crate::parse::header::FenceFault::Unclosed);
         file.header.span.is_some_and(|span| {
             span.contains(self.offset)
-                || is_unclosed && self.offset <= file.header.body && self.text[..self.offset].contains('\n')
+                || is_unclosed
+                    && self.offset <= file.header.body
+                    && self.text[..self.offset].contains('\n')
         })
     }
 
@@ -70,8 +93,14 @@ impl<'s, 'a> Cursor<'s, 'a> {
             .or_else(|| self.is_in_header().then_some(word));
         let is_its_run = |tool: &Tool<'a>| {
             word == "run"
-                && (tool.script.path == self.path || tool.run_site.is_some_and(|site| site.script.path == self.path))
+                && (tool.script.path == self.path
+                    || tool
+                        .run_site
+                        .is_some_and(|site| site.script.path == self.path))
         };
-        self.skill.tools.iter().find(|tool| Some(tool.stem()) == stem || is_its_run(tool))
+        self.skill
+            .tools
+            .iter()
+            .find(|tool| Some(tool.stem()) == stem || is_its_run(tool))
     }
 }

@@ -49,9 +49,13 @@ pub fn serve(client_process_id: Option<u32>) -> anyhow::Result<bool> {
                     }
                     surviving(|| server.publish());
                     let answer = surviving(|| server.answer(&request.method, request.params))
-                        .unwrap_or_else(|| Err((ErrorCode::InternalError, "an internal error".to_owned())));
+                        .unwrap_or_else(|| {
+                            Err((ErrorCode::InternalError, "an internal error".to_owned()))
+                        });
                     let response = answer.map_or_else(
-                        |(code, message)| Response::new_err(request.id.clone(), code as i32, message),
+                        |(code, message)| {
+                            Response::new_err(request.id.clone(), code as i32, message)
+                        },
                         |result| Response::new_ok(request.id.clone(), result),
                     );
                     server.outbox.push(response.into());
@@ -72,7 +76,10 @@ fn surviving<T>(work: impl FnOnce() -> T) -> Option<T> {
 
 fn send(server: &mut Server) -> anyhow::Result<()> {
     let mut bytes = Vec::new();
-    server.outbox.drain(..).try_for_each(|message| message.write(&mut bytes))?;
+    server
+        .outbox
+        .drain(..)
+        .try_for_each(|message| message.write(&mut bytes))?;
     let mut stdout = io::stdout().lock();
     Ok(stdout.write_all(&bytes).and_then(|()| stdout.flush())?)
 }

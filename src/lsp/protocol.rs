@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::base::text;
+use crate::base::text::{LineIndex, Span};
 use crate::engine::issue::Region;
-use crate::text::{self, LineIndex, Span};
 
 /// Counted from 0, in the unit that was agreed on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
@@ -30,13 +31,19 @@ pub struct TextEdit {
 
 impl From<text::Position> for Position {
     fn from(position: text::Position) -> Self {
-        Self { line: position.line as u32 - 1, character: position.column as u32 - 1 }
+        Self {
+            line: position.line as u32 - 1,
+            character: position.column as u32 - 1,
+        }
     }
 }
 
 impl From<Region> for Range {
     fn from(region: Region) -> Self {
-        Self { start: region.start.into(), end: region.end.into() }
+        Self {
+            start: region.start.into(),
+            end: region.end.into(),
+        }
     }
 }
 
@@ -51,7 +58,10 @@ impl Position {
 
 impl Range {
     pub fn of(span: Span, lines: &LineIndex<'_>) -> Self {
-        Self { start: lines.position(span.start).into(), end: lines.position(span.end).into() }
+        Self {
+            start: lines.position(span.start).into(),
+            end: lines.position(span.end).into(),
+        }
     }
 
     pub fn touches(self, other: Self) -> bool {
@@ -61,9 +71,15 @@ impl Range {
 
 /// `None` for what is no file, such as an untitled buffer.
 pub fn path_of(uri: &serde_json::Value) -> Option<PathBuf> {
-    Url::parse(uri.as_str()?).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+    Url::parse(uri.as_str()?)
+        .ok()
+        .filter(|url| url.scheme() == "file")?
+        .to_file_path()
+        .ok()
 }
 
 pub fn uri_of(path: &Path) -> String {
-    Url::from_file_path(path).map(String::from).unwrap_or_default()
+    Url::from_file_path(path)
+        .map(String::from)
+        .unwrap_or_default()
 }

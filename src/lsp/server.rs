@@ -9,12 +9,12 @@ use serde_json::{Value, json};
 
 use super::protocol::{Range, path_of, uri_of};
 use super::{actions, completion, navigation};
+use crate::base::text::{BOM, LineIndex, Unit};
 use crate::config::{CONFIG_FILE, Settings};
 use crate::disk::find::enclosing_skill;
 use crate::disk::load::Reading;
-use crate::disk::slashed;
+use crate::disk::to_slash;
 use crate::disk::workspace::{Workspace, config_file, read_config};
-use crate::text::{BOM, LineIndex, Unit};
 use crate::tree::{Entry, Lookup, SKILL_FILE, SkillTree};
 
 #[derive(Default)]
@@ -51,7 +51,12 @@ impl Server {
     pub fn answer(&mut self, method: &str, params: Value) -> Result<Value, (ErrorCode, String)> {
         let handler: fn(&Self, OpenSkill, &str, &Value) -> Option<Value> = match method {
             "initialize" => return Ok(self.initialize(&params)),
-            _ if self.is_shut_down => return Err((ErrorCode::InvalidRequest, "the server is shut down".to_owned())),
+            _ if self.is_shut_down => {
+                return Err((
+                    ErrorCode::InvalidRequest,
+                    "the server is shut down".to_owned(),
+                ));
+            }
             "shutdown" => {
                 self.is_shut_down = true;
                 return Ok(Value::Null);
@@ -60,11 +65,16 @@ impl Server {
             "textDocument/completion" => completion::complete,
             "textDocument/hover" => navigation::hover,
             "textDocument/definition" => navigation::definition,
-            _ => return Err((ErrorCode::MethodNotFound, format!("unknown method {method}"))),
+            _ => {
+                return Err((
+                    ErrorCode::MethodNotFound,
+                    format!("unknown method {method}"),
+                ));
+            }
         };
         let answer = path_of(&params["textDocument"]["uri"]).and_then(|file| {
             let skill = self.open_skill(&self.skill_of(&file)?)?;
-            let path = slashed(file.strip_prefix(&skill.folder).ok()?);
+            let path = to_slash(file.strip_prefix(&skill.folder).ok()?);
             handler(self, skill, &path, &params)
         });
         Ok(answer.unwrap_or_default())
@@ -102,17 +112,23 @@ impl Server {
             "textDocument/didChange" => {
                 let open = self.documents.get_mut(&path_of(&document["uri"])?)?;
                 open.version = document["version"].clone();
-                params["contentChanges"].as_array()?.iter().for_each(|change| open.apply(change, self.unit));
+                params["contentChanges"]
+                    .as_array()?
+                    .iter()
+                    .for_each(|change| open.apply(change, self.unit));
             }
             "textDocument/didClose" => drop(self.documents.remove(&path_of(&document["uri"])?)),
             "workspace/didChangeWatchedFiles" => self.changed(&files(&params["changes"], &["uri"])),
-            "workspace/didCreateFiles" | "workspace/didDeleteFiles" | "workspace/didRenameFiles" => {
+            "workspace/didCreateFiles"
+            | "workspace/didDeleteFiles"
+            | "workspace/didRenameFiles" => {
                 self.changed(&files(&params["files"], &["uri", "oldUri", "newUri"]))
             }
             "workspace/didChangeWorkspaceFolders" => {
                 let removed = files(&params["event"]["removed"], &["uri"]);
                 self.folders.retain(|folder| !removed.contains(folder));
-                self.folders.extend(files(&params["event"]["added"], &["uri"]));
+                self.folders
+                    .extend(files(&params["event"]["added"], &["uri"]));
                 self.touch_all();
             }
             "workspace/didChangeConfiguration" => self.touch_all(),
@@ -125,15 +141,31 @@ impl Server {
 
     fn initialize(&mut self, params: &Value) -> Value {
         let capabilities = &params["capabilities"];
-        let offered =
-            capabilities["general"]["positionEncodings"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        let known = [("utf-8", Unit::Bytes), ("utf-16", Unit::Utf16), ("utf-32", Unit::Characters)];
-        let (encoding, unit) =
-            { offered }.find_map(|name| known.into_iter().find(|(known, _)| *known == name)).unwrap_or(known[1]);
+        let offered = capabilities["general"]["positionEncodings"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str);
+        let known = [
+            ("utf-8", Unit::Bytes),
+            ("utf-16", Unit::Utf16),
+            ("utf-32", Unit::Characters),
+        ];
+        let (encoding, unit) = { offered }
+            .find_map(|name| known.into_iter().find(|(known, _)| *known == name))
+            .unwrap_or(known[1]);
         self.unit = unit;
-        self.can_watch = capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        self.folders = folders.chain([&params["rootUri"]]).filter_map(path_of).collect();
+        self.can_watch =
+            capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
+        let folders = params["workspaceFolders"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|folder| &folder["uri"]);
+        self.folders = folders
+            .chain([&params["rootUri"]])
+            .filter_map(path_of)
+            .collect();
         let any_file = json!({ "filters": [{ "scheme": "file", "pattern": { "glob": "**/*" } }] });
         json!({
             "serverInfo": { "name": "skill-lint", "version": crate::VERSION },
@@ -155,18 +187,23 @@ impl Server {
     /// Marks the open skills that changes on the disk may concern.
     fn changed(&mut self, files: &[PathBuf]) {
         // Another skill's header may be a dependency, and a config file may apply anywhere.
-        if files
-            .iter()
-            .any(|file| file.ends_with(CONFIG_FILE) || file.ends_with(SKILL_FILE) || file.ends_with(".gitignore"))
-        {
+        if files.iter().any(|file| {
+            file.ends_with(CONFIG_FILE)
+                || file.ends_with(SKILL_FILE)
+                || file.ends_with(".gitignore")
+        }) {
             return self.touch_all();
         }
         let concerned = self.published.keys().filter(|skill| {
             files.iter().any(|file| {
-                file.starts_with(skill) || skill.parent().is_some_and(|parent| file.parent() == Some(parent))
+                file.starts_with(skill)
+                    || skill
+                        .parent()
+                        .is_some_and(|parent| file.parent() == Some(parent))
             })
         });
-        self.touched.extend(concerned.map(|skill| skill.join(SKILL_FILE)));
+        self.touched
+            .extend(concerned.map(|skill| skill.join(SKILL_FILE)));
     }
 
     fn touch_all(&mut self) {
@@ -175,12 +212,15 @@ impl Server {
 
     /// The folder of the skill that a file belongs to, even if its `SKILL.md` is not saved yet.
     pub fn skill_of(&self, file: &Path) -> Option<PathBuf> {
-        let unsaved = file
-            .ancestors()
-            .skip(1)
-            .find(|folder| self.documents.contains_key(&folder.join(SKILL_FILE)) && !folder.join(SKILL_FILE).exists());
+        let unsaved = file.ancestors().skip(1).find(|folder| {
+            self.documents.contains_key(&folder.join(SKILL_FILE))
+                && !folder.join(SKILL_FILE).exists()
+        });
         let saved = enclosing_skill(file).filter(|folder| folder.is_dir());
-        [unsaved.map(Path::to_owned), saved].into_iter().flatten().max_by_key(|folder| folder.as_os_str().len())
+        [unsaved.map(Path::to_owned), saved]
+            .into_iter()
+            .flatten()
+            .max_by_key(|folder| folder.as_os_str().len())
     }
 
     /// Reads a skill and its config afresh, so that nothing can go stale. `None` if the config excludes it.
@@ -193,43 +233,77 @@ impl Server {
             .max_by_key(|root| root.as_os_str().len())
             .cloned();
         let root = root.or_else(|| folder.parent().map(Path::to_owned))?;
-        let config = config_file(&root).map(|file| read_config(&file)).transpose();
-        let error = config.as_ref().err().map(|error| crate::engine::issue::inert(&format!("skill-lint: {error:#}")));
+        let config = config_file(&root)
+            .map(|file| read_config(&file))
+            .transpose();
+        let error = config
+            .as_ref()
+            .err()
+            .map(|error| crate::findings::sanitize(&format!("skill-lint: {error:#}")));
         if error.is_some() && error != self.config_error {
             self.notify("window/showMessage", json!({ "type": 1, "message": error }));
         }
         self.config_error = error;
         let mut workspace = Workspace::new(
             root,
-            Settings { config: config.ok().flatten().unwrap_or_default(), columns: self.unit, ..Settings::default() },
+            Settings {
+                config: config.ok().flatten().unwrap_or_default(),
+                columns: self.unit,
+                ..Settings::default()
+            },
         );
         workspace.base.clear();
-        if workspace.settings.config.excludes(&slashed(folder)) {
+        if workspace.settings.config.excludes(&to_slash(folder)) {
             return None;
         }
         let mut tree = workspace.load(folder, Reading::Checking);
         if !folder.exists() && matches!(tree.entry(""), Some(Entry::Unreadable(_))) {
             tree.remove("");
         }
-        for (file, document) in
-            self.documents.range(folder.to_owned()..).take_while(|(file, _)| file.starts_with(folder))
+        for (file, document) in self
+            .documents
+            .range(folder.to_owned()..)
+            .take_while(|(file, _)| file.starts_with(folder))
         {
-            let path = slashed(file.strip_prefix(folder).ok()?);
-            let path = if let Lookup::File(real, _) = tree.lookup(&path) { real.to_owned() } else { path };
+            let path = to_slash(file.strip_prefix(folder).ok()?);
+            let path = if let Lookup::File(real, _) = tree.lookup(&path) {
+                real.to_owned()
+            } else {
+                path
+            };
             // Editors keep a byte order mark out of the buffer, and write it back on saving.
-            let has_hidden_bom =
-                tree.text(&path).is_some_and(|saved| saved.starts_with(BOM)) && !document.text.starts_with(BOM);
-            tree.set_text(&path, has_hidden_bom.then_some(BOM).into_iter().collect::<String>() + &document.text);
+            let has_hidden_bom = tree.text(&path).is_some_and(|saved| saved.starts_with(BOM))
+                && !document.text.starts_with(BOM);
+            tree.set_text(
+                &path,
+                has_hidden_bom
+                    .then_some(BOM)
+                    .into_iter()
+                    .collect::<String>()
+                    + &document.text,
+            );
         }
-        Some(OpenSkill { folder: folder.to_owned(), workspace, tree })
+        Some(OpenSkill {
+            folder: folder.to_owned(),
+            workspace,
+            tree,
+        })
     }
 
     pub fn uri(&self, file: &Path) -> String {
-        self.documents.get(file).map_or_else(|| uri_of(file), |document| document.uri.clone())
+        self.documents
+            .get(file)
+            .map_or_else(|| uri_of(file), |document| document.uri.clone())
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
-        self.outbox.push(Notification { method: method.to_owned(), params }.into());
+        self.outbox.push(
+            Notification {
+                method: method.to_owned(),
+                params,
+            }
+            .into(),
+        );
     }
 }
 

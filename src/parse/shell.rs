@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::text::Span;
+use crate::base::text::Span;
 
 #[derive(Debug, Default)]
 pub struct Word<'t> {
@@ -57,16 +57,25 @@ pub fn commands(text: &str, span: Span) -> Vec<Vec<Word<'_>>> {
                         .sum::<usize>();
                 }
                 if !words.is_empty() {
-                    commands.push(std::mem::replace(&mut words, Vec::with_capacity(USUAL_WORDS)));
+                    commands.push(std::mem::replace(
+                        &mut words,
+                        Vec::with_capacity(USUAL_WORDS),
+                    ));
                 }
             }
             b'>' => (at, is_output) = (at + 1, true),
             b'<' if rest.starts_with("<<") && !rest.starts_with("<<<") => {
-                let end = word(text, text.len() - rest[2..].trim_start_matches(['-', ' ']).len());
+                let end = word(
+                    text,
+                    text.len() - rest[2..].trim_start_matches(['-', ' ']).len(),
+                );
                 (at, here_document) = (end.span.end, Some(end.text));
             }
             _ => {
-                let word = Word { is_output: std::mem::take(&mut is_output), ..word(text, at) };
+                let word = Word {
+                    is_output: std::mem::take(&mut is_output),
+                    ..word(text, at)
+                };
                 at = word.span.end;
                 let is_prompt = word.text == "$";
                 words.extend(Some(word).filter(|_| !is_prompt));
@@ -94,27 +103,41 @@ fn word(text: &str, start: usize) -> Word<'_> {
                 at += length + 2;
             }
             _ => {
-                let plain =
-                    rest.bytes().take_while(|byte| !matches!(byte, b'\'' | b'"') && !ends_word(char::from(*byte)));
+                let plain = rest.bytes().take_while(|byte| {
+                    !matches!(byte, b'\'' | b'"') && !ends_word(char::from(*byte))
+                });
                 let end = at + character.len_utf8() + plain.count();
                 word.text += &text[at..end];
                 at = end;
             }
         }
     }
-    Word { span: Span::new(start, at), ..word }
+    Word {
+        span: Span::new(start, at),
+        ..word
+    }
 }
 
 fn ends_word(character: char) -> bool {
-    matches!(character, ' ' | '\t' | '\r' | '\n' | ';' | '|' | '&' | '(' | ')')
+    matches!(
+        character,
+        ' ' | '\t' | '\r' | '\n' | ';' | '|' | '&' | '(' | ')'
+    )
 }
 
 fn quoted_length(rest: &str, quote: char) -> Option<usize> {
-    let is_escaped = |at: usize| quote == '"' && (at - rest[..at].trim_end_matches('\\').len()) % 2 == 1;
-    rest.match_indices(quote).map(|(at, _)| at).find(|&at| !is_escaped(at))
+    let is_escaped =
+        |at: usize| quote == '"' && (at - rest[..at].trim_end_matches('\\').len()) % 2 == 1;
+    rest.match_indices(quote)
+        .map(|(at, _)| at)
+        .find(|&at| !is_escaped(at))
 }
 
 /// The inside of double quotes as a program receives it.
 pub fn unescaped(inside: &str) -> String {
-    inside.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
+    inside
+        .split("\\\\")
+        .map(|part| part.replace("\\\"", "\""))
+        .collect::<Vec<_>>()
+        .join("\\")
 }

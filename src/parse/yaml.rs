@@ -3,8 +3,8 @@
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StrInput};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::limits;
-use crate::text::Span;
+use crate::base::limits;
+use crate::base::text::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -83,22 +83,37 @@ pub fn parse(text: &str, span: Span) -> Result<Node, Error> {
             root = Some(builder.node(event, at, 0)?);
         }
     }
-    Ok(root.unwrap_or(Node { span, value: Value::Map(Vec::new()) }))
+    Ok(root.unwrap_or(Node {
+        span,
+        value: Value::Map(Vec::new()),
+    }))
 }
 
 /// `text` as a YAML string on one line.
 pub fn quote(text: &str) -> String {
-    if text.contains(['"', '\\']) && !text.contains(crate::text::is_unprintable) && !text.contains("---") {
+    if text.contains(['"', '\\'])
+        && !text.contains(crate::base::text::is_unprintable)
+        && !text.contains("---")
+    {
         return format!("'{}'", text.replace('\'', "''"));
     }
     let escape = |character: char| match character {
         '"' | '\\' => format!("\\{character}"),
         '\n' => "\\n".to_owned(),
-        _ if crate::text::is_unprintable(character) => format!("\\U{:08x}", u32::from(character)),
+        _ if crate::base::text::is_unprintable(character) => {
+            format!("\\U{:08x}", u32::from(character))
+        }
         _ => character.to_string(),
     };
     // Some hosts end a header at the first `---`, even inside a string.
-    format!("\"{}\"", text.chars().map(escape).collect::<String>().replace("---", "-\\x2d-").replace("---", "-\\x2d-"))
+    format!(
+        "\"{}\"",
+        text.chars()
+            .map(escape)
+            .collect::<String>()
+            .replace("---", "-\\x2d-")
+            .replace("---", "-\\x2d-")
+    )
 }
 
 /// The last pair with `key`, as hosts that allow duplicates read it.
@@ -118,7 +133,12 @@ pub fn duplicates(pairs: &[Pair]) -> Vec<&Pair> {
     let mut seen = FxHashSet::default();
     pairs
         .iter()
-        .flat_map(|pair| (!seen.insert(&pair.key)).then_some(pair).into_iter().chain(within(&pair.value)))
+        .flat_map(|pair| {
+            (!seen.insert(&pair.key))
+                .then_some(pair)
+                .into_iter()
+                .chain(within(&pair.value))
+        })
         .collect()
 }
 
@@ -132,7 +152,9 @@ impl Node {
 
     /// The text of any scalar but null.
     pub fn text(&self) -> Option<&str> {
-        self.scalar().filter(|scalar| scalar.kind != Kind::Null).map(|scalar| scalar.text.as_str())
+        self.scalar()
+            .filter(|scalar| scalar.kind != Kind::Null)
+            .map(|scalar| scalar.text.as_str())
     }
 
     pub fn is(&self, kind: Kind) -> bool {
@@ -176,8 +198,15 @@ impl Node {
     pub fn to_json(&self) -> serde_json::Value {
         match &self.value {
             Value::List(items) => items.iter().map(Self::to_json).collect(),
-            Value::Map(pairs) => pairs.iter().map(|pair| (pair.key.clone(), pair.value.to_json())).collect(),
-            Value::Scalar(Scalar { kind: Kind::Boolean, text, .. }) => text.eq_ignore_ascii_case("true").into(),
+            Value::Map(pairs) => pairs
+                .iter()
+                .map(|pair| (pair.key.clone(), pair.value.to_json()))
+                .collect(),
+            Value::Scalar(Scalar {
+                kind: Kind::Boolean,
+                text,
+                ..
+            }) => text.eq_ignore_ascii_case("true").into(),
             Value::Scalar(_) | Value::Broken => self.text().into(),
         }
     }
@@ -196,11 +225,15 @@ impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<Option<(Event<'a>, Span)>, Error> {
         match self.events.next_event() {
             None => Ok(None),
-            Some(Ok((event, span))) => {
-                Ok(Some((event, Span::from(span.byte_range().unwrap_or_default()).shifted(self.offset))))
-            }
+            Some(Ok((event, span))) => Ok(Some((
+                event,
+                Span::from(span.byte_range().unwrap_or_default()).shifted(self.offset),
+            ))),
             Some(Err(error)) => Err(Error {
-                offset: self.offset + self.source.floor_char_boundary(error.marker().byte_offset().unwrap_or(0)),
+                offset: self.offset
+                    + self
+                        .source
+                        .floor_char_boundary(error.marker().byte_offset().unwrap_or(0)),
                 message: error.info(),
                 past_limit: matches!(error.kind(), ErrorKind::RecursionLimitExceeded),
             }),
@@ -212,11 +245,25 @@ impl<'a> Builder<'a> {
         let anchor = event.anchor_id();
         self.spend(1, depth, span)?;
         let value = match event {
-            Event::Scalar { value, style, tag, .. } => {
-                let written = self.source.get(span.start - self.offset..span.end - self.offset).unwrap_or_default();
-                let scalar = scalar(&value, &style, tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str")), written);
-                span.end =
-                    span.start + if scalar.kind == Kind::Null { scalar.text.len() } else { written.trim_end().len() };
+            Event::Scalar {
+                value, style, tag, ..
+            } => {
+                let written = self
+                    .source
+                    .get(span.start - self.offset..span.end - self.offset)
+                    .unwrap_or_default();
+                let scalar = scalar(
+                    &value,
+                    &style,
+                    tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str")),
+                    written,
+                );
+                span.end = span.start
+                    + if scalar.kind == Kind::Null {
+                        scalar.text.len()
+                    } else {
+                        written.trim_end().len()
+                    };
                 Value::Scalar(scalar)
             }
             Event::Alias { anchor_id, .. } => {
@@ -233,15 +280,31 @@ impl<'a> Builder<'a> {
             _ => {
                 let mut children = self.children(&mut span, depth)?.into_iter();
                 let pairs = std::iter::from_fn(|| children.next().zip(children.next()));
-                let key_text =
-                    |key: &Node| key.scalar().map_or_else(|| key.to_json().to_string(), |scalar| scalar.text.clone());
-                Value::Map(pairs.map(|(key, value)| Pair { key: key_text(&key), key_span: key.span, value }).collect())
+                let key_text = |key: &Node| {
+                    key.scalar()
+                        .map_or_else(|| key.to_json().to_string(), |scalar| scalar.text.clone())
+                };
+                Value::Map(
+                    pairs
+                        .map(|(key, value)| Pair {
+                            key: key_text(&key),
+                            key_span: key.span,
+                            value,
+                        })
+                        .collect(),
+                )
             }
         };
         let node = Node { span, value };
         if let Some(anchor) = anchor {
             // A long text counts as many values, or aliases could multiply it freely.
-            self.anchors.insert(anchor, (node.clone(), self.values - values_before + span.range().len() / 64));
+            self.anchors.insert(
+                anchor,
+                (
+                    node.clone(),
+                    self.values - values_before + span.range().len() / 64,
+                ),
+            );
         }
         Ok(node)
     }
@@ -255,8 +318,11 @@ impl<'a> Builder<'a> {
                 span.end = span.end.max(child.span.end);
                 children.push(child);
             } else if matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
-                let rest = |offset: usize| self.source.get(offset - self.offset..).unwrap_or_default();
-                if rest(span.start).starts_with(['[', '{']) && rest(at.start).starts_with([']', '}']) {
+                let rest =
+                    |offset: usize| self.source.get(offset - self.offset..).unwrap_or_default();
+                if rest(span.start).starts_with(['[', '{'])
+                    && rest(at.start).starts_with([']', '}'])
+                {
                     span.end = at.start + 1;
                 }
                 break;
@@ -268,13 +334,19 @@ impl<'a> Builder<'a> {
     fn spend(&mut self, values: usize, depth: usize, at: Span) -> Result<(), Error> {
         self.values += values;
         let message = match () {
-            () if depth > limits::YAML_DEPTH => format!("values are nested more than {} deep", limits::YAML_DEPTH),
+            () if depth > limits::YAML_DEPTH => {
+                format!("values are nested more than {} deep", limits::YAML_DEPTH)
+            }
             () if self.values > limits::YAML_VALUES => {
                 format!("it expands to more than {} values", limits::YAML_VALUES)
             }
             () => return Ok(()),
         };
-        Err(Error { offset: at.start, message, past_limit: true })
+        Err(Error {
+            offset: at.start,
+            message,
+            past_limit: true,
+        })
     }
 }
 
@@ -285,23 +357,38 @@ fn scalar(value: &str, style: &ScalarStyle, tagged_string: bool, written: &str) 
         _ => Style::Block,
     };
     // The parser gives `~` for a value that is left out.
-    let text = if style == Style::Plain && value == "~" && written != "~" { "" } else { value };
-    let kind = if style == Style::Plain && !tagged_string { plain_kind(text) } else { Kind::String };
-    Scalar { text: text.to_owned(), kind, style }
+    let text = if style == Style::Plain && value == "~" && written != "~" {
+        ""
+    } else {
+        value
+    };
+    let kind = if style == Style::Plain && !tagged_string {
+        plain_kind(text)
+    } else {
+        Kind::String
+    };
+    Scalar {
+        text: text.to_owned(),
+        kind,
+        style,
+    }
 }
 
 /// The core schema of YAML 1.2.
 fn plain_kind(text: &str) -> Kind {
     let in_radix = |prefix: &str, radix: u32| {
-        text.strip_prefix(prefix)
-            .is_some_and(|digits| !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix)))
+        text.strip_prefix(prefix).is_some_and(|digits| {
+            !digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix))
+        })
     };
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Kind::Null,
         "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Kind::Boolean,
-        _ if matches!(unsigned, ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN")
-            || in_radix("0x", 16)
+        _ if matches!(
+            unsigned,
+            ".inf" | ".Inf" | ".INF" | ".nan" | ".NaN" | ".NAN"
+        ) || in_radix("0x", 16)
             || in_radix("0o", 8) =>
         {
             Kind::Number

@@ -2,9 +2,10 @@
 
 use std::fmt::Write as _;
 
-use crate::diagnostic::Severity;
 use crate::engine::Report;
-use crate::engine::issue::{Issue, Region, inert};
+use crate::engine::issue::{Issue, Region};
+use crate::findings::Severity;
+use crate::findings::sanitize;
 
 /// GitHub shows this many annotations of each level for one step.
 const SHOWN_PER_LEVEL: usize = 10;
@@ -15,8 +16,16 @@ const MOST_SUMMARY_BYTES: usize = 900_000;
 pub fn annotations(report: &Report) -> String {
     let mut commands = String::new();
     for issue in &report.issues {
-        let level = if issue.severity == Severity::Info { "notice".to_owned() } else { issue.severity.to_string() };
-        let _ = write!(commands, "::{level} file={}", property(&inert(&issue.path)));
+        let level = if issue.severity == Severity::Info {
+            "notice".to_owned()
+        } else {
+            issue.severity.to_string()
+        };
+        let _ = write!(
+            commands,
+            "::{level} file={}",
+            property(&sanitize(&issue.path))
+        );
         let _ = match issue.location.region {
             // GitHub takes columns only within one line, and its end column is inclusive.
             Some(Region { start, end }) if start.line == end.line => write!(
@@ -26,10 +35,17 @@ pub fn annotations(report: &Report) -> String {
                 start.column,
                 (end.column - 1).max(start.column)
             ),
-            Some(Region { start, end }) => write!(commands, ",line={},endLine={}", start.line, end.line),
+            Some(Region { start, end }) => {
+                write!(commands, ",line={},endLine={}", start.line, end.line)
+            }
             None => Ok(()),
         };
-        let _ = writeln!(commands, ",title={}::{}", issue.rule, data(&issue.full_text()));
+        let _ = writeln!(
+            commands,
+            ",title={}::{}",
+            issue.rule,
+            data(&issue.full_text())
+        );
     }
     commands
 }
@@ -54,7 +70,11 @@ pub fn job_summary(report: &Report) -> String {
     }
     for (written, issue) in listed.iter().enumerate() {
         if page.len() > MOST_SUMMARY_BYTES {
-            let _ = writeln!(page, "\n{} more do not fit here; the step's log has all.", listed.len() - written);
+            let _ = writeln!(
+                page,
+                "\n{} more do not fit here; the step's log has all.",
+                listed.len() - written
+            );
             break;
         }
         let _ = writeln!(
@@ -83,7 +103,10 @@ pub fn counts(report: &Report) -> String {
 
 fn data(text: &str) -> String {
     // The runner also obeys `##[command]` anywhere in a line.
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+        .replace("##[", "## [")
 }
 
 fn property(text: &str) -> String {
@@ -93,7 +116,14 @@ fn property(text: &str) -> String {
 /// Text for a table cell. Inside `<code>` GitHub links nothing, and entities are never markup.
 fn literal(text: &str) -> String {
     let escape = |character: char| {
-        if character.is_ascii_punctuation() { format!("&#{};", u32::from(character)) } else { character.to_string() }
+        if character.is_ascii_punctuation() {
+            format!("&#{};", u32::from(character))
+        } else {
+            character.to_string()
+        }
     };
-    format!("<code>{}</code>", text.chars().map(escape).collect::<String>())
+    format!(
+        "<code>{}</code>",
+        text.chars().map(escape).collect::<String>()
+    )
 }

@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::credentials::mask;
-use crate::diagnostic::Severity;
 use crate::engine::Report;
 use crate::engine::issue::{Issue, LocatedFix, Region};
-use crate::rules::Rule;
+use crate::findings::Severity;
+use crate::findings::credentials::mask;
+use crate::findings::rules::Rule;
 
 #[derive(Serialize, JsonSchema)]
 pub struct ValidationReport<'a> {
@@ -77,8 +77,12 @@ struct SkillVerdict<'a> {
 
 impl<'a> From<&'a Report> for ValidationReport<'a> {
     fn from(report: &'a Report) -> Self {
-        let failed: FxHashSet<&str> =
-            report.issues.iter().filter(|issue| report.fails(issue)).map(|issue| issue.root.as_str()).collect();
+        let failed: FxHashSet<&str> = report
+            .issues
+            .iter()
+            .filter(|issue| report.fails(issue))
+            .map(|issue| issue.root.as_str())
+            .collect();
         let skills = report.skills.iter().map(|skill| SkillVerdict {
             name: &skill.name,
             root: mask(&skill.place.root),
@@ -97,14 +101,22 @@ impl<'a> From<&'a Report> for ValidationReport<'a> {
 impl<'a> From<&'a Issue> for ValidationIssue<'a> {
     fn from(issue: &'a Issue) -> Self {
         // A masked edit would damage the file, so one that holds a credential is left out.
-        let is_showable = |fix: &&LocatedFix| fix.edits.iter().all(|(_, edit)| mask(&edit.text) == edit.text);
+        let is_showable = |fix: &&LocatedFix| {
+            fix.edits
+                .iter()
+                .all(|(_, edit)| mask(&edit.text) == edit.text)
+        };
         let fix = issue.fix.as_ref().filter(is_showable).map(|fix| {
             let edits = fix.edits.iter().map(|(region, edit)| TextEdit {
                 range: (*region).into(),
                 bytes: [edit.span.start, edit.span.end],
                 text: &edit.text,
             });
-            IssueFix { safe: fix.safe, title: &fix.title, edits: edits.collect() }
+            IssueFix {
+                safe: fix.safe,
+                title: &fix.title,
+                edits: edits.collect(),
+            }
         });
         Self {
             code: issue.rule,
@@ -122,6 +134,11 @@ impl<'a> From<&'a Issue> for ValidationIssue<'a> {
 
 impl From<Region> for Range {
     fn from(Region { start, end }: Region) -> Self {
-        Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+        Self {
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+        }
     }
 }

@@ -3,14 +3,15 @@
 use std::fmt::{self, Write as _};
 
 use miette::{
-    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan,
-    SpanContents,
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
+    SourceCode, SourceSpan, SpanContents,
 };
 
-use crate::diagnostic::Severity;
+use crate::base::text::counted;
 use crate::engine::Report;
-use crate::engine::issue::{Issue, inert};
-use crate::text::counted;
+use crate::engine::issue::Issue;
+use crate::findings::Severity;
+use crate::findings::sanitize;
 
 /// More than anyone reads; the other formats list all.
 const MOST_SHOWN: usize = 50;
@@ -23,9 +24,15 @@ pub struct Style {
 
 /// The findings without a summary.
 pub fn excerpts(report: &Report, style: Style) -> String {
-    let theme = if style.has_colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let handler =
-        GraphicalReportHandler::new_themed(theme).with_links(false).with_context_lines(0).with_wrap_lines(false);
+    let theme = if style.has_colour {
+        GraphicalTheme::unicode()
+    } else {
+        GraphicalTheme::unicode_nocolor()
+    };
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_links(false)
+        .with_context_lines(0)
+        .with_wrap_lines(false);
     let mut shown: Vec<(usize, &Issue)> = report
         .issues
         .iter()
@@ -43,7 +50,10 @@ pub fn excerpts(report: &Report, style: Style) -> String {
         text.push('\n');
     }
     if left_out > 0 {
-        let _ = writeln!(text, "{left_out} more not shown; `--format concise` lists all.");
+        let _ = writeln!(
+            text,
+            "{left_out} more not shown; `--format concise` lists all."
+        );
     }
     text
 }
@@ -51,7 +61,12 @@ pub fn excerpts(report: &Report, style: Style) -> String {
 pub fn render(report: &Report, style: Style) -> String {
     let mut text = excerpts(report, style);
     if let [only] = report.skills.as_slice() {
-        let _ = writeln!(text, "Targets: {} ({}).", only.targets.join(", "), only.reason);
+        let _ = writeln!(
+            text,
+            "Targets: {} ({}).",
+            only.targets.join(", "),
+            only.reason
+        );
     }
     text += &super::summary(report);
     if !style.shows_info && report.count(Severity::Info) > 0 {
@@ -60,7 +75,9 @@ pub fn render(report: &Report, style: Style) -> String {
     let fixable = report
         .issues
         .iter()
-        .filter(|issue| issue.severity > Severity::Info && issue.fix.as_ref().is_some_and(|fix| fix.safe))
+        .filter(|issue| {
+            issue.severity > Severity::Info && issue.fix.as_ref().is_some_and(|fix| fix.safe)
+        })
         .count();
     if fixable > 0 {
         let _ = write!(text, " `--fix` mends {}.", counted(fixable, "finding"));
@@ -101,11 +118,17 @@ impl miette::Diagnostic for Drawn<'_> {
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        self.0.location.excerpt.as_ref().map(|_| self as &dyn SourceCode)
+        self.0
+            .location
+            .excerpt
+            .as_ref()
+            .map(|_| self as &dyn SourceCode)
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        Some(Box::new(std::iter::once(LabeledSpan::underline(self.0.location.excerpt.as_ref()?.marked.range()))))
+        Some(Box::new(std::iter::once(LabeledSpan::underline(
+            self.0.location.excerpt.as_ref()?.marked.range(),
+        ))))
     }
 }
 
@@ -116,11 +139,16 @@ impl SourceCode for Drawn<'_> {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let (excerpt, region) =
-            self.0.location.excerpt.as_ref().zip(self.0.location.region).ok_or(MietteError::OutOfBounds)?;
+        let (excerpt, region) = self
+            .0
+            .location
+            .excerpt
+            .as_ref()
+            .zip(self.0.location.region)
+            .ok_or(MietteError::OutOfBounds)?;
         let whole = SourceSpan::from(0..excerpt.text.len());
         Ok(Box::new(MietteSpanContents::new_named(
-            inert(&self.0.path),
+            sanitize(&self.0.path),
             excerpt.text.as_bytes(),
             whole,
             region.start.line - 1,

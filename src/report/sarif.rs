@@ -4,17 +4,22 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use crate::credentials::mask;
-use crate::diagnostic::Severity;
+use crate::base::text::Position;
 use crate::engine::Report;
 use crate::engine::issue::{Issue, Region};
-use crate::rules::Rule;
-use crate::text::Position;
+use crate::findings::Severity;
+use crate::findings::credentials::mask;
+use crate::findings::rules::Rule;
 
 /// GitHub rejects a run with more.
 const MOST_RESULTS: usize = 25_000;
 /// What a path must have encoded to be a URI.
-pub const URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+pub const URI_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
 
 pub fn log(report: &Report) -> Value {
     let mut issues: Vec<&Issue> = report.issues.iter().collect();
@@ -25,7 +30,9 @@ pub fn log(report: &Report) -> Value {
     }
     let mut repeats: FxHashMap<(&str, Rule, u64), usize> = FxHashMap::default();
     let results = issues.into_iter().map(|issue| {
-        let repeat = repeats.entry((&issue.path, issue.rule, issue.location.line_hash)).or_default();
+        let repeat = repeats
+            .entry((&issue.path, issue.rule, issue.location.line_hash))
+            .or_default();
         *repeat += 1;
         result(issue, *repeat)
     });
@@ -54,7 +61,10 @@ fn descriptor(rule: Rule) -> Value {
 
 fn result(issue: &Issue, repeat: usize) -> Value {
     let first = Position { line: 1, column: 1 };
-    let Region { start, end } = issue.location.region.unwrap_or(Region { start: first, end: first });
+    let Region { start, end } = issue.location.region.unwrap_or(Region {
+        start: first,
+        end: first,
+    });
     // In a SARIF message, brackets make a link and braces a placeholder.
     let text = issue
         .full_text()

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use crate::infer::constant::Constant;
 use crate::infer::constants::Constants;
-use crate::infer::program::Program;
-use crate::infer::scope::Meaning;
+use crate::infer::constants::value::Constant;
 use crate::infer::site::Exact;
+use crate::semantic::program::Program;
+use crate::semantic::scope::Meaning;
 use crate::tree::SkillTree;
 
 pub const META: &str = "meta.ts";

@@ -12,15 +12,15 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use self::pages::Page;
-use crate::exclusions::Exclusions;
 use crate::hosts::Host;
-use crate::infer::program::Program;
+use crate::hosts::targets::{Basis, Targets};
 use crate::infer::tool::Tool;
 use crate::parse::header::Header;
-use crate::parse::modules::Modules;
 use crate::parse::script::Script;
-use crate::targets::{Basis, Targets};
+use crate::semantic::modules::Modules;
+use crate::semantic::program::Program;
 use crate::tree::SkillTree;
+use crate::tree::exclusions::Exclusions;
 
 pub struct Skill<'a> {
     pub tree: &'a SkillTree,
@@ -45,7 +45,11 @@ impl<'a> SkillFile<'a> {
     pub fn read(tree: &'a SkillTree) -> Option<Self> {
         let path = tree.skill_file()?;
         let text = tree.text(path)?;
-        Some(Self { path, text, header: Header::parse(text) })
+        Some(Self {
+            path,
+            text,
+            header: Header::parse(text),
+        })
     }
 }
 
@@ -54,18 +58,32 @@ impl<'a> Skill<'a> {
         let tree = modules.tree;
         let file = SkillFile::read(tree);
         let program = Rc::new(Program::new(modules));
-        let pages = file.as_ref().map(|file| pages::reachable(tree, file)).unwrap_or_default();
+        let pages = file
+            .as_ref()
+            .map(|file| pages::reachable(tree, file))
+            .unwrap_or_default();
         let mut targets = Targets::new(named_targets, &tree.place);
         if extension::is_extension(tree) {
             if targets.basis != Basis::Named {
-                targets.detected(Host::opentiny(), "it has meta.ts and prompt.md but no SKILL.md");
+                targets.detected(
+                    Host::opentiny(),
+                    "it has meta.ts and prompt.md but no SKILL.md",
+                );
             }
         } else if targets.basis != Basis::Named
             && let Some(reason) = scripts::webskill_evidence(&program, &pages)
         {
             targets.detected(Host::webskill(), &reason);
         }
-        let mut skill = Self { tree, program, file, pages, targets, tools: Vec::new(), exclusions: OnceCell::new() };
+        let mut skill = Self {
+            tree,
+            program,
+            file,
+            pages,
+            targets,
+            tools: Vec::new(),
+            exclusions: OnceCell::new(),
+        };
         if skill.targets.has(Host::webskill()) {
             skill.analyze_tools();
         }
@@ -99,9 +117,9 @@ impl<'a> Skill<'a> {
 
     /// Whether `pack` would put the entry at `path` into a bundle, or it is in an archive already.
     pub fn publishes(&self, path: &str) -> bool {
-        self.tree
-            .entry(path)
-            .is_some_and(|entry| self.tree.place.is_archive || self.exclusions().reason(path, entry).is_none())
+        self.tree.entry(path).is_some_and(|entry| {
+            self.tree.place.is_archive || self.exclusions().reason(path, entry).is_none()
+        })
     }
 
     /// Whether the text sends a model to the entry at `path`, or into it.
@@ -114,15 +132,18 @@ impl<'a> Skill<'a> {
         self.pages.iter().any(|page| page.path == path)
             || used
                 .filter_map(|reference| reference.found())
-                .any(|found| found == path || crate::paths::below(path, found).is_some())
+                .any(|found| found == path || crate::base::paths::below(path, found).is_some())
     }
 
     /// The tools' scripts, and all that they load.
     pub fn tool_modules(&self) -> Vec<&'a Script> {
-        self.modules().loaded_from(self.tools.iter().map(|tool| tool.script))
+        self.modules()
+            .loaded_from(self.tools.iter().map(|tool| tool.script))
     }
 }
 
 pub fn name_of<'s>(tree: &'s SkillTree, file: Option<&'s SkillFile<'_>>) -> &'s str {
-    file.and_then(|file| file.header.text("name")).or(tree.place.folder.as_deref()).unwrap_or(&tree.place.root)
+    file.and_then(|file| file.header.text("name"))
+        .or(tree.place.folder.as_deref())
+        .unwrap_or(&tree.place.root)
 }

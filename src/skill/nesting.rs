@@ -4,9 +4,11 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::exclusions::{Exclusions, GITIGNORE, IGNORE_FILES, OuterIgnore, Reason, read_ignore_file};
+use crate::base::paths;
 use crate::parse::header::Header;
-use crate::paths;
+use crate::tree::exclusions::{
+    Exclusions, GITIGNORE, IGNORE_FILES, OuterIgnore, Reason, read_ignore_file,
+};
 use crate::tree::{Place, SKILL_FILE, SkillTree};
 
 /// Hosts look for skills in a folder of this name, whatever lies around it.
@@ -16,7 +18,10 @@ pub const SKILLS_FOLDER: &str = "skills";
 pub fn nested_skills(outer: &SkillTree) -> Vec<SkillTree> {
     let mut found = Vec::new();
     for folder in inner_skills(outer) {
-        let between = paths::prefixes(folder).rev().skip(1).map(|above| (paths::file_name(above), false));
+        let between = paths::prefixes(folder)
+            .rev()
+            .skip(1)
+            .map(|above| (paths::file_name(above), false));
         let outer_name = outer.place.folder.as_deref().unwrap_or_default();
 
         let mut inner = subtree(outer, folder);
@@ -41,9 +46,15 @@ pub fn subtree(whole: &SkillTree, folder: &str) -> SkillTree {
         });
     }
 
-    let mut tree = SkillTree::new(Place { outer_ignores: ignore_files_above(whole, folder), ..place });
+    let mut tree = SkillTree::new(Place {
+        outer_ignores: ignore_files_above(whole, folder),
+        ..place
+    });
     for (path, entry) in whole.entries_below(folder) {
-        tree.insert(paths::below(folder, path).unwrap_or(path).to_owned(), entry.clone());
+        tree.insert(
+            paths::below(folder, path).unwrap_or(path).to_owned(),
+            entry.clone(),
+        );
     }
     tree
 }
@@ -73,10 +84,15 @@ fn ignore_files_above(whole: &SkillTree, folder: &str) -> Vec<OuterIgnore> {
 pub fn inner_skills(tree: &SkillTree) -> Vec<&str> {
     let is_hidden = hidden_in(tree);
     let mut inner = BTreeSet::new();
-    for (path, _) in tree.files().filter(|(path, _)| paths::file_name(path) == SKILL_FILE && path.contains('/')) {
+    for (path, _) in tree
+        .files()
+        .filter(|(path, _)| paths::file_name(path) == SKILL_FILE && path.contains('/'))
+    {
         // Outside a `skills` folder, a file of this name without a header may be just a page.
         let is_meant = is_in_skills_folder(tree, paths::parent(path))
-            || tree.text(path).is_some_and(|text| Header::parse(text).span.is_some());
+            || tree
+                .text(path)
+                .is_some_and(|text| Header::parse(text).span.is_some());
         inner.extend(Some(paths::parent(path)).filter(|folder| is_meant && !is_hidden(folder)));
     }
     paths::outermost(&inner)
@@ -104,5 +120,8 @@ pub fn hidden_in(tree: &SkillTree) -> impl Fn(&str) -> bool {
 /// How many folders up the skill lies that hides this one from hosts. `above` gives each folder's name and
 /// whether it is a skill, nearest first.
 pub fn steps_to_enclosing<'a>(above: impl Iterator<Item = (&'a str, bool)>) -> Option<usize> {
-    above.take_while(|&(name, _)| name != SKILLS_FOLDER).position(|(_, is_skill)| is_skill).map(|steps| steps + 1)
+    above
+        .take_while(|&(name, _)| name != SKILLS_FOLDER)
+        .position(|(_, is_skill)| is_skill)
+        .map(|steps| steps + 1)
 }

@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::SkillFile;
 use super::references::{Reference, Resolver, Target};
+use crate::base::paths;
 use crate::parse::header;
 use crate::parse::markdown::Markdown;
-use crate::paths;
 use crate::tree::{Lookup, SkillTree};
 
 pub struct Page<'a> {
@@ -25,9 +25,20 @@ pub struct Page<'a> {
 impl Page<'_> {
     /// Renderers differ on punctuation, and a model finds the heading either way, so only letters and digits count.
     pub fn has_anchor(&self, fragment: &str) -> bool {
-        let letters = |anchor: &str| anchor.chars().filter(|character| character.is_alphanumeric()).collect::<String>();
+        let letters = |anchor: &str| {
+            anchor
+                .chars()
+                .filter(|character| character.is_alphanumeric())
+                .collect::<String>()
+        };
         self.anchors
-            .get_or_init(|| self.markdown.anchors().iter().map(|anchor| letters(anchor)).collect())
+            .get_or_init(|| {
+                self.markdown
+                    .anchors()
+                    .iter()
+                    .map(|anchor| letters(anchor))
+                    .collect()
+            })
             .contains(&letters(fragment))
     }
 
@@ -76,15 +87,18 @@ pub fn reachable<'a>(tree: &'a SkillTree, file: &SkillFile<'a>) -> Vec<Page<'a>>
     }
     let mut next = 0;
     while let Some(page) = pages.get(next) {
-        let found = page.references.iter().filter_map(|reference| match &reference.target {
-            Target::Found(path) | Target::Miscased(path)
-                if paths::is_markdown(path)
-                    && let Lookup::File(path, file) = tree.lookup(path) =>
-            {
-                Some((path, file.text()?))
-            }
-            _ => None,
-        });
+        let found = page
+            .references
+            .iter()
+            .filter_map(|reference| match &reference.target {
+                Target::Found(path) | Target::Miscased(path)
+                    if paths::is_markdown(path)
+                        && let Lookup::File(path, file) = tree.lookup(path) =>
+                {
+                    Some((path, file.text()?))
+                }
+                _ => None,
+            });
         let found: Vec<Page<'a>> = found
             .filter(|&(path, _)| seen.insert(path))
             .map(|(path, text)| read(path, text, header::body_start(text), page.depth + 1))

@@ -3,11 +3,11 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::base::text::counted;
 use crate::bundle::verify::{Status, Verification};
-use crate::diagnostic::{Severity, quoted};
 use crate::engine::Report;
-use crate::engine::issue::inert;
-use crate::text::counted;
+use crate::findings::sanitize;
+use crate::findings::{Severity, quoted};
 
 #[derive(Serialize)]
 pub struct Failure {
@@ -19,7 +19,11 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(code: &'static str, message: String) -> Self {
-        Self { code, message: inert(&message), report: None }
+        Self {
+            code,
+            message: sanitize(&message),
+            report: None,
+        }
     }
 
     pub fn report(&self) -> Option<&Value> {
@@ -35,24 +39,50 @@ impl Failure {
     }
 
     pub fn no_skill(folder: &str) -> Self {
-        Self::new("no-skill", format!("There is no skill in {}.", quoted(folder)))
+        Self::new(
+            "no-skill",
+            format!("There is no skill in {}.", quoted(folder)),
+        )
     }
 
     /// The first fault of a verification that failed.
     pub fn unverified(verification: &Verification) -> Self {
-        let damaged = verification.files.iter().find(|file| file.status != Status::Verified);
+        let damaged = verification
+            .files
+            .iter()
+            .find(|file| file.status != Status::Verified);
         let (code, cause) = match (damaged, verification.problems.first()) {
-            (Some(file), _) => ("integrity", format!("{} is {}.", quoted(&file.path), file.status.name())),
+            (Some(file), _) => (
+                "integrity",
+                format!("{} is {}.", quoted(&file.path), file.status.name()),
+            ),
             (None, Some(problem)) => (problem.code, problem.message.clone()),
             (None, None) => ("integrity", String::new()),
         };
-        Self::new(code, format!("{} failed verification. {cause}", quoted(&verification.manifest.name)))
+        Self::new(
+            code,
+            format!(
+                "{} failed verification. {cause}",
+                quoted(&verification.manifest.name)
+            ),
+        )
     }
 
     pub fn faulty(report: &Report) -> Self {
-        let first = report.issues.iter().find(|issue| issue.severity == Severity::Error);
-        let first = first.map(|issue| format!(" {}: {}", issue.place(), issue.message)).unwrap_or_default();
-        let message = format!("The skill has {}.{first}", counted(report.count(Severity::Error), "error"));
-        Self { report: Some(Box::new(super::report_json(report))), ..Self::new("invalid-skill", message) }
+        let first = report
+            .issues
+            .iter()
+            .find(|issue| issue.severity == Severity::Error);
+        let first = first
+            .map(|issue| format!(" {}: {}", issue.place(), issue.message))
+            .unwrap_or_default();
+        let message = format!(
+            "The skill has {}.{first}",
+            counted(report.count(Severity::Error), "error")
+        );
+        Self {
+            report: Some(Box::new(super::report_json(report))),
+            ..Self::new("invalid-skill", message)
+        }
     }
 }

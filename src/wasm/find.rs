@@ -2,15 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::paths;
 use crate::parse::header::Header;
-use crate::paths;
 use crate::skill::extension::{META, PROMPT};
 use crate::skill::nesting;
 use crate::tree::{SKILL_FILE, SkillTree, is_skill_file};
 
 /// Each skill as a tree of its own, outermost first.
 pub fn skills(folder: &SkillTree) -> Vec<SkillTree> {
-    let mut found: Vec<SkillTree> = outermost(folder).into_iter().map(|root| nesting::subtree(folder, root)).collect();
+    let mut found: Vec<SkillTree> = outermost(folder)
+        .into_iter()
+        .map(|root| nesting::subtree(folder, root))
+        .collect();
     let nested: Vec<SkillTree> = found.iter().flat_map(nesting::nested_skills).collect();
     found.extend(nested);
     found
@@ -25,7 +28,8 @@ fn outermost(folder: &SkillTree) -> Vec<&str> {
             SKILL_FILE => true,
             META => folder.has(&paths::child(root, PROMPT)),
             name if is_skill_file(name) => {
-                nesting::is_in_skills_folder(folder, root) || folder.text(path).is_some_and(Header::describes_a_skill)
+                nesting::is_in_skills_folder(folder, root)
+                    || folder.text(path).is_some_and(Header::describes_a_skill)
             }
             _ => false,
         };

@@ -16,11 +16,12 @@ use self::source::{Opened, Source};
 use crate::bundle::verify::{Pins, verify};
 use crate::bundle::{inspect, signature};
 use crate::config::Settings;
-use crate::engine::{self, Report, Summary};
+use crate::engine;
+use crate::engine::{Report, Summary};
+use crate::findings::rules::Rule;
 use crate::hosts::Host;
-use crate::json_schema::validate::{Undecided, Validator};
 use crate::report::json::ValidationReport;
-use crate::rules::Rule;
+use crate::schema::validate::{Undecided, Validator};
 
 /// One request and its answer. Both are JSON, and name the bytes that go with them by position.
 #[wasm_bindgen]
@@ -79,7 +80,10 @@ impl Exchange {
     }
 
     pub fn take(&mut self, position: usize) -> Vec<u8> {
-        self.buffers.get_mut(position).map(std::mem::take).unwrap_or_default()
+        self.buffers
+            .get_mut(position)
+            .map(std::mem::take)
+            .unwrap_or_default()
     }
 
     /// Gives `{"answer": …}` or `{"failure": …}`.
@@ -96,7 +100,14 @@ impl Exchange {
 
 impl Exchange {
     fn answer(&mut self, request: Request) -> Result<Value, Failure> {
-        let Request { job, source, options, only, schema, input } = request;
+        let Request {
+            job,
+            source,
+            options,
+            only,
+            schema,
+            input,
+        } = request;
         let (settings, pins) = (options.settings()?, options.pins()?);
         match job {
             Job::Check => check(source.open(self), &settings, only.as_deref()),
@@ -104,7 +115,10 @@ impl Exchange {
             Job::Preview => prepare::preview(source.open(self), &settings, &pins, self),
             Job::Verify => {
                 let verification = verify(&source.open_whole(self), &pins);
-                Ok(json!(verification.map_err(|cause| Failure::refused("The installed copy", &cause))?))
+                Ok(json!(verification.map_err(|cause| Failure::refused(
+                    "The installed copy",
+                    &cause
+                ))?))
             }
             Job::CheckInput => match Validator::new(&schema).violations(&input) {
                 Ok(violations) => Ok(json!(violations)),
@@ -119,8 +133,16 @@ impl Exchange {
 
 impl Options {
     fn settings(&self) -> Result<Settings, Failure> {
-        let targets = self.targets.iter().map(|id| Host::named(id)).collect::<Result<_, _>>();
-        let ignore = self.ignore.iter().map(|code| code.parse::<Rule>()).collect::<Result<_, _>>();
+        let targets = self
+            .targets
+            .iter()
+            .map(|id| Host::named(id))
+            .collect::<Result<_, _>>();
+        let ignore = self
+            .ignore
+            .iter()
+            .map(|code| code.parse::<Rule>())
+            .collect::<Result<_, _>>();
         Ok(Settings {
             targets: targets.map_err(|cause| Failure::argument(format!("`targets`: {cause}")))?,
             ignore: ignore.map_err(|cause| Failure::argument(format!("`ignore`: {cause}")))?,
@@ -130,7 +152,11 @@ impl Options {
 
     fn pins(&self) -> Result<Pins, Failure> {
         let digest = self.digest.as_deref().map(Pins::parse_digest).transpose();
-        let key = self.public_key.as_deref().map(signature::public_key).transpose();
+        let key = self
+            .public_key
+            .as_deref()
+            .map(signature::public_key)
+            .transpose();
         Ok(Pins {
             digest: digest.map_err(|cause| Failure::argument(format!("`digest`: {cause}.")))?,
             key: key.map_err(|cause| Failure::argument(format!("`publicKey`: {cause}.")))?,
@@ -146,12 +172,15 @@ fn check(opened: Opened, settings: &Settings, only: Option<&str>) -> Result<Valu
         Opened::Refused { name, cause } => checked.push(inspect::refused(&name, &cause, settings)),
         Opened::Folder(folder) => {
             for tree in find::skills(&folder) {
-                if only
-                    .is_none_or(|only| only == tree.place.root || crate::paths::below(only, &tree.place.root).is_some())
-                {
+                if only.is_none_or(|only| {
+                    only == tree.place.root
+                        || crate::base::paths::below(only, &tree.place.root).is_some()
+                }) {
                     checked.push(engine::check(&tree, settings));
                 } else {
-                    neighbours.push(engine::with_skill(&tree, settings, |skill| Summary::of(skill, settings)));
+                    neighbours.push(engine::with_skill(&tree, settings, |skill| {
+                        Summary::of(skill, settings)
+                    }));
                 }
             }
             if checked.is_empty() {

@@ -4,11 +4,11 @@ use std::io::Read;
 
 use flate2::read::GzDecoder;
 
+use crate::base::{limits, paths};
 use crate::bundle::archive::enclosing_folder;
 use crate::bundle::names::escape_fault;
-use crate::diagnostic::quoted;
+use crate::findings::quoted;
 use crate::tree::{Entry, File, Place, SkillTree};
-use crate::{limits, paths};
 
 pub const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const BLOCK: usize = 512;
@@ -17,19 +17,33 @@ const DAMAGED: &str = "it is no readable tar.gz file";
 /// The skill at the archive's root, or in its one folder. An error completes "The archive is refused:".
 pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, String> {
     let mut bytes = Vec::new();
-    GzDecoder::new(gzipped).take(limits::SKILL_BYTES + 1).read_to_end(&mut bytes).map_err(|_| DAMAGED)?;
+    GzDecoder::new(gzipped)
+        .take(limits::SKILL_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|_| DAMAGED)?;
     if bytes.len() as u64 > limits::SKILL_BYTES {
-        return Err(format!("it unpacks to more than {} MiB", limits::SKILL_BYTES / limits::MIB));
+        return Err(format!(
+            "it unpacks to more than {} MiB",
+            limits::SKILL_BYTES / limits::MIB
+        ));
     }
-    let mut tree = SkillTree::new(Place { root: root.to_owned(), is_archive: true, ..Place::default() });
+    let mut tree = SkillTree::new(Place {
+        root: root.to_owned(),
+        is_archive: true,
+        ..Place::default()
+    });
     let (mut rest, mut long_name) = (bytes.as_slice(), None);
     for _ in 0..=limits::ENTRIES {
         let (header, after) = rest.split_first_chunk::<BLOCK>().ok_or(DAMAGED)?;
         if header.iter().all(|&byte| byte == 0) {
             return Ok(without_enclosing_folder(tree));
         }
-        let content = octal(&header[124..136]).and_then(|size| after.get(..size)).ok_or(DAMAGED)?;
-        rest = after.get(content.len().next_multiple_of(BLOCK)..).ok_or(DAMAGED)?;
+        let content = octal(&header[124..136])
+            .and_then(|size| after.get(..size))
+            .ok_or(DAMAGED)?;
+        rest = after
+            .get(content.len().next_multiple_of(BLOCK)..)
+            .ok_or(DAMAGED)?;
         match header[156] {
             b'L' => long_name = Some(text(content)?.to_owned()),
             b'x' => long_name = pax_path(content)?,
@@ -37,7 +51,8 @@ pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, String> {
             kind => {
                 let name = long_name.take().map_or_else(|| header_name(header), Ok)?;
                 let executable = octal(&header[100..108]).map(|mode| mode & 0o100 != 0);
-                let file = matches!(kind, 0 | b'0').then(|| File::new(content.to_vec(), executable));
+                let file =
+                    matches!(kind, 0 | b'0').then(|| File::new(content.to_vec(), executable));
                 add(&mut tree, name.trim_start_matches("./"), file)
                     .map_err(|fault| format!("the entry {} {fault}", quoted(&name)))?;
             }
@@ -47,10 +62,18 @@ pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, String> {
 }
 
 fn without_enclosing_folder(whole: SkillTree) -> SkillTree {
-    let Some(folder) = enclosing_folder(whole.files().map(|(path, _)| path)) else { return whole };
-    let mut tree = SkillTree::new(Place { folder: Some(folder.to_owned()), ..whole.place.clone() });
+    let Some(folder) = enclosing_folder(whole.files().map(|(path, _)| path)) else {
+        return whole;
+    };
+    let mut tree = SkillTree::new(Place {
+        folder: Some(folder.to_owned()),
+        ..whole.place.clone()
+    });
     for (path, file) in whole.files() {
-        tree.insert(paths::below(folder, path).unwrap_or(path).to_owned(), Entry::File(file.clone()));
+        tree.insert(
+            paths::below(folder, path).unwrap_or(path).to_owned(),
+            Entry::File(file.clone()),
+        );
     }
     tree
 }
@@ -69,7 +92,11 @@ fn add(tree: &mut SkillTree, path: &str, file: Option<File>) -> Result<(), Strin
 
 fn header_name(header: &[u8; BLOCK]) -> Result<String, String> {
     // GNU's own format keeps other fields where POSIX has the folder.
-    let folder = if &header[257..263] == b"ustar\0" { text(&header[345..500])? } else { "" };
+    let folder = if &header[257..263] == b"ustar\0" {
+        text(&header[345..500])?
+    } else {
+        ""
+    };
     Ok(paths::child(folder, text(&header[..100])?))
 }
 
@@ -78,8 +105,14 @@ fn pax_path(mut records: &[u8]) -> Result<Option<String>, String> {
     let mut path = None;
     while let Some(space) = memchr::memchr(b' ', records) {
         let length: usize = text(&records[..space])?.parse().map_err(|_| DAMAGED)?;
-        let record = records.get(space + 1..length.saturating_sub(1)).ok_or(DAMAGED)?;
-        path = record.strip_prefix(b"path=").map(text).transpose()?.or(path);
+        let record = records
+            .get(space + 1..length.saturating_sub(1))
+            .ok_or(DAMAGED)?;
+        path = record
+            .strip_prefix(b"path=")
+            .map(text)
+            .transpose()?
+            .or(path);
         records = records.get(length..).ok_or(DAMAGED)?;
     }
     Ok(path.map(str::to_owned))

@@ -14,7 +14,10 @@ use crate::support::{Sandbox, TOOL, skill_md, tree, with_stack};
 
 pub fn sample() -> Bundle {
     let skill = tree(&[
-        ("SKILL.md", skill_md("demo", "", "Call `demo__a`.\n").as_bytes()),
+        (
+            "SKILL.md",
+            skill_md("demo", "", "Call `demo__a`.\n").as_bytes(),
+        ),
         ("scripts/a.ts", TOOL.as_bytes()),
         ("assets/empty", b""),
     ]);
@@ -22,7 +25,9 @@ pub fn sample() -> Bundle {
 }
 
 pub fn zipped(bundle: &Bundle) -> Vec<u8> {
-    archive::write(bundle, Cursor::new(Vec::new()), |_| {}).unwrap().into_inner()
+    archive::write(bundle, Cursor::new(Vec::new()), |_| {})
+        .unwrap()
+        .into_inner()
 }
 
 fn with_entry(add: impl FnOnce(&mut zip::ZipWriter<Cursor<Vec<u8>>>)) -> Vec<u8> {
@@ -39,7 +44,10 @@ fn with_name(name: &str) -> Vec<u8> {
             .and_then(|()| Ok(zip.write_all(&[b'x'; 1000])?))
             .unwrap()
     });
-    while let Some(at) = bytes.windows(name.len()).position(|window| window == stand_in.as_bytes()) {
+    while let Some(at) = bytes
+        .windows(name.len())
+        .position(|window| window == stand_in.as_bytes())
+    {
         bytes[at..at + name.len()].copy_from_slice(name.as_bytes());
     }
     bytes
@@ -47,7 +55,10 @@ fn with_name(name: &str) -> Vec<u8> {
 
 fn with_stated_size(size: u32) -> Vec<u8> {
     let mut bytes = with_name("extra");
-    let header = bytes.windows(4).rposition(|window| window == b"PK\x01\x02").unwrap();
+    let header = bytes
+        .windows(4)
+        .rposition(|window| window == b"PK\x01\x02")
+        .unwrap();
     bytes[header + 24..header + 28].copy_from_slice(&size.to_le_bytes());
     bytes
 }
@@ -55,7 +66,10 @@ fn with_stated_size(size: u32) -> Vec<u8> {
 fn with_manifest(change: impl FnOnce(&mut Bundle)) -> Vec<u8> {
     let mut bundle = sample();
     change(&mut bundle);
-    bundle.files.insert(MANIFEST.into(), File::new(serde_json::to_vec(&bundle.manifest).unwrap(), None));
+    bundle.files.insert(
+        MANIFEST.into(),
+        File::new(serde_json::to_vec(&bundle.manifest).unwrap(), None),
+    );
     zipped(&bundle)
 }
 
@@ -64,7 +78,9 @@ fn forged(changes: &[(&str, &str, &str)]) -> Vec<u8> {
     with_manifest(|bundle| {
         for (path, old, new) in changes {
             let text = bundle.files[*path].utf8().unwrap().replace(old, new);
-            bundle.files.insert(path.to_string(), File::new(text.into_bytes(), None));
+            bundle
+                .files
+                .insert(path.to_string(), File::new(text.into_bytes(), None));
         }
         let listed = bundle.manifest.files.iter().map(|file| ListedFile {
             size: bundle.files[&file.path].size,
@@ -86,21 +102,53 @@ fn hostile_archives_are_refused_before_anything_is_written() {
         (with_name("SKILL.md/inner"), "clashes"),
         (with_name("extra"), "unlisted"),
         (with_name("assets/intermediate/x"), "unlisted"),
-        (with_entry(|zip| zip.add_symlink("link", "/etc", SimpleFileOptions::default()).unwrap()), "symlink"),
+        (
+            with_entry(|zip| {
+                zip.add_symlink("link", "/etc", SimpleFileOptions::default())
+                    .unwrap()
+            }),
+            "symlink",
+        ),
         (with_stated_size(10), "extra"),
         (with_stated_size(2_000_000_000), "more than 512 MiB"),
-        (with_manifest(|bundle| bundle.manifest.schema_version = 2), "schemaVersion"),
-        (with_manifest(|bundle| bundle.manifest.name = "..".into()), "name"),
-        (with_manifest(|bundle| bundle.manifest.name = "other".into()), "`SKILL.md`"),
-        (with_manifest(|bundle| bundle.manifest.version = Some("9.0.0".into())), "version"),
-        (with_manifest(|bundle| drop(bundle.manifest.files.pop())), "digest"),
+        (
+            with_manifest(|bundle| bundle.manifest.schema_version = 2),
+            "schemaVersion",
+        ),
+        (
+            with_manifest(|bundle| bundle.manifest.name = "..".into()),
+            "name",
+        ),
+        (
+            with_manifest(|bundle| bundle.manifest.name = "other".into()),
+            "`SKILL.md`",
+        ),
+        (
+            with_manifest(|bundle| bundle.manifest.version = Some("9.0.0".into())),
+            "version",
+        ),
+        (
+            with_manifest(|bundle| drop(bundle.manifest.files.pop())),
+            "digest",
+        ),
         (b"not a zip".to_vec(), "no readable zip"),
     ];
     for (bytes, cause) in hostile {
         let sandbox = Sandbox::new();
-        sandbox.write("in/a.zip", bytes).run("unpack in/a.zip --out out/deep").exits(1).says(cause);
-        sandbox.run("check in/a.zip").exits(1).says("invalid-bundle");
-        assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1, "{cause}");
+        sandbox
+            .write("in/a.zip", bytes)
+            .run("unpack in/a.zip --out out/deep")
+            .exits(1)
+            .says(cause);
+        sandbox
+            .run("check in/a.zip")
+            .exits(1)
+            .says("invalid-bundle");
+        assert_eq!(
+            std::fs::read_dir(sandbox.path("")).unwrap().count(),
+            1,
+            "{cause}"
+        );
     }
 }
 
@@ -108,29 +156,45 @@ fn hostile_archives_are_refused_before_anything_is_written() {
 fn check_finds_a_shipped_module_that_differs_from_its_source() {
     let module = (".skill-bundle/modules/a.js", "input.a", "evil()");
     let sandbox = Sandbox::new();
-    sandbox
-        .write("same.zip", forged(&[module]))
-        .write("older.zip", forged(&[module, (".skill-bundle/tools.json", skill_lint::VERSION, "0.0.1")]));
+    sandbox.write("same.zip", forged(&[module])).write(
+        "older.zip",
+        forged(&[
+            module,
+            (".skill-bundle/tools.json", skill_lint::VERSION, "0.0.1"),
+        ]),
+    );
     sandbox.run("verify same.zip").exits(0);
-    assert_eq!(sandbox.findings("same.zip"), ["error stale-module same.zip/.skill-bundle/modules/a.js"]);
-    assert_eq!(sandbox.findings("older.zip"), ["warning stale-module older.zip/.skill-bundle/modules/a.js"]);
+    assert_eq!(
+        sandbox.findings("same.zip"),
+        ["error stale-module same.zip/.skill-bundle/modules/a.js"]
+    );
+    assert_eq!(
+        sandbox.findings("older.zip"),
+        ["warning stale-module older.zip/.skill-bundle/modules/a.js"]
+    );
 }
 
 #[test]
 fn check_reads_a_plain_skill_file_from_another_packer() {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in
-        [("demo/SKILL.md", skill_md("demo", "", "[a](gone.md)\n")), ("__MACOSX/demo/._SKILL.md", String::new())]
-    {
+    for (name, text) in [
+        ("demo/SKILL.md", skill_md("demo", "", "[a](gone.md)\n")),
+        ("__MACOSX/demo/._SKILL.md", String::new()),
+    ] {
         zip.start_file(name, SimpleFileOptions::default()).unwrap();
         zip.write_all(text.as_bytes()).unwrap();
     }
     let sandbox = Sandbox::new();
     assert_eq!(
-        sandbox.write("a.skill", zip.finish().unwrap().into_inner()).findings("a.skill"),
+        sandbox
+            .write("a.skill", zip.finish().unwrap().into_inner())
+            .findings("a.skill"),
         ["warning missing-file a.skill/SKILL.md:5"]
     );
-    sandbox.run("verify a.skill").exits(1).says("not made by `skill-lint pack`");
+    sandbox
+        .run("verify a.skill")
+        .exits(1)
+        .says("not made by `skill-lint pack`");
 }
 
 /// Whether the archive verifies. If it does, its files must be the bundle's own.
@@ -145,7 +209,10 @@ pub fn accepts_only_the_original(bytes: &[u8], bundle: &Bundle) -> bool {
     assert!(
         tree.files()
             .map(|(path, file)| (path, file.bytes()))
-            .eq(bundle.files.iter().map(|(path, file)| (path.as_str(), file.bytes())))
+            .eq(bundle
+                .files
+                .iter()
+                .map(|(path, file)| (path.as_str(), file.bytes())))
     );
     true
 }
@@ -162,13 +229,25 @@ fn a_damaged_bundle_is_never_accepted_with_other_content() {
             !accepts_only_the_original(&bytes, &bundle)
         };
         assert!((0..original.len()).filter(damage).count() > original.len() / 2);
-        assert!((0..original.len()).step_by(7).all(|length| !accepts_only_the_original(&original[..length], &bundle)));
+        assert!(
+            (0..original.len())
+                .step_by(7)
+                .all(|length| !accepts_only_the_original(&original[..length], &bundle))
+        );
     });
 }
 
 #[test]
 fn a_web_page_and_a_tarball_are_named_for_what_they_are() {
     let sandbox = Sandbox::new();
-    sandbox.write("page.zip", "<!doctype html>").run("check page.zip").exits(1).says("a web page");
-    sandbox.write("skill.tgz", "").run("check skill.tgz").exits(2).says("only zip archives");
+    sandbox
+        .write("page.zip", "<!doctype html>")
+        .run("check page.zip")
+        .exits(1)
+        .says("a web page");
+    sandbox
+        .write("skill.tgz", "")
+        .run("check skill.tgz")
+        .exits(2)
+        .says("only zip archives");
 }

@@ -5,27 +5,61 @@ use crate::support::{Sandbox, TOOL, skill_md};
 #[track_caller]
 fn assert_fix(flags: &str, before: &str, after: &str) {
     let sandbox = Sandbox::new();
-    sandbox.write("demo/SKILL.md", format!("---\nname: demo\n{before}\n---\nBody.\n"));
+    sandbox.write(
+        "demo/SKILL.md",
+        format!("---\nname: demo\n{before}\n---\nBody.\n"),
+    );
     for _ in 0..2 {
         sandbox.run(&format!("check {flags}"));
-        assert_eq!(sandbox.read("demo/SKILL.md"), format!("---\nname: demo\n{after}\n---\nBody.\n"));
+        assert_eq!(
+            sandbox.read("demo/SKILL.md"),
+            format!("---\nname: demo\n{after}\n---\nBody.\n")
+        );
     }
 }
 
 #[test]
 fn broken_values_are_quoted_as_typed() {
-    assert_fix("--fix", "description: Use when: it's late", "description: \"Use when: it's late\"");
-    assert_fix("--fix", "description: Say \"hi\": it's C:\\d", "description: 'Say \"hi\": it''s C:\\d'");
+    assert_fix(
+        "--fix",
+        "description: Use when: it's late",
+        "description: \"Use when: it's late\"",
+    );
+    assert_fix(
+        "--fix",
+        "description: Say \"hi\": it's C:\\d",
+        "description: 'Say \"hi\": it''s C:\\d'",
+    );
     assert_fix(
         "--fix",
         "description: Sorts.\n  Modes: size\n# kept\nlicense: MIT",
         "description: \"Sorts.\n  Modes: size\"\n# kept\nlicense: MIT",
     );
-    assert_fix("--fix", "description: Modes: size.  # why", "description: \"Modes: size.\"  # why");
-    assert_fix("--fix", "description: \"Go\" then more", "description: '\"Go\" then more'");
-    assert_fix("--fix", "description: \"Say \"hi\" now\"", "description: 'Say \"hi\" now'");
-    assert_fix("--fix", "description: 'It's fine'", "description: \"It's fine\"");
-    assert_fix("--fix", "description: Sorts bin #4 first", "description: \"Sorts bin #4 first\"");
+    assert_fix(
+        "--fix",
+        "description: Modes: size.  # why",
+        "description: \"Modes: size.\"  # why",
+    );
+    assert_fix(
+        "--fix",
+        "description: \"Go\" then more",
+        "description: '\"Go\" then more'",
+    );
+    assert_fix(
+        "--fix",
+        "description: \"Say \"hi\" now\"",
+        "description: 'Say \"hi\" now'",
+    );
+    assert_fix(
+        "--fix",
+        "description: 'It's fine'",
+        "description: \"It's fine\"",
+    );
+    assert_fix(
+        "--fix",
+        "description: Sorts bin #4 first",
+        "description: \"Sorts bin #4 first\"",
+    );
     assert_fix("--fix", "description：整理岩石", "description: 整理岩石");
     assert_fix(
         "--fix",
@@ -37,11 +71,26 @@ fn broken_values_are_quoted_as_typed() {
 #[test]
 fn a_guess_needs_unsafe_fixes() {
     for (before, after) in [
-        ("description: Use the # sign", "description: \"Use the # sign\""),
-        ("description: \"a\" or \"b\"", "description: '\"a\" or \"b\"'"),
-        ("description: Does it.\n  category: tools", "description: \"Does it.\n  category: tools\""),
-        ("description: > Sorts\n  rocks.", "description: >\n  Sorts\n  rocks."),
-        ("description: A.\nallowed_tools: Bash", "description: A.\nallowed-tools: Bash"),
+        (
+            "description: Use the # sign",
+            "description: \"Use the # sign\"",
+        ),
+        (
+            "description: \"a\" or \"b\"",
+            "description: '\"a\" or \"b\"'",
+        ),
+        (
+            "description: Does it.\n  category: tools",
+            "description: \"Does it.\n  category: tools\"",
+        ),
+        (
+            "description: > Sorts\n  rocks.",
+            "description: >\n  Sorts\n  rocks.",
+        ),
+        (
+            "description: A.\nallowed_tools: Bash",
+            "description: A.\nallowed-tools: Bash",
+        ),
     ] {
         assert_fix("--fix", before, before);
         assert_fix("--fix --unsafe-fixes", before, after);
@@ -53,12 +102,33 @@ fn line_ends_and_modes_stay_and_diff_changes_nothing() {
     let sandbox = Sandbox::new();
     let before = "---\r\nname: demo\r\ndescription: Modes: size\r\n---\r\nBody.";
     sandbox.write("demo/SKILL.md", before);
-    std::fs::set_permissions(sandbox.path("demo/SKILL.md"), PermissionsExt::from_mode(0o640)).unwrap();
-    sandbox.run("check --diff").exits(1).says("--- a/demo/SKILL.md").says("+description: \"Modes: size\"\r\n");
+    std::fs::set_permissions(
+        sandbox.path("demo/SKILL.md"),
+        PermissionsExt::from_mode(0o640),
+    )
+    .unwrap();
+    sandbox
+        .run("check --diff")
+        .exits(1)
+        .says("--- a/demo/SKILL.md")
+        .says("+description: \"Modes: size\"\r\n");
     assert_eq!(sandbox.read("demo/SKILL.md"), before);
-    sandbox.run("check --fix").exits(0).says("Mended 1 finding.");
-    assert_eq!(sandbox.read("demo/SKILL.md"), before.replace("Modes: size", "\"Modes: size\""));
-    assert_eq!(std::fs::metadata(sandbox.path("demo/SKILL.md")).unwrap().permissions().mode() & 0o777, 0o640);
+    sandbox
+        .run("check --fix")
+        .exits(0)
+        .says("Mended 1 finding.");
+    assert_eq!(
+        sandbox.read("demo/SKILL.md"),
+        before.replace("Modes: size", "\"Modes: size\"")
+    );
+    assert_eq!(
+        std::fs::metadata(sandbox.path("demo/SKILL.md"))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o640
+    );
     assert_eq!(std::fs::read_dir(sandbox.path("demo")).unwrap().count(), 1);
 }
 
@@ -72,32 +142,62 @@ fn files_outside_the_skill_or_in_another_encoding_are_never_rewritten() {
         .write("b/demo/SKILL.md", [broken.as_bytes(), b"caf\xe9"].concat());
     sandbox.run("check --fix a b").exits(1);
     assert_eq!(sandbox.read("outside.md"), broken);
-    assert_eq!(sandbox.bytes("b/demo/SKILL.md"), [broken.as_bytes(), b"caf\xe9"].concat());
+    assert_eq!(
+        sandbox.bytes("b/demo/SKILL.md"),
+        [broken.as_bytes(), b"caf\xe9"].concat()
+    );
 }
 
 #[test]
 fn schema_write_adds_and_refreshes_only_its_own_schema() {
     let sandbox = Sandbox::new();
-    sandbox.write("demo/SKILL.md", skill_md("demo", "", "")).write("demo/scripts/a.ts", TOOL);
+    sandbox
+        .write("demo/SKILL.md", skill_md("demo", "", ""))
+        .write("demo/scripts/a.ts", TOOL);
     let own = format!(
         "export const inputSchema = {{ type: 'object', properties: {{ a: {{ type: 'number' }} }}, required: ['a'] }};\n{TOOL}"
     );
     sandbox.write("demo/scripts/own.ts", &own);
     let inferred = sandbox.run("schema demo/scripts/a.ts").json();
     sandbox.run("schema demo --write").exits(0);
-    assert!(sandbox.read("demo/scripts/a.ts").contains("export const inputSchema"));
-    assert_eq!((sandbox.run("schema demo/scripts/a.ts").json(), sandbox.read("demo/scripts/own.ts")), (inferred, own));
-    sandbox.write("demo/scripts/a.ts", sandbox.read("demo/scripts/a.ts").replace("a: number", "a: string"));
+    assert!(
+        sandbox
+            .read("demo/scripts/a.ts")
+            .contains("export const inputSchema")
+    );
+    assert_eq!(
+        (
+            sandbox.run("schema demo/scripts/a.ts").json(),
+            sandbox.read("demo/scripts/own.ts")
+        ),
+        (inferred, own)
+    );
+    sandbox.write(
+        "demo/scripts/a.ts",
+        sandbox
+            .read("demo/scripts/a.ts")
+            .replace("a: number", "a: string"),
+    );
     assert!(sandbox.findings("")[0].starts_with("warning schema-drift"));
-    assert_eq!(sandbox.run("schema demo/scripts/a.ts --write").json()["properties"]["a"]["type"], "string");
+    assert_eq!(
+        sandbox.run("schema demo/scripts/a.ts --write").json()["properties"]["a"]["type"],
+        "string"
+    );
     assert_eq!(sandbox.findings(""), [""; 0]);
 }
 
 #[test]
 fn a_value_is_not_quoted_where_that_would_not_mend_the_header() {
-    for header in ["name: demo\ndescription:\nSorts rocks.", "name: demo\n# a\u{7}b\ndescription: Sorts rocks."] {
+    for header in [
+        "name: demo\ndescription:\nSorts rocks.",
+        "name: demo\n# a\u{7}b\ndescription: Sorts rocks.",
+    ] {
         let (sandbox, text) = (Sandbox::new(), format!("---\n{header}\n---\nSort them.\n"));
-        sandbox.write("demo/SKILL.md", &text).run("check demo --unsafe-fixes").exits(1).says("not valid YAML");
+        sandbox
+            .write("demo/SKILL.md", &text)
+            .run("check demo --unsafe-fixes")
+            .exits(1)
+            .says("not valid YAML");
         assert_eq!(sandbox.read("demo/SKILL.md"), text);
     }
 }
@@ -109,11 +209,26 @@ fn a_list_or_block_on_the_line_of_its_key_moves_below_it() {
             "description: A.\ndisallowed-tools: - Bash\n  - Write",
             "description: A.\ndisallowed-tools:\n  - Bash\n  - Write",
         ),
-        ("description: A.\npaths: - src\n- docs", "description: A.\npaths:\n- src\n- docs"),
-        ("description: A.\nmetadata:\n  tags: - a", "description: A.\nmetadata:\n  tags:\n    - a"),
-        ("description: >- Use when x\n    and y", "description: >-\n    Use when x\n    and y"),
-        ("description: |- Sorts.\n  Modes: size", "description: |-\n  Sorts.\n  Modes: size"),
-        ("description: >- Sorts rocks.", "description: >-\n  Sorts rocks."),
+        (
+            "description: A.\npaths: - src\n- docs",
+            "description: A.\npaths:\n- src\n- docs",
+        ),
+        (
+            "description: A.\nmetadata:\n  tags: - a",
+            "description: A.\nmetadata:\n  tags:\n    - a",
+        ),
+        (
+            "description: >- Use when x\n    and y",
+            "description: >-\n    Use when x\n    and y",
+        ),
+        (
+            "description: |- Sorts.\n  Modes: size",
+            "description: |-\n  Sorts.\n  Modes: size",
+        ),
+        (
+            "description: >- Sorts rocks.",
+            "description: >-\n  Sorts rocks.",
+        ),
     ] {
         assert_fix("--fix", before, after);
     }
@@ -134,7 +249,11 @@ fn text_that_only_starts_like_yaml_is_still_quoted() {
             &format!("description: A.\n{key}: \"{value}\""),
         );
     }
-    assert_fix("--fix", "description: [TODO: describe]", "description: \"[TODO: describe]\"");
+    assert_fix(
+        "--fix",
+        "description: [TODO: describe]",
+        "description: \"[TODO: describe]\"",
+    );
 }
 
 #[test]
@@ -189,10 +308,22 @@ fn an_alias_is_not_quoted() {
 
 #[test]
 fn the_folder_names_a_skill_only_if_nothing_else_does() {
-    for (fields, added) in [("", "name: demo\n"), ("skill_name: rocks\n", ""), ("metadata:\n  name: rocks\n", "")] {
+    for (fields, added) in [
+        ("", "name: demo\n"),
+        ("skill_name: rocks\n", ""),
+        ("metadata:\n  name: rocks\n", ""),
+    ] {
         let sandbox = Sandbox::new();
-        sandbox.write("demo/SKILL.md", format!("---\ndescription: A.\n{fields}---\n")).run("check --fix");
-        assert_eq!(sandbox.read("demo/SKILL.md"), format!("---\n{added}description: A.\n{fields}---\n"));
+        sandbox
+            .write(
+                "demo/SKILL.md",
+                format!("---\ndescription: A.\n{fields}---\n"),
+            )
+            .run("check --fix");
+        assert_eq!(
+            sandbox.read("demo/SKILL.md"),
+            format!("---\n{added}description: A.\n{fields}---\n")
+        );
     }
 }
 
@@ -204,16 +335,31 @@ fn fixed_body(body: &str, files: &[&str]) -> String {
     }
     sandbox.run("check --fix --target claude-code");
 
-    sandbox.read("demo/SKILL.md").rsplit("---\n").next().unwrap().to_owned()
+    sandbox
+        .read("demo/SKILL.md")
+        .rsplit("---\n")
+        .next()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
 fn a_path_is_respelt_where_it_is_used_but_not_where_it_is_discussed() {
-    let files = ["references/guide.md", "references/faq.md", "references/FAQ.md"];
+    let files = [
+        "references/guide.md",
+        "references/faq.md",
+        "references/FAQ.md",
+    ];
 
     for (before, after) in [
-        ("Read `references/Guide.md` first.", "Read `references/guide.md` first."),
-        ("Do not skip [it](./references/Guide.md#top).", "Do not skip [it](./references/guide.md#top)."),
+        (
+            "Read `references/Guide.md` first.",
+            "Read `references/guide.md` first.",
+        ),
+        (
+            "Do not skip [it](./references/Guide.md#top).",
+            "Do not skip [it](./references/guide.md#top).",
+        ),
         ("See [all](References/).", "See [all](references/)."),
     ] {
         assert_eq!(fixed_body(before, &files), after);
@@ -233,8 +379,14 @@ fn a_path_is_respelt_where_it_is_used_but_not_where_it_is_discussed() {
 
 #[test]
 fn a_variable_gets_braces_only_where_it_stands_for_the_folder() {
-    assert_eq!(fixed_body("Run `ls $CLAUDE_SKILL_DIR/data`.", &[]), "Run `ls ${CLAUDE_SKILL_DIR}/data`.");
-    assert_eq!(fixed_body("Run `cd \"$CLAUDE_SKILL_DIR\"`.", &[]), "Run `cd \"${CLAUDE_SKILL_DIR}\"`.");
+    assert_eq!(
+        fixed_body("Run `ls $CLAUDE_SKILL_DIR/data`.", &[]),
+        "Run `ls ${CLAUDE_SKILL_DIR}/data`."
+    );
+    assert_eq!(
+        fixed_body("Run `cd \"$CLAUDE_SKILL_DIR\"`.", &[]),
+        "Run `cd \"${CLAUDE_SKILL_DIR}\"`."
+    );
 
     for body in [
         "Write `${CLAUDE_SKILL_DIR}`, since `$CLAUDE_SKILL_DIR` stays empty.",
@@ -250,8 +402,16 @@ fn a_variable_gets_braces_only_where_it_stands_for_the_folder() {
 fn only_a_default_import_of_the_prompt_gets_raw() {
     let index = "import meta from './meta'\nimport { html } from './prompt.md'\nexport default { meta, prompt: html }";
     let sandbox = Sandbox::new();
-    sandbox.write("demo/meta.ts", "export default { name: 'demo', label: 'D' }").write("demo/prompt.md", "");
+    sandbox
+        .write(
+            "demo/meta.ts",
+            "export default { name: 'demo', label: 'D' }",
+        )
+        .write("demo/prompt.md", "");
 
-    sandbox.write("demo/index.ts", index).run("check --fix").exits(1);
+    sandbox
+        .write("demo/index.ts", index)
+        .run("check --fix")
+        .exits(1);
     assert_eq!(sandbox.read("demo/index.ts"), index);
 }

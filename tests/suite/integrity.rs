@@ -9,9 +9,15 @@ use crate::support::{Sandbox, ZipEntry, rewrite_zip, serious, skill_md, tree};
 /// A sandbox with `good.zip`, which has an executable `run.sh` and a plain `data.txt`, and that bundle's digest.
 fn with_bundle(header: &str) -> (Sandbox, String) {
     let sandbox = Sandbox::new();
-    sandbox.write("demo/SKILL.md", format!("---\n{header}description: Sorts rocks.\n---\n"));
-    sandbox.write("demo/run.sh", "#!/bin/sh\n").write("demo/data.txt", "");
-    let packed = sandbox.shell("chmod +x demo/run.sh; skill-lint pack demo --target claude-code --out good.zip");
+    sandbox.write(
+        "demo/SKILL.md",
+        format!("---\n{header}description: Sorts rocks.\n---\n"),
+    );
+    sandbox
+        .write("demo/run.sh", "#!/bin/sh\n")
+        .write("demo/data.txt", "");
+    let packed = sandbox
+        .shell("chmod +x demo/run.sh; skill-lint pack demo --target claude-code --out good.zip");
     let digest = packed.exits(0).stdout[..71].to_owned();
     (sandbox, digest)
 }
@@ -41,12 +47,21 @@ fn add_text_to_manifest(entry: &mut ZipEntry) {
 fn a_digest_pins_the_bits_the_name_and_the_manifest() {
     let (sandbox, digest) = with_bundle("");
     sandbox.write("same.zip", rewrite_zip(&sandbox.bytes("good.zip"), |_| {}));
-    sandbox.run(&format!("verify same.zip --digest {digest}")).exits(0);
+    sandbox
+        .run(&format!("verify same.zip --digest {digest}"))
+        .exits(0);
 
-    for change in [swap_modes, swap_modes_and_manifest, rename, add_text_to_manifest] {
+    for change in [
+        swap_modes,
+        swap_modes_and_manifest,
+        rename,
+        add_text_to_manifest,
+    ] {
         sandbox.write("bad.zip", rewrite_zip(&sandbox.bytes("good.zip"), change));
 
-        sandbox.run(&format!("unpack bad.zip --digest {digest} --out to")).exits(1);
+        sandbox
+            .run(&format!("unpack bad.zip --digest {digest} --out to"))
+            .exits(1);
         assert!(!sandbox.has("to"));
     }
 }
@@ -54,7 +69,10 @@ fn a_digest_pins_the_bits_the_name_and_the_manifest() {
 #[test]
 fn a_changed_bit_fails_an_installed_copy_but_does_not_block_its_upgrade() {
     let (sandbox, _) = with_bundle("name: demo\n");
-    for (change, message) in [("-x to/demo/run.sh", "packed as executable"), ("+x to/demo/data.txt", "not packed so")] {
+    for (change, message) in [
+        ("-x to/demo/run.sh", "packed as executable"),
+        ("+x to/demo/data.txt", "not packed so"),
+    ] {
         sandbox.run("unpack good.zip --out to").exits(0);
         sandbox.run("verify to/demo").exits(0);
 
@@ -65,13 +83,30 @@ fn a_changed_bit_fails_an_installed_copy_but_does_not_block_its_upgrade() {
 
 #[test]
 fn without_executable_bits_a_shebang_makes_a_file_executable() {
-    let mut skill = tree(&[("SKILL.md", skill_md("demo", "", "").as_bytes()), ("plain.sh", b"#!/bin/sh\n")]);
-    skill.insert("run".into(), Entry::File(File::new(b"#!/bin/sh\n".to_vec(), None)));
-    skill.insert("data.txt".into(), Entry::File(File::new(b"text\n".to_vec(), None)));
+    let mut skill = tree(&[
+        ("SKILL.md", skill_md("demo", "", "").as_bytes()),
+        ("plain.sh", b"#!/bin/sh\n"),
+    ]);
+    skill.insert(
+        "run".into(),
+        Entry::File(File::new(b"#!/bin/sh\n".to_vec(), None)),
+    );
+    skill.insert(
+        "data.txt".into(),
+        Entry::File(File::new(b"text\n".to_vec(), None)),
+    );
 
-    let manifest = pack(&skill, &Settings::default(), None).bundle.unwrap().manifest;
+    let manifest = pack(&skill, &Settings::default(), None)
+        .bundle
+        .unwrap()
+        .manifest;
 
-    let executable: Vec<&str> = manifest.files.iter().filter(|file| file.executable).map(|file| &*file.path).collect();
+    let executable: Vec<&str> = manifest
+        .files
+        .iter()
+        .filter(|file| file.executable)
+        .map(|file| &*file.path)
+        .collect();
     assert_eq!(executable, ["run"]);
 }
 
@@ -79,22 +114,47 @@ fn without_executable_bits_a_shebang_makes_a_file_executable() {
 fn a_nested_skill_gets_one_verdict_from_the_folder_the_zip_and_pack() {
     let sandbox = Sandbox::with_skill("");
     sandbox.skill("demo/skills/good");
-    sandbox.write("demo/skills/good/deeper/SKILL.md", skill_md("misnamed", "", ""));
-    sandbox.write("demo/skills/needy/SKILL.md", skill_md("needy", "dependencies: [good, gone]\n", ""));
+    sandbox.write(
+        "demo/skills/good/deeper/SKILL.md",
+        skill_md("misnamed", "", ""),
+    );
+    sandbox.write(
+        "demo/skills/needy/SKILL.md",
+        skill_md("needy", "dependencies: [good, gone]\n", ""),
+    );
     sandbox.shell("zip -qr demo.zip demo").exits(0);
 
     let findings = |path: &str| -> Vec<String> {
-        let report = sandbox.report(&format!("--target spec --target webskill --ignore unknown-key {path}"));
-        serious(&report).iter().map(|issue| format!("{} {} {}", issue["skill"], issue["code"], issue["line"])).collect()
+        let report = sandbox.report(&format!(
+            "--target spec --target webskill --ignore unknown-key {path}"
+        ));
+        serious(&report)
+            .iter()
+            .map(|issue| format!("{} {} {}", issue["skill"], issue["code"], issue["line"]))
+            .collect()
     };
-    assert_eq!(findings("demo"), [r#""misnamed" "name-mismatch" 2"#, r#""needy" "missing-dependency" 4"#]);
+    assert_eq!(
+        findings("demo"),
+        [
+            r#""misnamed" "name-mismatch" 2"#,
+            r#""needy" "missing-dependency" 4"#
+        ]
+    );
     assert_eq!(findings("demo.zip"), findings("demo"));
 
-    sandbox.run("pack demo --out out.zip").exits(1).says("name-mismatch");
+    sandbox
+        .run("pack demo --out out.zip")
+        .exits(1)
+        .says("name-mismatch");
     sandbox.write("skill-lint.toml", "exclude = ['deeper']");
-    sandbox.run("pack demo --target webskill --out out.zip").exits(1).says("missing-dependency");
+    sandbox
+        .run("pack demo --target webskill --out out.zip")
+        .exits(1)
+        .says("missing-dependency");
     assert!(!sandbox.has("out.zip"));
 
     sandbox.write("demo/.skillignore", "needy/");
-    sandbox.run("pack demo --target webskill --out out.zip").exits(0);
+    sandbox
+        .run("pack demo --target webskill --out out.zip")
+        .exits(0);
 }

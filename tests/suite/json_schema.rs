@@ -2,14 +2,17 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use skill_lint::json_schema::compare::losses;
-use skill_lint::json_schema::meta;
-use skill_lint::json_schema::validate::Validator;
+use skill_lint::schema::compare::losses;
+use skill_lint::schema::meta;
+use skill_lint::schema::validate::Validator;
 
 const KEYS: [&str; 4] = ["a", "b", "c", "x1"];
 
 fn some_keys(rng: &mut Rng) -> Vec<String> {
-    KEYS.iter().filter(|_| rng.usize(..5) < 2).map(|key| key.to_string()).collect()
+    KEYS.iter()
+        .filter(|_| rng.usize(..5) < 2)
+        .map(|key| key.to_string())
+        .collect()
 }
 
 fn schema(rng: &mut Rng, depth: usize) -> Value {
@@ -26,9 +29,15 @@ fn schema(rng: &mut Rng, depth: usize) -> Value {
         8 => json!({ "type": "array", "prefixItems": [inner(rng)], "items": rng.bool() }),
         9 => json!({ (["anyOf", "oneOf", "allOf"][rng.usize(..3)]): [inner(rng), inner(rng)] }),
         _ => {
-            let properties: serde_json::Map<String, Value> =
-                some_keys(rng).into_iter().map(|key| (key, inner(rng))).collect();
-            let others = if rng.bool() { json!(rng.bool()) } else { inner(rng) };
+            let properties: serde_json::Map<String, Value> = some_keys(rng)
+                .into_iter()
+                .map(|key| (key, inner(rng)))
+                .collect();
+            let others = if rng.bool() {
+                json!(rng.bool())
+            } else {
+                inner(rng)
+            };
             json!({ "type": "object", "properties": properties, "required": KEYS[..rng.usize(..2)], "additionalProperties": others })
         }
     };
@@ -62,22 +71,36 @@ fn value(rng: &mut Rng, depth: usize) -> Value {
         3 => json!(rng.bool()),
         4 => Value::Null,
         5 | 6 => (0..rng.usize(..4)).map(|_| value(rng, depth - 1)).collect(),
-        _ => some_keys(rng).into_iter().map(|key| (key, value(rng, depth - 1))).collect(),
+        _ => some_keys(rng)
+            .into_iter()
+            .map(|key| (key, value(rng, depth - 1)))
+            .collect(),
     }
 }
 
 /// Changes one part of a schema, as an author would between two versions.
 fn edit(rng: &mut Rng, part: &mut Value) {
-    let Some(keywords) = part.as_object_mut().filter(|keywords| !keywords.is_empty() && rng.usize(..5) > 0) else {
+    let Some(keywords) = part
+        .as_object_mut()
+        .filter(|keywords| !keywords.is_empty() && rng.usize(..5) > 0)
+    else {
         return *part = schema(rng, 1);
     };
-    let key = keywords.keys().nth(rng.usize(..keywords.len())).unwrap().clone();
+    let key = keywords
+        .keys()
+        .nth(rng.usize(..keywords.len()))
+        .unwrap()
+        .clone();
     match (key.as_str(), &mut keywords[&key]) {
-        ("properties" | "$defs" | "patternProperties", Value::Object(parts)) if !parts.is_empty() => {
+        ("properties" | "$defs" | "patternProperties", Value::Object(parts))
+            if !parts.is_empty() =>
+        {
             let chosen = rng.usize(..parts.len());
             edit(rng, parts.values_mut().nth(chosen).unwrap());
         }
-        ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(parts)) => edit(rng, &mut parts[0]),
+        ("anyOf" | "oneOf" | "allOf" | "prefixItems", Value::Array(parts)) => {
+            edit(rng, &mut parts[0])
+        }
         ("items" | "additionalProperties" | "not", inner) => edit(rng, inner),
         (_, number @ Value::Number(_)) => *number = json!(rng.u8(1..4)),
         _ => drop(keywords.remove(&key)),
@@ -91,7 +114,8 @@ fn what_diff_calls_compatible_accepts_all_that_the_old_schema_did() {
     let values: Vec<Value> = (0..400).map(|number| value(&mut rng, number % 4)).collect();
     for _ in 0..1500 {
         let mut old = schema(&mut rng, 3);
-        old["$defs"] = json!({ "shared": { "type": "object", "properties": { "a": schema(&mut rng, 1) } } });
+        old["$defs"] =
+            json!({ "shared": { "type": "object", "properties": { "a": schema(&mut rng, 1) } } });
         let mut new = old.clone();
         edit(&mut rng, &mut new);
         if new.get("$defs").is_none() || new["$defs"]["shared"].get("type").is_none() {
@@ -99,7 +123,10 @@ fn what_diff_calls_compatible_accepts_all_that_the_old_schema_did() {
         }
         let (old, new) = if rng.bool() { (old, new) } else { (new, old) };
         if old != new && losses(&old, &new).is_empty() {
-            let (before, after) = (jsonschema::validator_for(&old).unwrap(), jsonschema::validator_for(&new).unwrap());
+            let (before, after) = (
+                jsonschema::validator_for(&old).unwrap(),
+                jsonschema::validator_for(&new).unwrap(),
+            );
             for value in values.iter().filter(|value| before.is_valid(value)) {
                 assert!(after.is_valid(value), "{value} fits {old} but not {new}");
                 accepted += 1;
@@ -107,7 +134,10 @@ fn what_diff_calls_compatible_accepts_all_that_the_old_schema_did() {
             compatible += 1;
         }
     }
-    assert!(compatible > 200 && accepted > 10_000, "{compatible} compatible pairs, {accepted} values");
+    assert!(
+        compatible > 200 && accepted > 10_000,
+        "{compatible} compatible pairs, {accepted} values"
+    );
 }
 
 const DIALECTS: [&str; 5] = [
@@ -126,15 +156,28 @@ fn any_schema(rng: &mut Rng, depth: usize, sloppy: bool) -> Value {
         additionalProperties unevaluatedProperties propertyNames not if then else allOf anyOf oneOf prefixItems \
         properties patternProperties dependentSchemas dependencies";
     let keywords: Vec<&str> = KEYWORDS.split(' ').collect();
-    let plain = keywords.iter().position(|&keyword| keyword == "items").unwrap();
-    let inner =
-        |rng: &mut Rng| if rng.usize(..8) == 0 { json!(rng.bool()) } else { any_schema(rng, depth - 1, sloppy) };
+    let plain = keywords
+        .iter()
+        .position(|&keyword| keyword == "items")
+        .unwrap();
+    let inner = |rng: &mut Rng| {
+        if rng.usize(..8) == 0 {
+            json!(rng.bool())
+        } else {
+            any_schema(rng, depth - 1, sloppy)
+        }
+    };
     let entry = |_| {
-        let keyword = keywords
-            [if depth == 0 || rng.usize(..3) == 0 { rng.usize(..plain) } else { rng.usize(plain..keywords.len()) }];
+        let keyword = keywords[if depth == 0 || rng.usize(..3) == 0 {
+            rng.usize(..plain)
+        } else {
+            rng.usize(plain..keywords.len())
+        }];
         let demand = match keyword {
             _ if sloppy && rng.usize(..8) == 0 && keyword != "$ref" => value(rng, 1),
-            "type" => json!(["string", "integer", "number", "array", "object", "null"][rng.usize(..6)]),
+            "type" => {
+                json!(["string", "integer", "number", "array", "object", "null"][rng.usize(..6)])
+            }
             "enum" => json!([value(rng, 0), value(rng, 1)]),
             "const" => value(rng, 1),
             "required" => json!(some_keys(rng)),
@@ -148,7 +191,10 @@ fn any_schema(rng: &mut Rng, depth: usize, sloppy: bool) -> Value {
             "allOf" | "anyOf" | "oneOf" | "prefixItems" => json!([inner(rng), inner(rng)]),
             "items" if rng.usize(..4) == 0 => json!([inner(rng)]),
             "properties" | "patternProperties" | "dependentSchemas" | "dependencies" => {
-                some_keys(rng).into_iter().map(|key| (key, inner(rng))).collect()
+                some_keys(rng)
+                    .into_iter()
+                    .map(|key| (key, inner(rng)))
+                    .collect()
             }
             _ if keywords[plain..].contains(&keyword) => inner(rng),
             _ => json!(rng.u8(..4)),
@@ -162,7 +208,8 @@ fn any_document(rng: &mut Rng, sloppy: bool) -> Value {
     let depth = rng.usize(1..3);
     let mut document = any_schema(rng, depth, sloppy);
     document["$schema"] = json!(DIALECTS[rng.usize(..DIALECTS.len())]);
-    document["definitions"] = json!({ "shared": { "properties": { "a": any_schema(rng, 0, sloppy) } } });
+    document["definitions"] =
+        json!({ "shared": { "properties": { "a": any_schema(rng, 0, sloppy) } } });
     document
 }
 
@@ -174,9 +221,12 @@ fn values_fit_as_an_independent_validator_says() {
     for _ in 0..2000 {
         let schema = any_document(&mut rng, false);
         // The specification does not say whether the old `dependencies` evaluates a property.
-        let is_unspecified =
-            ["dependencies", "unevaluatedProperties"].iter().all(|keyword| schema.to_string().contains(keyword));
-        let (Ok(judge), false) = (jsonschema::validator_for(&schema), is_unspecified) else { continue };
+        let is_unspecified = ["dependencies", "unevaluatedProperties"]
+            .iter()
+            .all(|keyword| schema.to_string().contains(keyword));
+        let (Ok(judge), false) = (jsonschema::validator_for(&schema), is_unspecified) else {
+            continue;
+        };
         let mut validator = Validator::new(&schema);
         for value in &values {
             let fits = validator.violations(value).unwrap().is_empty();
@@ -194,7 +244,11 @@ fn schemas_are_well_formed_as_their_meta_schema_says() {
     for _ in 0..3000 {
         let schema = any_document(&mut rng, true);
         let is_well_formed = meta::violations(&schema).is_empty();
-        assert_eq!(is_well_formed, jsonschema::meta::is_valid(&schema), "{schema}");
+        assert_eq!(
+            is_well_formed,
+            jsonschema::meta::is_valid(&schema),
+            "{schema}"
+        );
         verdicts[usize::from(is_well_formed)] += 1;
     }
     assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
@@ -202,16 +256,23 @@ fn schemas_are_well_formed_as_their_meta_schema_says() {
 
 fn faults(schema: &Value, value: Value) -> Vec<String> {
     let violations = Validator::new(schema).violations(&value).unwrap();
-    violations.iter().map(|violation| format!("{}: {}", violation.path.join("."), violation.message)).collect()
+    violations
+        .iter()
+        .map(|violation| format!("{}: {}", violation.path.join("."), violation.message))
+        .collect()
 }
 
 #[test]
 fn each_fault_is_named_with_its_place() {
     let item = json!({ "type": "integer", "maximum": 3 });
-    let fields = json!({ "size": { "enum": ["s", "m"] }, "list": { "items": item, "maxItems": 1 } });
+    let fields =
+        json!({ "size": { "enum": ["s", "m"] }, "list": { "items": item, "maxItems": 1 } });
     let schema = json!({ "properties": fields, "required": ["id"], "additionalProperties": false });
     assert_eq!(
-        faults(&schema, json!({ "size": "xl", "list": [1.5, 4], "more": 1 })),
+        faults(
+            &schema,
+            json!({ "size": "xl", "list": [1.5, 4], "more": 1 })
+        ),
         [
             "id: `id` is missing",
             r#"size: `"xl"` is not `"s"` or `"m"`"#,
@@ -235,7 +296,11 @@ fn multiples_are_decimal() {
         (0.0, 9.0, true),
         (2e-7, 1e-8, true),
     ] {
-        assert_eq!(faults(&json!({ "multipleOf": step }), json!(number)).is_empty(), fits, "{number} by {step}");
+        assert_eq!(
+            faults(&json!({ "multipleOf": step }), json!(number)).is_empty(),
+            fits,
+            "{number} by {step}"
+        );
     }
 }
 
@@ -247,19 +312,31 @@ fn references_follow_ids_anchors_and_the_dynamic_scope() {
         "properties": { "a": { "$ref": "parts/list" }, "b": { "$ref": "/tools/main#/$defs/text" }, "c": { "$ref": "#item" } },
         "$defs": { "list": list, "text": { "$dynamicAnchor": "item", "type": "string" } },
     });
-    assert_eq!(faults(&schema, json!({ "a": [1], "b": 2, "c": 3 })).len(), 3);
+    assert_eq!(
+        faults(&schema, json!({ "a": [1], "b": 2, "c": 3 })).len(),
+        3
+    );
     assert!(faults(&schema, json!({ "a": ["x"], "b": "y", "c": "z" })).is_empty());
 }
 
 #[test]
 fn references_that_double_cost_little_and_a_circle_gives_no_verdict() {
     let level = |level: usize| {
-        (level.to_string(), json!({ "allOf": vec![json!({ "$ref": format!("#/$defs/{}", level + 1) }); 2] }))
+        (
+            level.to_string(),
+            json!({ "allOf": vec![json!({ "$ref": format!("#/$defs/{}", level + 1) }); 2] }),
+        )
     };
     let mut schema = json!({ "$ref": "#/$defs/0", "$defs": (0..60).map(level).collect::<Value>() });
     schema["$defs"]["60"] = json!({ "type": "string" });
     assert!(faults(&schema, json!("a")).is_empty() && !faults(&schema, json!(1)).is_empty());
-    crate::support::with_stack(|| assert!(Validator::new(&json!({ "$ref": "#" })).violations(&json!(1)).is_err()));
+    crate::support::with_stack(|| {
+        assert!(
+            Validator::new(&json!({ "$ref": "#" }))
+                .violations(&json!(1))
+                .is_err()
+        )
+    });
 }
 
 #[test]
@@ -278,28 +355,61 @@ fn diff_follows_ids_and_takes_long_lists_and_finer_steps() {
     assert_eq!(losses(&with("integer"), &with("number")), []);
     let names: Vec<String> = (0..1100).map(|number| format!("n{number}")).collect();
     let branches: Vec<Value> = names.iter().map(|name| json!({ "const": name })).collect();
-    assert_eq!(losses(&json!({ "enum": names }), &json!({ "oneOf": branches })), []);
-    assert_eq!(losses(&json!({ "multipleOf": 0.1 }), &json!({ "multipleOf": 0.01 })), []);
+    assert_eq!(
+        losses(&json!({ "enum": names }), &json!({ "oneOf": branches })),
+        []
+    );
+    assert_eq!(
+        losses(
+            &json!({ "multipleOf": 0.1 }),
+            &json!({ "multipleOf": 0.01 })
+        ),
+        []
+    );
 }
 
 #[test]
 fn a_tag_picks_the_alternative_whose_faults_are_named() {
-    let shape =
-        |tag: &str, required: &[&str]| json!({ "properties": { "op": { "const": tag } }, "required": required });
+    let shape = |tag: &str, required: &[&str]| json!({ "properties": { "op": { "const": tag } }, "required": required });
     let schema = json!({ "anyOf": [shape("add", &["op", "a", "b"]), { "$ref": "#/$defs/neg" }], "$defs": { "neg": shape("neg", &["op", "a"]) } });
-    assert_eq!(faults(&schema, json!({ "op": "add", "a": 1 })), ["b: `b` is missing"]);
-    assert_eq!(faults(&schema, json!({ "op": "neg" })), ["a: `a` is missing"]);
+    assert_eq!(
+        faults(&schema, json!({ "op": "add", "a": 1 })),
+        ["b: `b` is missing"]
+    );
+    assert_eq!(
+        faults(&schema, json!({ "op": "neg" })),
+        ["a: `a` is missing"]
+    );
     assert_eq!(faults(&schema, json!({ "a": 1 })), ["op: `op` is missing"]);
-    assert_eq!(faults(&json!({ "anyOf": [{ "const": 1 }, { "const": 2 }] }), json!(3)), [": `3` is not `1` or `2`"]);
+    assert_eq!(
+        faults(
+            &json!({ "anyOf": [{ "const": 1 }, { "const": 2 }] }),
+            json!(3)
+        ),
+        [": `3` is not `1` or `2`"]
+    );
 }
 
 #[test]
 fn diff_sees_through_all_of() {
     let list = |most: u8| json!({ "allOf": [{ "$ref": "#/$defs/list" }], "$defs": { "list": { "items": { "type": "string" }, "maxItems": most } } });
-    assert_eq!((losses(&list(1), &list(2)).len(), losses(&list(2), &list(1)).len()), (0, 1));
-    let patterns = |title: &str| json!({ "title": title, "allOf": [{ "pattern": "a" }, { "pattern": "b" }] });
+    assert_eq!(
+        (
+            losses(&list(1), &list(2)).len(),
+            losses(&list(2), &list(1)).len()
+        ),
+        (0, 1)
+    );
+    let patterns =
+        |title: &str| json!({ "title": title, "allOf": [{ "pattern": "a" }, { "pattern": "b" }] });
     assert_eq!(losses(&patterns("old"), &patterns("new")), []);
-    assert_eq!(losses(&json!({ "allOf": [{ "maximum": 9 }, { "maximum": 3 }] }), &json!({ "maximum": 5 })), []);
+    assert_eq!(
+        losses(
+            &json!({ "allOf": [{ "maximum": 9 }, { "maximum": 3 }] }),
+            &json!({ "maximum": 5 })
+        ),
+        []
+    );
 }
 
 #[test]
@@ -307,17 +417,38 @@ fn diff_gives_keywords_only_the_effect_that_their_dialect_does() {
     let draft7 = |field: Value| json!({ "$schema": DIALECTS[2], "definitions": { "text": { "type": "string" } }, "properties": { "a": field } });
     let referring = |most: u8| draft7(json!({ "$ref": "#/definitions/text", "maxLength": most }));
 
-    assert_eq!(losses(&referring(3), &draft7(json!({ "type": "string", "maxLength": 3 }))).len(), 1);
+    assert_eq!(
+        losses(
+            &referring(3),
+            &draft7(json!({ "type": "string", "maxLength": 3 }))
+        )
+        .len(),
+        1
+    );
     assert_eq!(losses(&referring(3), &referring(1)), []);
 
-    let tuple = draft7(json!({ "type": "array", "maxItems": 1, "prefixItems": [{ "type": "string" }] }));
-    assert_eq!(losses(&tuple, &draft7(json!({ "type": "array", "items": { "type": "string" } }))).len(), 1);
+    let tuple =
+        draft7(json!({ "type": "array", "maxItems": 1, "prefixItems": [{ "type": "string" }] }));
+    assert_eq!(
+        losses(
+            &tuple,
+            &draft7(json!({ "type": "array", "items": { "type": "string" } }))
+        )
+        .len(),
+        1
+    );
 }
 
 /// Somewhere in `part`, adds a keyword, drops one, or puts its target in the place of a `$ref`.
 fn edit_any_keyword(rng: &mut Rng, part: &mut Value, definitions: &Value) {
-    let Some(keywords) = part.as_object_mut().filter(|keywords| !keywords.is_empty()) else { return };
-    let key = keywords.keys().nth(rng.usize(..keywords.len())).unwrap().clone();
+    let Some(keywords) = part.as_object_mut().filter(|keywords| !keywords.is_empty()) else {
+        return;
+    };
+    let key = keywords
+        .keys()
+        .nth(rng.usize(..keywords.len()))
+        .unwrap()
+        .clone();
 
     match (rng.usize(..4), key.as_str(), &mut keywords[&key]) {
         (_, "$schema" | "definitions", _) => {}
@@ -331,8 +462,17 @@ fn edit_any_keyword(rng: &mut Rng, part: &mut Value, definitions: &Value) {
         (0 | 1, "allOf" | "anyOf" | "oneOf" | "prefixItems", Value::Array(parts)) => {
             edit_any_keyword(rng, &mut parts[0], definitions);
         }
-        (0 | 1, "items" | "additionalProperties" | "then" | "not", inner) => edit_any_keyword(rng, inner, definitions),
-        (2, ..) => keywords.extend(any_schema(rng, 1, false).as_object().unwrap().clone().into_iter().take(1)),
+        (0 | 1, "items" | "additionalProperties" | "then" | "not", inner) => {
+            edit_any_keyword(rng, inner, definitions)
+        }
+        (2, ..) => keywords.extend(
+            any_schema(rng, 1, false)
+                .as_object()
+                .unwrap()
+                .clone()
+                .into_iter()
+                .take(1),
+        ),
         _ => drop(keywords.remove(&key)),
     }
 }
@@ -352,7 +492,10 @@ fn what_diff_calls_compatible_is_so_in_every_dialect() {
             continue;
         }
 
-        let (Ok(before), Ok(after)) = (jsonschema::validator_for(&old), jsonschema::validator_for(&new)) else {
+        let (Ok(before), Ok(after)) = (
+            jsonschema::validator_for(&old),
+            jsonschema::validator_for(&new),
+        ) else {
             continue;
         };
         for value in values.iter().filter(|value| before.is_valid(value)) {

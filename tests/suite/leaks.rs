@@ -9,21 +9,33 @@ fn packed(sandbox: &Sandbox, skill: &str) -> Vec<String> {
 
 fn packed_by(sandbox: &Sandbox, script: &str) -> Vec<String> {
     let listing = sandbox.shell(script).exits(0).stdout;
-    let included = listing.lines().filter_map(|line| line.strip_prefix("  in   ")?.rsplit_once(" ("));
-    included.map(|(path, _)| path.to_owned()).filter(|path| !path.starts_with(".skill-bundle/")).collect()
+    let included = listing
+        .lines()
+        .filter_map(|line| line.strip_prefix("  in   ")?.rsplit_once(" ("));
+    included
+        .map(|(path, _)| path.to_owned())
+        .filter(|path| !path.starts_with(".skill-bundle/"))
+        .collect()
 }
 
 fn with_private_file(skill: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.skill(skill).write(&format!("{skill}/private.json"), "{}");
+    sandbox
+        .skill(skill)
+        .write(&format!("{skill}/private.json"), "{}");
     sandbox
 }
 
 #[test]
 fn a_linked_skill_keeps_the_ignore_files_of_both_its_places() {
     let sandbox = with_private_file("repo/skills/demo");
-    sandbox.write("repo/skills/demo/a.log", "").write("repo/.git/HEAD", "").write("repo/.gitignore", "private.json");
-    sandbox.write("home/.gitignore", "*.log").link("home/skills/demo", "../../repo/skills/demo");
+    sandbox
+        .write("repo/skills/demo/a.log", "")
+        .write("repo/.git/HEAD", "")
+        .write("repo/.gitignore", "private.json");
+    sandbox
+        .write("home/.gitignore", "*.log")
+        .link("home/skills/demo", "../../repo/skills/demo");
     sandbox.link("all", "repo/skills");
 
     assert_eq!(packed(&sandbox, "home/skills/demo"), ["SKILL.md"]);
@@ -37,7 +49,11 @@ fn ignore_files_count_without_a_repository() {
         sandbox.write(&format!("tree/{name}"), "private.json");
 
         assert_eq!(packed(&sandbox, "tree"), ["SKILL.md"], "{name}");
-        assert_eq!(packed_by(&sandbox, "cd tree/skills/demo; skill-lint pack --list"), ["SKILL.md"], "{name}");
+        assert_eq!(
+            packed_by(&sandbox, "cd tree/skills/demo; skill-lint pack --list"),
+            ["SKILL.md"],
+            "{name}"
+        );
     }
 }
 
@@ -45,7 +61,9 @@ fn ignore_files_count_without_a_repository() {
 fn only_a_skillignore_reaches_into_a_repository_below_it() {
     let sandbox = with_private_file("demo");
     sandbox.write("demo/.git/HEAD", "").write("demo/a.log", "");
-    sandbox.write(".gitignore", "*.log").write(".skillignore", "private.json");
+    sandbox
+        .write(".gitignore", "*.log")
+        .write(".skillignore", "private.json");
 
     assert_eq!(packed(&sandbox, "demo"), ["SKILL.md", "a.log"]);
 }
@@ -65,10 +83,17 @@ fn a_bundle_holds_what_git_would_add() {
     ];
     for setup in setups {
         let sandbox = with_private_file("repo/skills/demo");
-        sandbox.write("repo/skills/demo/data/a.csv", "").write("repo/skills/demo/data/b.md", "");
-        sandbox.shell(&format!("mkdir -p $HOME; cd repo; git init -q; {setup}")).exits(0);
+        sandbox
+            .write("repo/skills/demo/data/a.csv", "")
+            .write("repo/skills/demo/data/b.md", "");
+        sandbox
+            .shell(&format!("mkdir -p $HOME; cd repo; git init -q; {setup}"))
+            .exits(0);
 
-        let added = sandbox.shell("cd repo/skills/demo; git ls-files --others --exclude-standard").exits(0).stdout;
+        let added = sandbox
+            .shell("cd repo/skills/demo; git ls-files --others --exclude-standard")
+            .exits(0)
+            .stdout;
         let added: Vec<&str> = added.lines().filter(|path| *path != ".gitignore").collect();
         assert!(added.len() < 4, "{setup} hides nothing");
         assert_eq!(packed(&sandbox, "repo/skills/demo"), added, "{setup}");
@@ -89,24 +114,44 @@ fn a_linked_worktree_has_the_exclude_file_of_its_repository() {
 fn a_line_that_hides_the_whole_skill_does_not_empty_it() {
     for line in ["*", "*/", "skills/**", "skills/demo/*", "skills/"] {
         let sandbox = with_private_file("skills/demo");
-        sandbox.write("skills/demo/data/a.csv", "").write(".gitignore", format!("private.json\n{line}\n"));
+        sandbox
+            .write("skills/demo/data/a.csv", "")
+            .write(".gitignore", format!("private.json\n{line}\n"));
 
-        assert_eq!(packed(&sandbox, "skills/demo"), ["SKILL.md", "data/a.csv"], "{line}");
+        assert_eq!(
+            packed(&sandbox, "skills/demo"),
+            ["SKILL.md", "data/a.csv"],
+            "{line}"
+        );
     }
 }
 
 #[test]
 fn an_ignore_file_that_is_not_plain_utf8_stops_the_pack() {
-    let utf16: Vec<u8> = "\u{feff}private.json\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let contents: [(&[u8], &str); 3] =
-        [(&utf16, "UTF-16"), (b"a\ncl\xe9.json\n", "not UTF-8 in line 2"), (b"a\rprivate.json\r", "carriage return")];
+    let utf16: Vec<u8> = "\u{feff}private.json\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let contents: [(&[u8], &str); 3] = [
+        (&utf16, "UTF-16"),
+        (b"a\ncl\xe9.json\n", "not UTF-8 in line 2"),
+        (b"a\rprivate.json\r", "carriage return"),
+    ];
 
-    for path in ["demo/.skillignore", "demo/data/.gitignore", ".gitignore", ".git/info/exclude"] {
+    for path in [
+        "demo/.skillignore",
+        "demo/data/.gitignore",
+        ".gitignore",
+        ".git/info/exclude",
+    ] {
         for (content, cause) in contents {
             let sandbox = with_private_file("demo");
             sandbox.write(".git/HEAD", "").write(path, content);
 
-            sandbox.run("pack demo --out out.zip --ignore unreadable-file").exits(1).says(cause);
+            sandbox
+                .run("pack demo --out out.zip --ignore unreadable-file")
+                .exits(1)
+                .says(cause);
             assert!(!sandbox.has("out.zip"));
         }
     }
@@ -115,24 +160,42 @@ fn an_ignore_file_that_is_not_plain_utf8_stops_the_pack() {
 #[test]
 fn a_linked_ignore_file_is_followed_or_stops_the_pack() {
     let sandbox = with_private_file("demo");
-    sandbox.write("demo/list", "private.json\nlist\n").link("demo/.skillignore", "list");
+    sandbox
+        .write("demo/list", "private.json\nlist\n")
+        .link("demo/.skillignore", "list");
     assert_eq!(packed(&sandbox, "demo"), ["SKILL.md"]);
 
-    sandbox.write("shared", "private.json").link("demo/.gitignore", "../shared");
-    sandbox.run("pack demo --out out.zip").exits(1).says("symlink");
+    sandbox
+        .write("shared", "private.json")
+        .link("demo/.gitignore", "../shared");
+    sandbox
+        .run("pack demo --out out.zip")
+        .exits(1)
+        .says("symlink");
 }
 
 #[test]
 fn well_known_secret_files_stay_out_even_when_asked_for() {
     let mut random = fastrand::Rng::with_seed(1);
-    let material: String = std::iter::repeat_with(|| random.alphanumeric()).take(256).collect();
+    let material: String = std::iter::repeat_with(|| random.alphanumeric())
+        .take(256)
+        .collect();
     let label = ["PGP PRIVATE", "KEY BLOCK"].join(" ");
 
     let sandbox = Sandbox::with_skill("");
     sandbox.write("demo/.skillignore", "!*\n.skillignore");
-    sandbox.write("demo/armoured.asc", format!("-----BEGIN {label}-----\n\n{material}\n-----END {label}-----\n"));
+    sandbox.write(
+        "demo/armoured.asc",
+        format!("-----BEGIN {label}-----\n\n{material}\n-----END {label}-----\n"),
+    );
     sandbox.write("demo/exported.gpg", b"\x94\x58\x04\x65\x10\x20\x30\x16\x09");
-    for path in [".aws/credentials", ".env copy", ".dev.vars", ".claude/settings.local.json", ".ssh/deploy"] {
+    for path in [
+        ".aws/credentials",
+        ".env copy",
+        ".dev.vars",
+        ".claude/settings.local.json",
+        ".ssh/deploy",
+    ] {
         sandbox.write(&format!("demo/{path}"), "PASSWORD=made-up");
     }
 
@@ -142,16 +205,31 @@ fn well_known_secret_files_stay_out_even_when_asked_for() {
 #[test]
 fn a_token_in_a_binary_file_stops_the_pack() {
     let row = format!("\x04\x17\x5d\x13alice{}bob", token());
-    let database = [b"SQLite format 3\0".as_slice(), &vec![0; 2 << 20], row.as_bytes()].concat();
+    let database = [
+        b"SQLite format 3\0".as_slice(),
+        &vec![0; 2 << 20],
+        row.as_bytes(),
+    ]
+    .concat();
     let pickle = [b"\x80\x04\x8c\x28".as_slice(), token().as_bytes(), b"\x94."].concat();
 
-    for (name, content) in [("state.sqlite", &database), ("state.db", &database), ("cache.bin", &pickle)] {
+    for (name, content) in [
+        ("state.sqlite", &database),
+        ("state.db", &database),
+        ("cache.bin", &pickle),
+    ] {
         let sandbox = Sandbox::with_skill("");
         sandbox.write(&format!("demo/{name}"), content);
 
-        sandbox.run("pack demo --out out.zip").exits(1).says("a GitHub token");
+        sandbox
+            .run("pack demo --out out.zip")
+            .exits(1)
+            .says("a GitHub token");
         if name.starts_with("state") {
-            assert_eq!(sandbox.findings("demo"), [format!("error leaked-credential demo/{name}")]);
+            assert_eq!(
+                sandbox.findings("demo"),
+                [format!("error leaked-credential demo/{name}")]
+            );
         }
     }
 }
@@ -161,20 +239,41 @@ fn no_output_shows_a_value_from_a_credentials_line() {
     let line = format!("{} hunter2-made-up", token());
     let sandbox = Sandbox::new();
     let header = format!("notes: {line} # cut\nusage: a: b\n");
-    sandbox.write("demo/SKILL.md", skill_md("demo", &header, &format!("[a](gone.md) {line}\n")));
-    sandbox.write("demo/keys.csv", format!("id,secret\r\n{}\r\n", line.replace(' ', ",")));
+    sandbox.write(
+        "demo/SKILL.md",
+        skill_md("demo", &header, &format!("[a](gone.md) {line}\n")),
+    );
+    sandbox.write(
+        "demo/keys.csv",
+        format!("id,secret\r\n{}\r\n", line.replace(' ', ",")),
+    );
 
-    for options in ["", "--show-info", "--diff", "--format json", "--format sarif", "--format markdown"] {
+    for options in [
+        "",
+        "--show-info",
+        "--diff",
+        "--format json",
+        "--format sarif",
+        "--format markdown",
+    ] {
         let run = sandbox.run(&format!("check demo {options}")).exits(1);
-        assert!(!format!("{run:?}").contains("hunter2"), "{options}: {run:?}");
+        assert!(
+            !format!("{run:?}").contains("hunter2"),
+            "{options}: {run:?}"
+        );
     }
 }
 
 #[test]
 fn the_advice_for_a_needed_secret_is_one_that_works() {
     let sandbox = Sandbox::with_skill("[Settings](.env)\n");
-    sandbox.write("demo/.env", "").write("demo/.gitignore", ".env");
+    sandbox
+        .write("demo/.env", "")
+        .write("demo/.gitignore", ".env");
 
-    let run = sandbox.run("pack demo --out out.zip").exits(1).says(".env.example");
+    let run = sandbox
+        .run("pack demo --out out.zip")
+        .exits(1)
+        .says(".env.example");
     assert!(!run.stderr.contains("`!`"));
 }

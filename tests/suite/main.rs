@@ -1,7 +1,11 @@
 //! Every test that runs the built binary or the whole engine. They share one executable, since each would link swc again.
 
 #![cfg(unix)]
-#![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests use the disk and start the binary")]
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "tests use the disk and start the binary"
+)]
 
 mod adoption;
 mod archives;

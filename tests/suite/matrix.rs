@@ -2,7 +2,15 @@
 
 use crate::support::{Sandbox, serious, skill_md};
 
-const TARGETS: [&str; 7] = ["spec", "claude-code", "codex", "copilot", "gemini", "opencode", "openclaw"];
+const TARGETS: [&str; 7] = [
+    "spec",
+    "claude-code",
+    "codex",
+    "copilot",
+    "gemini",
+    "opencode",
+    "openclaw",
+];
 
 /// One letter for each target: `.` loads as meant, `w` loads with a warning, `E` is refused or damaged.
 #[track_caller]
@@ -57,13 +65,25 @@ fn encodings_and_fences() {
     file_row(
         "EEEEEEE",
         "demo",
-        [0xfeff].into_iter().chain(clean.encode_utf16()).flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
+        [0xfeff]
+            .into_iter()
+            .chain(clean.encode_utf16())
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>(),
     );
     file_row("EEEEEEE", "demo", "Sort them.\n");
-    file_row("EEEEEEE", "demo", "---\nname: demo\ndescription: Sorts rocks.\n\nSort them.\n");
+    file_row(
+        "EEEEEEE",
+        "demo",
+        "---\nname: demo\ndescription: Sorts rocks.\n\nSort them.\n",
+    );
     file_row("EEEEEEE", "demo", format!("\n{clean}"));
     file_row("....E..", "demo", clean.replace("---\n", "--- \n"));
-    file_row("......E", "demo", skill_md("demo", "", &"Sort them.\n".repeat(28_000)));
+    file_row(
+        "......E",
+        "demo",
+        skill_md("demo", "", &"Sort them.\n".repeat(28_000)),
+    );
 }
 
 #[test]
@@ -96,7 +116,11 @@ fn names_and_descriptions() {
         file_row("E......", name, skill_md(name, "", ""));
     }
     file_row("...E...", "岩石", skill_md("岩石", "", ""));
-    file_row("E.EE...", &"a".repeat(65), skill_md(&"a".repeat(65), "", ""));
+    file_row(
+        "E.EE...",
+        &"a".repeat(65),
+        skill_md(&"a".repeat(65), "", ""),
+    );
 }
 
 #[test]
@@ -112,54 +136,93 @@ fn other_keys() {
 #[test]
 fn files_and_folders() {
     let clean = skill_md("demo", "", "");
-    let skills = |target: &str| if target == "claude-code" { ".claude/skills" } else { ".agents/skills" };
+    let skills = |target: &str| {
+        if target == "claude-code" {
+            ".claude/skills"
+        } else {
+            ".agents/skills"
+        }
+    };
     let row = |row: &str, lay_out: &dyn Fn(&Sandbox, &str)| {
         assert_row(row, |sandbox, target| {
             lay_out(sandbox, skills(target));
             skills(target).to_owned()
         });
     };
-    row("EEEEEEE", &|sandbox, skills| _ = sandbox.write(&format!("{skills}/demo/skill.md"), &clean));
+    row("EEEEEEE", &|sandbox, skills| {
+        _ = sandbox.write(&format!("{skills}/demo/skill.md"), &clean)
+    });
     row(".......", &|sandbox, skills| {
-        _ = sandbox.skill("store/demo").link(&format!("{skills}/demo"), "../../store/demo")
+        _ = sandbox
+            .skill("store/demo")
+            .link(&format!("{skills}/demo"), "../../store/demo")
     });
     row("..E....", &|sandbox, skills| {
-        _ = sandbox.write(&format!("{skills}/demo/main.md"), &clean).link(&format!("{skills}/demo/SKILL.md"), "main.md")
+        _ = sandbox
+            .write(&format!("{skills}/demo/main.md"), &clean)
+            .link(&format!("{skills}/demo/SKILL.md"), "main.md")
     });
     row("wwEwwwE", &|sandbox, skills| {
-        _ = sandbox.write("main.md", &clean).link(&format!("{skills}/demo/SKILL.md"), "../../../main.md")
+        _ = sandbox
+            .write("main.md", &clean)
+            .link(&format!("{skills}/demo/SKILL.md"), "../../../main.md")
     });
-    row(".E..E..", &|sandbox, skills| _ = sandbox.skill(&format!("{skills}/group/demo")));
-    row("E.EEEEE", &|sandbox, skills| _ = sandbox.write(&format!("{skills}/.demo/SKILL.md"), &clean));
+    row(".E..E..", &|sandbox, skills| {
+        _ = sandbox.skill(&format!("{skills}/group/demo"))
+    });
+    row("E.EEEEE", &|sandbox, skills| {
+        _ = sandbox.write(&format!("{skills}/.demo/SKILL.md"), &clean)
+    });
     // Only the hosts that register an inner skill mind its faults.
     row("E.E..EE", &|sandbox, skills| {
-        _ = sandbox
-            .skill(&format!("{skills}/demo"))
-            .write(&format!("{skills}/demo/inner/SKILL.md"), "---\nname: inner\n---\n")
+        _ = sandbox.skill(&format!("{skills}/demo")).write(
+            &format!("{skills}/demo/inner/SKILL.md"),
+            "---\nname: inner\n---\n",
+        )
     });
 }
 
 #[test]
 fn cursor_is_unverified_so_nothing_in_the_header_is_an_error() {
     let sandbox = Sandbox::new();
-    sandbox.write(".cursor/skills/demo/SKILL.md", "---\nname: Other\ndescription: a: b\n---\n");
+    sandbox.write(
+        ".cursor/skills/demo/SKILL.md",
+        "---\nname: Other\ndescription: a: b\n---\n",
+    );
     assert_eq!(
         sandbox.findings(""),
-        ["warning invalid-name .cursor/skills/demo/SKILL.md:2", "warning invalid-yaml .cursor/skills/demo/SKILL.md:3"]
+        [
+            "warning invalid-name .cursor/skills/demo/SKILL.md:2",
+            "warning invalid-yaml .cursor/skills/demo/SKILL.md:3"
+        ]
     );
 }
 
 #[test]
 fn a_finding_names_its_hosts_and_the_report_says_why() {
     let sandbox = Sandbox::new();
-    sandbox.write("demo/SKILL.md", format!("\u{feff}{}", skill_md("demo", "", ""))).skill(".codex/skills/own");
+    sandbox
+        .write(
+            "demo/SKILL.md",
+            format!("\u{feff}{}", skill_md("demo", "", "")),
+        )
+        .skill(".codex/skills/own");
     let report = sandbox.report("");
-    assert_eq!(report["issues"][0]["targets"], serde_json::json!(["codex", "gemini"]));
+    assert_eq!(
+        report["issues"][0]["targets"],
+        serde_json::json!(["codex", "gemini"])
+    );
     assert!(
-        report["issues"][0]["message"].as_str().unwrap().ends_with("Codex and Gemini CLI will not load the skill.")
+        report["issues"][0]["message"]
+            .as_str()
+            .unwrap()
+            .ends_with("Codex and Gemini CLI will not load the skill.")
     );
     assert_eq!(
-        (&report["skills"][0]["targets"][0], &report["skills"][0]["reason"]),
+        (
+            &report["skills"][0]["targets"][0],
+            &report["skills"][0]["reason"]
+        ),
         (&"codex".into(), &"it lies under .codex/skills".into())
     );
 }

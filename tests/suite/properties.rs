@@ -41,7 +41,10 @@ const WORDS: [&str; 30] = [
 ];
 
 fn words(rng: &mut Rng) -> String {
-    (0..rng.usize(1..7)).map(|_| WORDS[rng.usize(..WORDS.len())]).collect::<Vec<_>>().join(" ")
+    (0..rng.usize(1..7))
+        .map(|_| WORDS[rng.usize(..WORDS.len())])
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn independent_description(file: &str) -> Option<String> {
@@ -53,16 +56,31 @@ fn independent_description(file: &str) -> Option<String> {
 fn a_quoted_value_parses_back_to_the_text_that_was_typed() {
     let (mut rng, mut mended) = (Rng::with_seed(1), 0);
     for _ in 0..3000 {
-        let lines: Vec<String> = (0..rng.usize(1..3)).map(|_| format!("{} {}", words(&mut rng), "end")).collect();
+        let lines: Vec<String> = (0..rng.usize(1..3))
+            .map(|_| format!("{} {}", words(&mut rng), "end"))
+            .collect();
         let mut skill = tree(&[(
             "SKILL.md",
-            format!("---\nname: demo\ndescription: {}\nlicense: MIT\n---\n", lines.join("\n  ")).as_bytes(),
+            format!(
+                "---\nname: demo\ndescription: {}\nlicense: MIT\n---\n",
+                lines.join("\n  ")
+            )
+            .as_bytes(),
         )]);
-        if let Some((_, after)) = fix(&mut skill, &Settings::default(), false).changes.get("SKILL.md") {
-            assert_eq!(independent_description(after), Some(lines.join(" ")), "{lines:?} became {after:?}");
+        if let Some((_, after)) = fix(&mut skill, &Settings::default(), false)
+            .changes
+            .get("SKILL.md")
+        {
+            assert_eq!(
+                independent_description(after),
+                Some(lines.join(" ")),
+                "{lines:?} became {after:?}"
+            );
             assert!(
                 after.ends_with("\nlicense: MIT\n---\n")
-                    && fix(&mut skill, &Settings::default(), false).changes.is_empty(),
+                    && fix(&mut skill, &Settings::default(), false)
+                        .changes
+                        .is_empty(),
                 "{after:?}"
             );
             mended += 1;
@@ -88,7 +106,10 @@ fn a_valid_header_reads_as_it_does_in_serde_yaml() {
         if let Some(expected) = independent_description(&file) {
             let header = Header::parse(&file);
             assert_eq!(
-                (header.get("description").and_then(|node| node.text()), header.yaml_faults.len()),
+                (
+                    header.get("description").and_then(|node| node.text()),
+                    header.yaml_faults.len()
+                ),
                 (Some(expected.as_str()), 0),
                 "{file:?}"
             );

@@ -4,7 +4,10 @@ use crate::support::{Sandbox, repository, rewrite_zip, skill_md};
 
 fn with_release() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.link("old", repository("fixtures/released/0.1.0").to_str().unwrap());
+    sandbox.link(
+        "old",
+        repository("fixtures/released/0.1.0").to_str().unwrap(),
+    );
     sandbox
 }
 
@@ -14,7 +17,9 @@ fn old_bundles_verify_by_their_digests_and_keys() {
     for (name, key) in [("calculator", "calculator.pub"), ("tally", "key.pub")] {
         let digest = sandbox.read(&format!("old/{name}.digest"));
         for pins in [format!("--digest {digest}"), format!("--key old/{key}")] {
-            sandbox.run(&format!("unpack old/{name}.zip {pins} --out to")).exits(0);
+            sandbox
+                .run(&format!("unpack old/{name}.zip {pins} --out to"))
+                .exits(0);
             sandbox.run(&format!("verify to/{name} {pins}")).exits(0);
         }
         sandbox.run(&format!("check old/{name}.zip")).exits(0);
@@ -31,14 +36,24 @@ fn an_old_installed_copy_verifies_and_upgrades() {
     let sandbox = with_release();
     let digest = sandbox.read("old/tally.digest");
     sandbox.shell("tar -xzf old/installed.tar.gz").exits(0);
-    sandbox.run(&format!("verify installed/tally --key old/key.pub --digest {digest}")).exits(0);
+    sandbox
+        .run(&format!(
+            "verify installed/tally --key old/key.pub --digest {digest}"
+        ))
+        .exits(0);
 
     sandbox.write("tally/SKILL.md", skill_md("tally", "version: 2.0.0\n", ""));
     sandbox.run("pack tally --out new.zip").exits(0);
     sandbox.run("unpack new.zip --out installed").exits(0);
 
-    sandbox.run("verify installed/tally").exits(0).says("tally 2.0.0 is intact");
-    assert_eq!(sandbox.read("installed/tally/assets/intermediate/last.txt"), "42\n");
+    sandbox
+        .run("verify installed/tally")
+        .exits(0)
+        .says("tally 2.0.0 is intact");
+    assert_eq!(
+        sandbox.read("installed/tally/assets/intermediate/last.txt"),
+        "42\n"
+    );
 }
 
 #[test]
@@ -54,7 +69,12 @@ fn an_old_digest_still_decides_the_installed_bits() {
     });
     sandbox.write("swapped.zip", swapped);
 
-    sandbox.run(&format!("unpack swapped.zip --out to --digest {}", sandbox.read("old/tally.digest"))).exits(0);
+    sandbox
+        .run(&format!(
+            "unpack swapped.zip --out to --digest {}",
+            sandbox.read("old/tally.digest")
+        ))
+        .exits(0);
 
     assert!(sandbox.is_executable("to/tally/bin/add"));
     assert!(!sandbox.is_executable("to/tally/NOTES.txt"));
@@ -65,7 +85,11 @@ fn an_old_bundle_without_a_name_installs_but_replaces_no_other_skill() {
     let sandbox = with_release();
     let digest = sandbox.read("old/nameless.digest");
     for _ in 0..2 {
-        sandbox.run(&format!("unpack old/nameless.zip --out to --digest {digest}")).exits(0);
+        sandbox
+            .run(&format!(
+                "unpack old/nameless.zip --out to --digest {digest}"
+            ))
+            .exits(0);
     }
     sandbox.run("unpack old/tally.zip --out to").exits(0);
 
@@ -74,18 +98,29 @@ fn an_old_bundle_without_a_name_installs_but_replaces_no_other_skill() {
     });
     sandbox.write("renamed.zip", renamed);
 
-    sandbox.run(&format!("unpack renamed.zip --out to --digest {digest}")).exits(2).says("does not cover its name");
+    sandbox
+        .run(&format!("unpack renamed.zip --out to --digest {digest}"))
+        .exits(2)
+        .says("does not cover its name");
     assert!(sandbox.has("to/tally/bin/add"));
 }
 
 #[test]
 fn an_old_baseline_and_config_still_apply() {
     let sandbox = with_release();
-    sandbox.shell("cp old/baseline.json old/skill-lint.toml .").exits(0);
+    sandbox
+        .shell("cp old/baseline.json old/skill-lint.toml .")
+        .exits(0);
     sandbox.write("demo/SKILL.md", skill_md("other", "", "[a](gone.md)\n"));
     sandbox.write("drafts/a/SKILL.md", "");
     sandbox.write("legacy/b/SKILL.md", skill_md("misnamed", "", ""));
 
-    assert_eq!(sandbox.findings(""), ["error name-mismatch demo/SKILL.md:2", "error missing-file demo/SKILL.md:5"]);
+    assert_eq!(
+        sandbox.findings(""),
+        [
+            "error name-mismatch demo/SKILL.md:2",
+            "error missing-file demo/SKILL.md:5"
+        ]
+    );
     assert_eq!(sandbox.findings("--baseline baseline.json"), [""; 0]);
 }

@@ -25,16 +25,28 @@ pub fn token() -> String {
 
 /// A skill in memory, in a folder named `demo`.
 pub fn tree(files: &[(&str, &[u8])]) -> SkillTree {
-    let mut tree = SkillTree::new(Place { root: "demo".into(), folder: Some("demo".into()), ..Place::default() });
+    let mut tree = SkillTree::new(Place {
+        root: "demo".into(),
+        folder: Some("demo".into()),
+        ..Place::default()
+    });
     for (path, bytes) in files {
-        tree.insert(path.to_string(), Entry::File(File::new(bytes.to_vec(), Some(false))));
+        tree.insert(
+            path.to_string(),
+            Entry::File(File::new(bytes.to_vec(), Some(false))),
+        );
     }
     tree
 }
 
 /// Runs `work` with the stack that the engine asks for.
 pub fn with_stack(work: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(skill_lint::limits::STACK_BYTES).spawn(work).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(skill_lint::base::limits::STACK_BYTES)
+        .spawn(work)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 pub struct ZipEntry {
@@ -61,13 +73,21 @@ pub fn rewrite_zip(bytes: &[u8], change: impl Fn(&mut ZipEntry)) -> Vec<u8> {
     for index in 0..source.len() {
         let mut file = source.by_index(index).unwrap();
         let name = file.name().unwrap().into_owned();
-        let mut entry = ZipEntry { name, content: Vec::new(), is_executable: file.unix_mode().unwrap() & 0o100 != 0 };
+        let mut entry = ZipEntry {
+            name,
+            content: Vec::new(),
+            is_executable: file.unix_mode().unwrap() & 0o100 != 0,
+        };
         file.read_to_end(&mut entry.content).unwrap();
 
         change(&mut entry);
 
         let mode = if entry.is_executable { 0o755 } else { 0o644 };
-        copy.start_file(entry.name, zip::write::SimpleFileOptions::default().unix_permissions(mode)).unwrap();
+        copy.start_file(
+            entry.name,
+            zip::write::SimpleFileOptions::default().unix_permissions(mode),
+        )
+        .unwrap();
         copy.write_all(&entry.content).unwrap();
     }
     copy.finish().unwrap().into_inner()
@@ -105,7 +125,10 @@ impl Sandbox {
     }
 
     pub fn skill(&self, folder: &str) -> &Self {
-        self.write(&format!("{folder}/SKILL.md"), skill_md(folder.rsplit('/').next().unwrap(), "", "Sort them.\n"))
+        self.write(
+            &format!("{folder}/SKILL.md"),
+            skill_md(folder.rsplit('/').next().unwrap(), "", "Sort them.\n"),
+        )
     }
 
     pub fn link(&self, path: &str, target: &str) -> &Self {
@@ -136,19 +159,37 @@ impl Sandbox {
     }
 
     pub fn run_in(&self, folder: &str, arguments: &str) -> Run {
-        self.finish(Command::new(BINARY).args(arguments.split_whitespace()).current_dir(self.path(folder)))
+        self.finish(
+            Command::new(BINARY)
+                .args(arguments.split_whitespace())
+                .current_dir(self.path(folder)),
+        )
     }
 
     /// Runs a script with skill-lint on the path.
     pub fn shell(&self, script: &str) -> Run {
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
-        self.finish(Command::new("sh").args(["-ec", script]).env("PATH", path).current_dir(self.path("")))
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
+        self.finish(
+            Command::new("sh")
+                .args(["-ec", script])
+                .env("PATH", path)
+                .current_dir(self.path("")),
+        )
     }
 
     fn finish(&self, command: &mut Command) -> Run {
         // The developer's own git settings must not decide what is packed.
-        command.env("HOME", self.path(".home")).env_remove("XDG_CONFIG_HOME").env_remove("GIT_CONFIG_GLOBAL");
-        command.env_remove("CLICOLOR_FORCE").env_remove("GITHUB_WORKSPACE");
+        command
+            .env("HOME", self.path(".home"))
+            .env_remove("XDG_CONFIG_HOME")
+            .env_remove("GIT_CONFIG_GLOBAL");
+        command
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("GITHUB_WORKSPACE");
 
         let output = command.stdin(Stdio::null()).output().unwrap();
         Run {
@@ -168,7 +209,10 @@ impl Sandbox {
 
     /// `severity code path:line` for each error and warning.
     pub fn findings(&self, arguments: &str) -> Vec<String> {
-        serious(&self.report(arguments)).into_iter().map(brief).collect()
+        serious(&self.report(arguments))
+            .into_iter()
+            .map(brief)
+            .collect()
     }
 }
 
@@ -185,17 +229,28 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no {text:?} in {self:?}");
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in {self:?}"
+        );
         self
     }
 }
 
 pub fn serious(report: &Value) -> Vec<&Value> {
-    report["issues"].as_array().unwrap().iter().filter(|issue| issue["severity"] != "info").collect()
+    report["issues"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|issue| issue["severity"] != "info")
+        .collect()
 }
 
 pub fn brief(issue: &Value) -> String {
-    let line = issue["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
+    let line = issue["line"]
+        .as_u64()
+        .map(|line| format!(":{line}"))
+        .unwrap_or_default();
     format!(
         "{} {} {}{line}",
         issue["severity"].as_str().unwrap(),

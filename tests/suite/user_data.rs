@@ -10,7 +10,9 @@ const SITE: &str = "site/.well-known/agent-skills";
 
 fn with_installed_skill() -> Sandbox {
     let sandbox = Sandbox::with_skill("");
-    sandbox.shell("skill-lint pack demo --out demo.zip; skill-lint unpack demo.zip --out to").exits(0);
+    sandbox
+        .shell("skill-lint pack demo --out demo.zip; skill-lint unpack demo.zip --out to")
+        .exits(0);
     sandbox
 }
 
@@ -18,10 +20,17 @@ fn with_installed_skill() -> Sandbox {
 fn an_output_folder_keeps_a_zip_that_is_no_bundle() {
     let sandbox = with_installed_skill();
     for source in ["demo", "to/demo"] {
-        sandbox.shell(&format!("rm -rf out; mkdir out; cd {source}; zip -qr $OLDPWD/out/demo.zip .")).exits(0);
+        sandbox
+            .shell(&format!(
+                "rm -rf out; mkdir out; cd {source}; zip -qr $OLDPWD/out/demo.zip ."
+            ))
+            .exits(0);
         let before = sandbox.bytes("out/demo.zip");
 
-        sandbox.run("pack demo --out out").exits(2).says("was not written by `pack`");
+        sandbox
+            .run("pack demo --out out")
+            .exits(2)
+            .says("was not written by `pack`");
         assert_eq!(sandbox.bytes("out/demo.zip"), before);
     }
 
@@ -33,8 +42,13 @@ fn an_output_folder_keeps_a_zip_that_is_no_bundle() {
 fn an_upgrade_keeps_modes() {
     let sandbox = with_installed_skill();
     sandbox.write("to/demo/assets/intermediate/private/key", "");
-    let private =
-        ["", "assets", "assets/intermediate", "assets/intermediate/private", "assets/intermediate/private/key"];
+    let private = [
+        "",
+        "assets",
+        "assets/intermediate",
+        "assets/intermediate/private",
+        "assets/intermediate/private/key",
+    ];
     let paths = private.map(|path| sandbox.path(&format!("to/demo/{path}")));
     for path in &paths {
         fs::set_permissions(path, fs::Permissions::from_mode(0o700)).unwrap();
@@ -43,7 +57,11 @@ fn an_upgrade_keeps_modes() {
     sandbox.run("unpack demo.zip --out to").exits(0);
 
     for path in &paths {
-        assert_eq!(fs::symlink_metadata(path).unwrap().permissions().mode() & 0o777, 0o700, "{path:?}");
+        assert_eq!(
+            fs::symlink_metadata(path).unwrap().permissions().mode() & 0o777,
+            0o700,
+            "{path:?}"
+        );
     }
 }
 
@@ -64,7 +82,8 @@ fn an_upgrade_keeps_what_is_written_meanwhile() {
             }
             written
         });
-        let upgrades = sandbox.shell("for run in 1 2 3 4 5 6 7 8; do skill-lint unpack demo.zip --out to; done");
+        let upgrades = sandbox
+            .shell("for run in 1 2 3 4 5 6 7 8; do skill-lint unpack demo.zip --out to; done");
         is_done.store(true, Ordering::Relaxed);
         upgrades.exits(0);
         writer.join().unwrap()
@@ -78,12 +97,16 @@ fn an_upgrade_keeps_what_is_written_meanwhile() {
 #[test]
 fn an_upgrade_leaves_linked_data_where_it_is() {
     let sandbox = with_installed_skill();
-    sandbox.write("store/a", "mine").link("to/demo/assets/intermediate", "../../../store");
+    sandbox
+        .write("store/a", "mine")
+        .link("to/demo/assets/intermediate", "../../../store");
     sandbox.run("unpack demo.zip --out to").exits(0);
     assert!(sandbox.path("to/demo/assets/intermediate").is_symlink());
     assert_eq!(sandbox.read("to/demo/assets/intermediate/a"), "mine");
 
-    sandbox.write("demo/assets/intermediate/b", "ours").link("linked/demo", "../demo");
+    sandbox
+        .write("demo/assets/intermediate/b", "ours")
+        .link("linked/demo", "../demo");
     sandbox.run("unpack demo.zip --out linked --force").exits(0);
     assert_eq!(sandbox.read("demo/assets/intermediate/b"), "ours");
     assert_eq!(sandbox.read("linked/demo/assets/intermediate/b"), "ours");
@@ -92,16 +115,31 @@ fn an_upgrade_leaves_linked_data_where_it_is() {
 #[test]
 fn an_index_withdraws_its_own_artifacts_and_no_others() {
     let sandbox = Sandbox::new();
-    sandbox.skill("tree/grows").skill("tree/goes").skill("tree/edited");
+    sandbox
+        .skill("tree/grows")
+        .skill("tree/goes")
+        .skill("tree/edited");
     sandbox.run("pack tree --index --out site").exits(0);
-    sandbox.write(&format!("{SITE}/edited/SKILL.md"), "by hand").write(&format!("{SITE}/other.zip"), "");
-    sandbox.write("tree/grows/a.txt", "").shell("rm -r tree/goes tree/edited").exits(0);
+    sandbox
+        .write(&format!("{SITE}/edited/SKILL.md"), "by hand")
+        .write(&format!("{SITE}/other.zip"), "");
+    sandbox
+        .write("tree/grows/a.txt", "")
+        .shell("rm -r tree/goes tree/edited")
+        .exits(0);
 
-    sandbox.run("pack tree --index --out site").exits(0).says("edited/SKILL.md is not in the index");
+    sandbox
+        .run("pack tree --index --out site")
+        .exits(0)
+        .says("edited/SKILL.md is not in the index");
 
     let served = sandbox.shell(&format!("cd {SITE}; ls")).stdout;
     assert_eq!(served, "edited\ngrows.zip\nindex.json\nother.zip\n");
-    sandbox.skill("tree/edited").run("pack tree --index --out site").exits(2).says("was not written by `pack`");
+    sandbox
+        .skill("tree/edited")
+        .run("pack tree --index --out site")
+        .exits(2)
+        .says("was not written by `pack`");
 }
 
 #[test]
@@ -109,14 +147,23 @@ fn an_index_lists_nothing_that_its_client_would_drop() {
     let long = format!("---\nname: demo\ndescription: {}\n---\n", "🪨".repeat(513));
     let unlistable = [
         (long.as_str(), "1026 UTF-16 units"),
-        ("---\ndescription: Sorts rocks.\n---\n", "`name` and `description`"),
-        ("---\nname: demo\ndescription: Use: often\n---\n", "valid YAML"),
+        (
+            "---\ndescription: Sorts rocks.\n---\n",
+            "`name` and `description`",
+        ),
+        (
+            "---\nname: demo\ndescription: Use: often\n---\n",
+            "valid YAML",
+        ),
     ];
     for (text, cause) in unlistable {
         let sandbox = Sandbox::new();
         sandbox.write("demo/SKILL.md", text);
 
-        sandbox.run("pack demo --target claude-code --index --out site").exits(2).says(cause);
+        sandbox
+            .run("pack demo --target claude-code --index --out site")
+            .exits(2)
+            .says(cause);
         assert!(!sandbox.has(&format!("{SITE}/index.json")));
     }
 
@@ -125,5 +172,8 @@ fn an_index_lists_nothing_that_its_client_would_drop() {
     for number in 0..998 {
         sandbox.write(&format!("demo/{number}.txt"), "");
     }
-    sandbox.run("pack demo --index --out site").exits(2).says("more than 1000 files");
+    sandbox
+        .run("pack demo --index --out site")
+        .exits(2)
+        .says("more than 1000 files");
 }

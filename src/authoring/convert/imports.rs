@@ -4,11 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::Finding;
-use crate::parse::modules::{named_path, static_sources};
+use crate::base::paths;
+use crate::findings::Finding;
 use crate::parse::script::span_of;
-use crate::parse::syntax::string_of;
-use crate::paths;
+use crate::parse::script::syntax::string_of;
+use crate::semantic::modules::{named_path, static_sources};
 use crate::skill::Skill;
 use crate::skill::extension::{INDEX, META, TOOLS};
 use crate::tree::{Entry, File, SkillTree};
@@ -21,7 +21,9 @@ const PICTURES: [&str; 8] = ["svg", "png", "jpg", "jpeg", "gif", "webp", "avif",
 /// The skill's scripts, with a module for each file that they import. Only `files` may be imported.
 pub fn as_modules(skill: &Skill<'_>, files: &BTreeMap<String, File>) -> SkillTree {
     let mut tree = SkillTree::new(skill.tree.place.clone());
-    let entries = [INDEX, META, TOOLS].into_iter().filter_map(|path| skill.modules().get(path));
+    let entries = [INDEX, META, TOOLS]
+        .into_iter()
+        .filter_map(|path| skill.modules().get(path));
 
     for script in skill.modules().loaded_from(entries) {
         if !files.contains_key(&script.path) {
@@ -32,7 +34,9 @@ pub fn as_modules(skill: &Skill<'_>, files: &BTreeMap<String, File>) -> SkillTre
         for import in static_sources(script) {
             let specifier = string_of(import);
             let path = named_path(&script.path, &specifier);
-            let Some(file) = files.get(&path).filter(|_| specifier.starts_with('.')) else { continue };
+            let Some(file) = files.get(&path).filter(|_| specifier.starts_with('.')) else {
+                continue;
+            };
 
             let closing_quote = span_of(import).end - 1;
             if source[..closing_quote].ends_with(RAW_QUERY) {
@@ -46,7 +50,10 @@ pub fn as_modules(skill: &Skill<'_>, files: &BTreeMap<String, File>) -> SkillTre
                 add_string_module(&mut tree, format!("{path}.ts"), text);
             }
         }
-        tree.insert(script.path.clone(), Entry::File(File::new(source.into_bytes(), None)));
+        tree.insert(
+            script.path.clone(),
+            Entry::File(File::new(source.into_bytes(), None)),
+        );
     }
     tree
 }
@@ -65,6 +72,9 @@ pub fn point_at_source(finding: &mut Finding, source: &SkillTree) {
     }
 
     let imported = finding.path.strip_suffix(".ts").unwrap_or(&finding.path);
-    finding.path = imported.strip_suffix(RAW_SUFFIX).unwrap_or(imported).to_owned();
+    finding.path = imported
+        .strip_suffix(RAW_SUFFIX)
+        .unwrap_or(imported)
+        .to_owned();
     finding.span = None;
 }

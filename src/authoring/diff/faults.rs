@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::paths;
 use crate::config::Settings;
-use crate::diagnostic::{Finding, Severity};
-use crate::engine::issue::inert;
+use crate::findings::rules::Rule;
+use crate::findings::sanitize;
+use crate::findings::{Finding, Severity};
+use crate::hosts::targets::Basis;
 use crate::hosts::{HOSTS, Host};
-use crate::rules::Rule;
 use crate::skill::Skill;
 use crate::skill::references::Target;
-use crate::targets::Basis;
-use crate::{checks, engine, paths};
+use crate::{checks, engine};
 
 #[derive(Clone)]
 pub struct Fault {
@@ -22,8 +23,12 @@ pub struct Fault {
 
 impl Fault {
     pub fn describe(&self) -> String {
-        let place = if self.path.is_empty() { String::new() } else { format!("{}: ", self.path) };
-        inert(&format!("{place}{} [{}]", self.message, self.rule))
+        let place = if self.path.is_empty() {
+            String::new()
+        } else {
+            format!("{}: ", self.path)
+        };
+        sanitize(&format!("{place}{} [{}]", self.message, self.rule))
     }
 }
 
@@ -43,8 +48,16 @@ pub fn of(skill: &Skill<'_>, unpackable: Vec<Finding>) -> Vec<Fault> {
     let mut faults = Vec::new();
     for issue in engine::conclude(skill, findings, &Settings::default()).issues {
         if breaks_the_skill(issue.rule, issue.severity) {
-            let path = if issue.path == *root { "" } else { paths::below(root, &issue.path).unwrap_or(&issue.path) };
-            faults.push(Fault { rule: issue.rule, path: path.to_owned(), message: issue.message });
+            let path = if issue.path == *root {
+                ""
+            } else {
+                paths::below(root, &issue.path).unwrap_or(&issue.path)
+            };
+            faults.push(Fault {
+                rule: issue.rule,
+                path: path.to_owned(),
+                message: issue.message,
+            });
         }
     }
     faults
@@ -56,7 +69,11 @@ fn raise_host_errors(skill: &Skill<'_>, findings: &mut [Finding]) {
     let on_hosts = checks::run(&Skill::read(skill.modules(), &local_hosts));
 
     let place = |finding: &Finding| (finding.rule, finding.path.clone(), finding.span);
-    let errors: BTreeSet<_> = on_hosts.iter().filter(|finding| finding.is_error()).map(place).collect();
+    let errors: BTreeSet<_> = on_hosts
+        .iter()
+        .filter(|finding| finding.is_error())
+        .map(place)
+        .collect();
 
     for finding in findings {
         if finding.verdict.severity == Some(Severity::Warning) && errors.contains(&place(finding)) {
@@ -81,7 +98,9 @@ pub fn missing_files(skill: &Skill<'_>) -> BTreeMap<String, Fault> {
 
     for page in skill.pages.iter().filter(|page| !page.is_template()) {
         for reference in &page.references {
-            let Target::Missing(path) = &reference.target else { continue };
+            let Target::Missing(path) = &reference.target else {
+                continue;
+            };
             missing.entry(path.clone()).or_insert_with(|| Fault {
                 rule: Rule::MissingFile,
                 path: page.path.to_owned(),
@@ -96,12 +115,18 @@ pub fn missing_files(skill: &Skill<'_>) -> BTreeMap<String, Fault> {
 pub fn introduced<'f>(old: &[Fault], new: &'f [Fault]) -> Vec<&'f Fault> {
     let mut known: BTreeMap<(Rule, &str), Vec<&str>> = BTreeMap::new();
     for fault in old {
-        known.entry((fault.rule, &fault.path)).or_default().push(&fault.message);
+        known
+            .entry((fault.rule, &fault.path))
+            .or_default()
+            .push(&fault.message);
     }
 
     let mut found: BTreeMap<(Rule, &str), Vec<&Fault>> = BTreeMap::new();
     for fault in new {
-        found.entry((fault.rule, &fault.path)).or_default().push(fault);
+        found
+            .entry((fault.rule, &fault.path))
+            .or_default()
+            .push(fault);
     }
 
     let mut introduced = Vec::new();

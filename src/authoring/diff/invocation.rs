@@ -19,7 +19,13 @@ impl Invocation {
 
         let mut arguments = Vec::new();
         if let Some(names) = field("arguments") {
-            arguments.extend(names.items().iter().filter_map(Node::text).map(str::to_owned));
+            arguments.extend(
+                names
+                    .items()
+                    .iter()
+                    .filter_map(Node::text)
+                    .map(str::to_owned),
+            );
             arguments.extend(split_names(names.text().unwrap_or_default()).map(str::to_owned));
         }
 
@@ -35,10 +41,15 @@ impl Invocation {
         let mut losses = Vec::new();
 
         if self.by_model && !new.by_model {
-            losses.push("A model can no longer invoke the skill, because of `disable-model-invocation`.".to_owned());
+            losses.push(
+                "A model can no longer invoke the skill, because of `disable-model-invocation`."
+                    .to_owned(),
+            );
         }
         if self.by_user && !new.by_user {
-            losses.push("A user can no longer invoke the skill, because of `user-invocable`.".to_owned());
+            losses.push(
+                "A user can no longer invoke the skill, because of `user-invocable`.".to_owned(),
+            );
         }
 
         // Callers give only positions, so a name that changes in its place breaks nothing.

@@ -7,12 +7,12 @@ use serde_json::Value;
 
 use super::faults::Fault;
 use super::{Step, change_name};
-use crate::diagnostic::quoted;
-use crate::engine::issue::inert;
+use crate::base::text::listed;
+use crate::findings::quoted;
+use crate::findings::sanitize;
 use crate::infer::tool::Tool;
-use crate::json_schema::compare::{DefaultChange, Loss, LossKind, default_changes, losses};
+use crate::schema::compare::{DefaultChange, Loss, LossKind, default_changes, losses};
 use crate::skill::Skill;
-use crate::text::listed;
 
 /// What is compared of one tool.
 #[derive(PartialEq)]
@@ -44,7 +44,9 @@ impl ToolSnapshot {
         if !faults.is_empty() {
             let loaded = skill.modules().loaded_from([tool.script]);
             let paths: BTreeSet<&str> = loaded.iter().map(|script| script.path.as_str()).collect();
-            is_broken = faults.iter().any(|fault| paths.contains(fault.path.as_str()));
+            is_broken = faults
+                .iter()
+                .any(|fault| paths.contains(fault.path.as_str()));
         }
 
         Self {
@@ -57,9 +59,13 @@ impl ToolSnapshot {
 
 impl ToolChange {
     /// `None` if the tool takes the same input with the same defaults, and has not broken.
-    pub fn between(name: &str, old: Option<&ToolSnapshot>, new: Option<&ToolSnapshot>) -> Option<Self> {
+    pub fn between(
+        name: &str,
+        old: Option<&ToolSnapshot>,
+        new: Option<&ToolSnapshot>,
+    ) -> Option<Self> {
         let mut change = Self {
-            name: inert(name),
+            name: sanitize(name),
             change: change_name(old.is_some(), new.is_some()),
             breaking: false,
             reasons: Vec::new(),
@@ -73,7 +79,10 @@ impl ToolChange {
             (Some(_), None) => change.reasons.push("The tool is gone.".to_owned()),
             (Some(old), Some(new)) => {
                 change.compare(old, new);
-                if old.schema == new.schema && change.reasons.is_empty() && change.defaults.is_empty() {
+                if old.schema == new.schema
+                    && change.reasons.is_empty()
+                    && change.defaults.is_empty()
+                {
                     return None;
                 }
             }
@@ -88,7 +97,8 @@ impl ToolChange {
 
     fn compare(&mut self, old: &ToolSnapshot, new: &ToolSnapshot) {
         if new.is_broken && !old.is_broken {
-            self.reasons.push("It no longer loads or runs, since its code has a new error.".to_owned());
+            self.reasons
+                .push("It no longer loads or runs, since its code has a new error.".to_owned());
         }
 
         let (Some(before), Some(after)) = (&old.schema, &new.schema) else {
@@ -96,14 +106,26 @@ impl ToolChange {
             self.reasons.push(reason.to_owned());
             return;
         };
-        self.reasons.extend(losses(before, after).iter().map(|loss| inert(&describe_loss(loss))));
+        self.reasons.extend(
+            losses(before, after)
+                .iter()
+                .map(|loss| sanitize(&describe_loss(loss))),
+        );
 
         let mut defaults = default_changes(before, after);
         if let (Some(before), Some(after)) = (&old.inferred, &new.inferred) {
-            let named: BTreeSet<Vec<String>> = defaults.iter().map(|change| change.path.clone()).collect();
-            defaults.extend(default_changes(before, after).into_iter().filter(|change| !named.contains(&change.path)));
+            let named: BTreeSet<Vec<String>> =
+                defaults.iter().map(|change| change.path.clone()).collect();
+            defaults.extend(
+                default_changes(before, after)
+                    .into_iter()
+                    .filter(|change| !named.contains(&change.path)),
+            );
         }
-        self.defaults = defaults.iter().map(|change| inert(&describe_default(change))).collect();
+        self.defaults = defaults
+            .iter()
+            .map(|change| sanitize(&describe_default(change)))
+            .collect();
 
         let takes_more = !losses(after, before).is_empty();
         if takes_more || !self.defaults.is_empty() {
@@ -113,13 +135,21 @@ impl ToolChange {
 }
 
 fn describe_default(change: &DefaultChange) -> String {
-    let shown = |values: &[Value]| listed(values.iter().map(|value| quoted(&value.to_string())), "or");
+    let shown =
+        |values: &[Value]| listed(values.iter().map(|value| quoted(&value.to_string())), "or");
     let subject = change.subject();
 
     match (&change.old[..], &change.new[..]) {
-        ([], new) => format!("The default of {subject} is now {}; it had none.", shown(new)),
+        ([], new) => format!(
+            "The default of {subject} is now {}; it had none.",
+            shown(new)
+        ),
         (old, []) => format!("The default of {subject} was {}, and is gone.", shown(old)),
-        (old, new) => format!("The default of {subject} was {}, and is now {}.", shown(old), shown(new)),
+        (old, new) => format!(
+            "The default of {subject} was {}, and is now {}.",
+            shown(old),
+            shown(new)
+        ),
     }
 }
 
@@ -127,17 +157,27 @@ fn describe_loss(loss: &Loss) -> String {
     let subject = loss.subject();
     let sentence = match &loss.kind {
         LossKind::Type(before, after) => {
-            format!("{subject} took {}, and now takes {}", before.describe(), after.describe())
+            format!(
+                "{subject} took {}, and now takes {}",
+                before.describe(),
+                after.describe()
+            )
         }
-        LossKind::Value(value) => format!("{subject} no longer takes {}", quoted(&value.to_string())),
+        LossKind::Value(value) => {
+            format!("{subject} no longer takes {}", quoted(&value.to_string()))
+        }
         LossKind::Enumerated => format!("{subject} now takes only listed values"),
         LossKind::Required { .. } => format!("{subject} is now required"),
         LossKind::Removed => format!("{subject} is no longer accepted"),
         LossKind::Described => {
-            format!("{subject} took any value, since the old schema was open, and is now restricted")
+            format!(
+                "{subject} took any value, since the old schema was open, and is now restricted"
+            )
         }
         LossKind::Closed => format!("{subject} no longer takes fields that are not described"),
-        LossKind::Constraint(constraint) => format!("{subject} is narrowed by {}", quoted(constraint)),
+        LossKind::Constraint(constraint) => {
+            format!("{subject} is narrowed by {}", quoted(constraint))
+        }
         LossKind::Undecided(cause) => {
             format!("for {subject} it cannot be decided, since {cause}; this counts as breaking")
         }

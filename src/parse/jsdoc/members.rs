@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::declares_type;
-use crate::limits;
-use crate::parse::doc::{Doc, Field, Position, Role, Step, Tag};
+use super::doc::{Doc, Field, Position, Role, Step, Tag};
+use crate::base::limits;
 
 /// A `@param` or `@property` tag, with the tags up to the next one.
 pub struct Entry<'a> {
@@ -31,25 +31,54 @@ pub struct Member<'a> {
 
 impl Entry<'_> {
     pub fn is_optional(&self) -> bool {
-        self.field.is_optional || self.followers.iter().any(|tag| tag.name == "optional" && tag.is_of_member)
+        self.field.is_optional
+            || self
+                .followers
+                .iter()
+                .any(|tag| tag.name == "optional" && tag.is_of_member)
     }
 
     /// What the comment says about this member.
     pub fn doc(&self) -> Doc {
         let mut tags = Vec::new();
         if let Some(default) = self.field.default {
-            let tag = Tag::new("default", Role::Annotation, self.tag.span, Position::InBrackets);
-            tags.push(Tag { text: default.to_owned(), ..tag });
+            let tag = Tag::new(
+                "default",
+                Role::Annotation,
+                self.tag.span,
+                Position::InBrackets,
+            );
+            tags.push(Tag {
+                text: default.to_owned(),
+                ..tag
+            });
         }
         if self.field.is_called_optional() && !self.is_optional() {
-            tags.push(Tag::new("optional", Role::Presence, self.tag.span, Position::InsideLine));
+            tags.push(Tag::new(
+                "optional",
+                Role::Presence,
+                self.tag.span,
+                Position::InsideLine,
+            ));
         }
-        for tag in self.followers.iter().filter(|tag| tag.is_of_member && tag.name != "optional") {
-            tags.push(Tag { is_of_member: false, ..tag.clone() });
+        for tag in self
+            .followers
+            .iter()
+            .filter(|tag| tag.is_of_member && tag.name != "optional")
+        {
+            tags.push(Tag {
+                is_of_member: false,
+                ..tag.clone()
+            });
         }
 
         let description = self.field.description.to_owned();
-        Doc { span: self.tag.span, description, tags, doubtful: self.tag.doubtful.clone() }
+        Doc {
+            span: self.tag.span,
+            description,
+            tags,
+            doubtful: self.tag.doubtful.clone(),
+        }
     }
 }
 
@@ -64,7 +93,12 @@ impl<'a> Member<'a> {
             }
 
             // A garbled name spoils only the parameter that it starts with.
-            let name = entry.field.name.split(['.', '[']).next().unwrap_or_default();
+            let name = entry
+                .field
+                .name
+                .split(['.', '['])
+                .next()
+                .unwrap_or_default();
             if let Some(parameter) = root.children.get_mut(name) {
                 parameter.unnamed.get_or_insert(entry.tag);
             } else if name.len() < entry.field.name.len() {
@@ -82,7 +116,10 @@ impl<'a> Member<'a> {
         let mut root = Self::default();
         for mut entry in property_entries(tags) {
             // `@property {string} Input.city`
-            if entry.steps.len() > 1 && entry.steps[0].key == name && !root.children.contains_key(name) {
+            if entry.steps.len() > 1
+                && entry.steps[0].key == name
+                && !root.children.contains_key(name)
+            {
                 entry.steps.remove(0);
             }
 
@@ -112,7 +149,11 @@ impl<'a> Member<'a> {
         if dimensions == 0 || is_array(kind) {
             Some(kind.to_owned())
         } else {
-            Some(format!("({}){}", kind.trim_end_matches('='), "[]".repeat(dimensions)))
+            Some(format!(
+                "({}){}",
+                kind.trim_end_matches('='),
+                "[]".repeat(dimensions)
+            ))
         }
     }
 
@@ -134,7 +175,9 @@ impl<'a> Member<'a> {
                 first.field.kind = Some(kind);
                 first.steps = std::mem::take(&mut entry.steps);
             }
-            (Some(earlier), Some(later)) if earlier != later && !is_of_items => member.repeat = Some(entry.tag),
+            (Some(earlier), Some(later)) if earlier != later && !is_of_items => {
+                member.repeat = Some(entry.tag)
+            }
             _ => {}
         }
     }
@@ -143,7 +186,10 @@ impl<'a> Member<'a> {
 /// Each `@param`, and each `@property` that lists a field of the parameter before it.
 pub fn parameter_entries(tags: &[Tag]) -> Vec<Entry<'_>> {
     let properties_are_taken = tags.iter().any(declares_type);
-    let result_start = tags.iter().find(|tag| tag.name == "returns").map(|tag| tag.span.start);
+    let result_start = tags
+        .iter()
+        .find(|tag| tag.name == "returns")
+        .map(|tag| tag.span.start);
     let mut parameter: Option<(&Tag, Vec<Step<'_>>)> = None;
     let mut found = Vec::new();
 
@@ -153,21 +199,32 @@ pub fn parameter_entries(tags: &[Tag]) -> Vec<Entry<'_>> {
             found.push(entry);
             continue;
         }
-        let Some((owner, path)) = &parameter else { continue };
-        let (Some(root), Some(first)) = (path.first(), entry.steps.first()) else { continue };
+        let Some((owner, path)) = &parameter else {
+            continue;
+        };
+        let (Some(root), Some(first)) = (path.first(), entry.steps.first()) else {
+            continue;
+        };
         if properties_are_taken {
             continue;
         }
 
         if first.key != root.key || entry.steps.len() == 1 {
-            let is_of_result =
-                result_start.is_some_and(|start| (owner.span.start..entry.tag.span.start).contains(&start));
+            let is_of_result = result_start
+                .is_some_and(|start| (owner.span.start..entry.tag.span.start).contains(&start));
             if is_of_result {
                 continue;
             }
             // After `@param {string} input.city`, a property is one more field of `input`.
-            let has_fields = owner.field().kind.is_none_or(|kind| kind.to_lowercase().contains("object"));
-            let depth = if has_fields { path.len() } else { (path.len() - 1).max(1) };
+            let has_fields = owner
+                .field()
+                .kind
+                .is_none_or(|kind| kind.to_lowercase().contains("object"));
+            let depth = if has_fields {
+                path.len()
+            } else {
+                (path.len() - 1).max(1)
+            };
             entry.steps.splice(0..0, path[..depth].iter().copied());
         }
         found.push(entry);
@@ -181,18 +238,28 @@ pub fn property_entries(tags: &[Tag]) -> impl Iterator<Item = Entry<'_>> {
 
 fn entries(tags: &[Tag]) -> impl Iterator<Item = Entry<'_>> {
     let is_member = |tag: &Tag| tag.is_parameter() || tag.is_property();
-    let groups = tags.chunk_by(move |_, next| !is_member(next)).filter(move |group| is_member(&group[0]));
+    let groups = tags
+        .chunk_by(move |_, next| !is_member(next))
+        .filter(move |group| is_member(&group[0]));
 
     groups.map(|group| {
         let field = group[0].field();
         let mut steps = field.steps().unwrap_or_default();
 
         // `@param {number} input.x, input.y` names a second member, which would be lost as a description.
-        let siblings = field.name.rsplit_once('.').map(|(parent, _)| format!("{}, {parent}.", field.name));
+        let siblings = field
+            .name
+            .rsplit_once('.')
+            .map(|(parent, _)| format!("{}, {parent}.", field.name));
         if siblings.is_some_and(|siblings| group[0].text.contains(&siblings)) {
             steps.clear();
         }
-        Entry { tag: &group[0], field, steps, followers: &group[1..] }
+        Entry {
+            tag: &group[0],
+            field,
+            steps,
+            followers: &group[1..],
+        }
     })
 }
 

@@ -6,31 +6,42 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
 use swc_ecma_ast::{Ident, ModuleItem, Stmt};
 
-use crate::infer::program::Program;
-use crate::infer::scope::{Declaration, Meaning};
-use crate::parse::globals::{Platform, platform_of};
-use crate::parse::modules::{Purpose, imported_name, named_modules, runtime_imports, static_sources};
 use crate::parse::script::Script;
-use crate::parse::syntax::{as_call, literal_text, string_of};
-use crate::parse::tokens::Token::{Sign, Text, Word};
-use crate::parse::tokens::tokens;
-use crate::parse::usage::Sought;
+use crate::parse::script::syntax::{as_call, literal_text, string_of};
+use crate::parse::script::tokens::Token::{Sign, Text, Word};
+use crate::parse::script::tokens::tokens;
+use crate::semantic::globals::{Platform, platform_of};
+use crate::semantic::modules::{
+    Purpose, imported_name, named_modules, runtime_imports, static_sources,
+};
+use crate::semantic::program::Program;
+use crate::semantic::scope::{Declaration, Meaning};
+use crate::semantic::usage::Sought;
 
 pub fn exports<'a>(program: &Program<'a>, script: &'a Script, name: &str) -> bool {
     if script.is_parsed {
-        return program.scope(program.module_scope(script)).exports.contains_key(name)
-            || program.export(script, name, Meaning::Runtime).is_ok_and(|symbol| !symbol.is_empty());
+        return program
+            .scope(program.module_scope(script))
+            .exports
+            .contains_key(name)
+            || program
+                .export(script, name, Meaning::Runtime)
+                .is_ok_and(|symbol| !symbol.is_empty());
     }
 
     let tokens = tokens(&script.text);
-    tokens.split(|token| *token == Word("export")).skip(1).any(|exported| match exported {
-        [Word("function" | "const" | "let" | "var"), Word(own), ..]
-        | [Word("async"), Word("function"), Word(own), ..] => *own == name,
-        [Sign('{'), list @ ..] => {
-            list.iter().take_while(|token| **token != Sign('}')).any(|token| *token == Word(name))
-        }
-        _ => false,
-    })
+    tokens
+        .split(|token| *token == Word("export"))
+        .skip(1)
+        .any(|exported| match exported {
+            [Word("function" | "const" | "let" | "var"), Word(own), ..]
+            | [Word("async"), Word("function"), Word(own), ..] => *own == name,
+            [Sign('{'), list @ ..] => list
+                .iter()
+                .take_while(|token| **token != Sign('}'))
+                .any(|token| *token == Word(name)),
+            _ => false,
+        })
 }
 
 /// The modules that it imports when it runs or, for `Purpose::Types`, in any way.
@@ -49,7 +60,10 @@ pub fn specifiers(script: &Script, purpose: Purpose) -> Vec<Atom> {
     }
 
     match purpose {
-        Purpose::Running => runtime_imports(script).into_iter().map(|import| import.specifier).collect(),
+        Purpose::Running => runtime_imports(script)
+            .into_iter()
+            .map(|import| import.specifier)
+            .collect(),
         Purpose::Types => named_modules(script),
     }
 }
@@ -58,10 +72,13 @@ pub fn specifiers(script: &Script, purpose: Purpose) -> Vec<Atom> {
 pub fn is_program<'a>(program: &Program<'a>, script: &'a Script) -> bool {
     if !script.is_parsed {
         let is_command_line = |tokens: &[_]| match tokens {
-            [Word(object), Sign('.'), Word(key)] => is_command_line(object, key) || (*object, *key) == ("meta", "main"),
+            [Word(object), Sign('.'), Word(key)] => {
+                is_command_line(object, key) || (*object, *key) == ("meta", "main")
+            }
             _ => false,
         };
-        return script.text.starts_with("#!") || tokens(&script.text).windows(3).any(is_command_line);
+        return script.text.starts_with("#!")
+            || tokens(&script.text).windows(3).any(is_command_line);
     }
 
     script.module.shebang.is_some()
@@ -82,19 +99,26 @@ fn is_command_line(object: &str, key: &str) -> bool {
 
 fn reads_command_line<'a>(program: &Program<'a>, script: &'a Script) -> bool {
     // `import { argv } from 'node:process'`
-    let from_process = script.imports().filter(|import| is_process_module(&string_of(&import.src)));
-    let mut names = from_process.flat_map(|import| &import.specifiers).filter_map(imported_name);
+    let from_process = script
+        .imports()
+        .filter(|import| is_process_module(&string_of(&import.src)));
+    let mut names = from_process
+        .flat_map(|import| &import.specifiers)
+        .filter_map(imported_name);
     if names.any(|name| is_command_line("process", &name)) {
         return true;
     }
 
     script.usage().reads.iter().any(|read| {
-        let Some(key) = read.access.first_key() else { return false };
+        let Some(key) = read.access.first_key() else {
+            return false;
+        };
         let root = &read.access.root;
         if script.is_global(root) {
             is_command_line(&root.sym, key)
         } else {
-            stands_for_global(program, script, root).is_some_and(|global| is_command_line(global, key))
+            stands_for_global(program, script, root)
+                .is_some_and(|global| is_command_line(global, key))
         }
     })
 }
@@ -104,16 +128,27 @@ fn is_process_module(specifier: &str) -> bool {
 }
 
 /// The global that a top-level name takes the place of, as after `import process from 'node:process'`.
-fn stands_for_global<'a>(program: &Program<'a>, script: &'a Script, name: &Ident) -> Option<&'static str> {
+fn stands_for_global<'a>(
+    program: &Program<'a>,
+    script: &'a Script,
+    name: &Ident,
+) -> Option<&'static str> {
     if !script.is_top_level(name.ctxt) {
         return None;
     }
 
-    let declared = program.scope(program.module_scope(script)).declared(&name.sym).next()?;
+    let declared = program
+        .scope(program.module_scope(script))
+        .declared(&name.sym)
+        .next()?;
     match declared.what {
-        Declaration::Import { source, .. } => is_process_module(&string_of(source)).then_some("process"),
+        Declaration::Import { source, .. } => {
+            is_process_module(&string_of(source)).then_some("process")
+        }
         Declaration::Variable(variable, _) => {
-            let (callee, [argument]) = as_call(variable.init.as_deref()?)? else { return None };
+            let (callee, [argument]) = as_call(variable.init.as_deref()?)? else {
+                return None;
+            };
             if callee.is_ident_ref_to("createRequire") {
                 return Some("require");
             }
@@ -130,7 +165,10 @@ fn starts_itself<'a>(program: &Program<'a>, script: &'a Script) -> bool {
     let mut callees: FxHashMap<Option<&str>, Vec<&str>> = FxHashMap::default();
     for call in &script.usage().calls {
         if script.is_top_level(call.callee.root.ctxt) {
-            callees.entry(call.setting.owner.as_deref()).or_default().push(&call.callee.root.sym);
+            callees
+                .entry(call.context.owner.as_deref())
+                .or_default()
+                .push(&call.callee.root.sym);
         }
     }
     let mut pending = callees.remove(&None).unwrap_or_default();
@@ -153,14 +191,28 @@ fn starts_itself<'a>(program: &Program<'a>, script: &'a Script) -> bool {
 /// Whether a program imports a file whose name it computes.
 pub fn loads_subcommands(program: &Program<'_>, path: &str) -> bool {
     let modules = program.modules;
-    if path.ends_with(".json") || !modules.tree.text(path).is_some_and(|text| text.contains("import")) {
+    if path.ends_with(".json")
+        || !modules
+            .tree
+            .text(path)
+            .is_some_and(|text| text.contains("import"))
+    {
         return false;
     }
-    let Some(script) = modules.get(path) else { return false };
+    let Some(script) = modules.get(path) else {
+        return false;
+    };
 
     let mut lookups = script.usage().lookups.iter();
-    lookups.any(|lookup| matches!(lookup.sought, Sought::ComputedModule { is_relative: true, .. }))
-        && is_program(program, script)
+    lookups.any(|lookup| {
+        matches!(
+            lookup.sought,
+            Sought::ComputedModule {
+                is_relative: true,
+                ..
+            }
+        )
+    }) && is_program(program, script)
 }
 
 pub fn is_declaration_only(script: &Script) -> bool {
@@ -184,7 +236,7 @@ pub fn shows_another_platform<'a>(program: &Program<'a>, script: &'a Script) -> 
 
     let usage = script.usage();
     for read in &usage.reads {
-        if !script.is_global(&read.access.root) || read.setting.is_guarded {
+        if !script.is_global(&read.access.root) || read.context.is_guarded {
             continue;
         }
         match platform_of(&read.access.root.sym) {
@@ -196,5 +248,8 @@ pub fn shows_another_platform<'a>(program: &Program<'a>, script: &'a Script) -> 
     }
 
     let loaded = usage.loads.iter().map(|load| load.specifier.clone());
-    static_sources(script).map(string_of).chain(loaded).any(|specifier| !specifier.starts_with('.'))
+    static_sources(script)
+        .map(string_of)
+        .chain(loaded)
+        .any(|specifier| !specifier.starts_with('.'))
 }

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-const HEADER: &str =
-    "---\nname: demo\ndescription: Converts lengths between units. Use when the user asks to convert a length.\n";
+const HEADER: &str = "---\nname: demo\ndescription: Converts lengths between units. Use when the user asks to convert a length.\n";
 const BODY: &str = "---\n\n# Demo\n\nConvert the value and report the result.\n";
 
 #[derive(Default, Deserialize)]
@@ -68,17 +67,26 @@ struct CaseFile {
 
 pub fn all() -> Vec<Case> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
+    let mut files: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|extension| extension == "toml")
+    });
     files.sort();
 
     let mut cases = Vec::new();
     for file in files {
-        let parsed: CaseFile =
-            toml::from_str(&fs::read_to_string(&file).unwrap()).unwrap_or_else(|error| panic!("{file:?}: {error}"));
+        let parsed: CaseFile = toml::from_str(&fs::read_to_string(&file).unwrap())
+            .unwrap_or_else(|error| panic!("{file:?}: {error}"));
         let group = file.file_stem().unwrap().to_str().unwrap();
         for case in parsed.case {
-            cases.push(Case { group: group.to_owned(), ..case });
+            cases.push(Case {
+                group: group.to_owned(),
+                ..case
+            });
         }
     }
     cases
@@ -99,14 +107,21 @@ impl Case {
     /// Writes the skill's folder below `root`.
     pub fn write_to(&self, root: &Path) {
         let mut files = BTreeMap::new();
-        files.insert(self.entry.as_deref().unwrap_or("SKILL.md"), self.skill_text());
+        files.insert(
+            self.entry.as_deref().unwrap_or("SKILL.md"),
+            self.skill_text(),
+        );
         if let Some(script) = &self.ts {
             files.insert("scripts/tool.ts", script.clone());
         }
         if let Some(script) = &self.js {
             files.insert("scripts/tool.js", script.clone());
         }
-        files.extend(self.files.iter().map(|(name, text)| (name.as_str(), text.clone())));
+        files.extend(
+            self.files
+                .iter()
+                .map(|(name, text)| (name.as_str(), text.clone())),
+        );
 
         let with_parent = |name: &str| {
             let path = root.join(self.folder()).join(name);
@@ -123,7 +138,10 @@ impl Case {
 
     fn encode(&self, text: &str) -> Vec<u8> {
         match self.encoding.as_deref() {
-            Some("utf-16") => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some("utf-16") => format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect(),
             _ => text.as_bytes().to_vec(),
         }
     }

@@ -1,0 +1,243 @@
+//! What stays out of every bundle by its name: litter, packages and files that hold secrets.
+
+use super::{GENERATED, INDEX_FOLDER, Reason, USER_DATA};
+use crate::base::paths;
+use crate::tree::is_unlisted_folder;
+
+const PACKAGES_AND_CACHES: &[&str] = &[
+    "node_modules",
+    "__pycache__",
+    ".venv",
+    ".pytest_cache",
+    ".mypy_cache",
+    ".ruff_cache",
+];
+
+const LITTER: &[&str] = &[
+    ".gitignore",
+    ".gitattributes",
+    ".gitmodules",
+    ".skillignore",
+    ".ds_store",
+    "thumbs.db",
+    "desktop.ini",
+    "__macosx",
+    ".idea",
+    ".vscode",
+    "npm-debug.log",
+    "yarn-error.log",
+];
+
+/// Folders in which a program keeps its user's keys and sessions.
+const CREDENTIAL_FOLDERS: &[&str] = &[
+    ".aws",
+    ".azure",
+    ".gnupg",
+    ".kube",
+    ".ssh",
+    ".config/gcloud",
+    ".config/gh",
+];
+
+/// Files in which a program keeps passwords or tokens.
+const CREDENTIAL_FILES: &[&str] = &[
+    ".bash_history",
+    ".boto",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+    ".claude/settings.local.json",
+    ".codex/auth.json",
+    ".credentials.json",
+    ".docker/config.json",
+    ".dockercfg",
+    ".gem/credentials",
+    ".git-credentials",
+    ".htpasswd",
+    ".my.cnf",
+    ".mylogin.cnf",
+    ".netrc",
+    ".npmrc",
+    ".pgpass",
+    ".pypirc",
+    ".s3cfg",
+    ".streamlit/secrets.toml",
+    ".terraformrc",
+    ".vault-token",
+    ".zsh_history",
+    "_netrc",
+    "application_default_credentials.json",
+    "credentials.tfrc.json",
+    "kaggle.json",
+    "oauth_creds.json",
+    "pgpass.conf",
+    "terraform.tfstate",
+    "token.pickle",
+];
+
+const ENVIRONMENT_FILES: &[&str] = &[".env", ".envrc", ".dev.vars", ".renviron"];
+const KEY_FILES: &[&str] = &[
+    "id_rsa",
+    "id_dsa",
+    "id_ecdsa",
+    "id_ed25519",
+    "id_ecdsa_sk",
+    "id_ed25519_sk",
+    "secring.gpg",
+];
+const KEY_EXTENSIONS: &[&str] = &["p12", "pfx", "ppk", "jks", "keystore", "kdbx"];
+
+/// What marks a file as a sample for others to copy: `.env.example`.
+const SAMPLE_ENDINGS: &[&str] = &["example", "sample", "template", "dist"];
+
+/// Why the entry at `path` stays out by its own name. The folders above it are the caller's to ask about.
+pub fn reason(path: &str, is_folder: bool) -> Option<Reason> {
+    let path = path.to_ascii_lowercase();
+    let name = paths::file_name(&path);
+
+    if path == USER_DATA {
+        return Some(Reason::UserData);
+    }
+    if name == GENERATED || path.ends_with(INDEX_FOLDER) || name.starts_with(".skill-lint-") {
+        return Some(Reason::PackOutput);
+    }
+    if PACKAGES_AND_CACHES.contains(&name) {
+        return Some(Reason::Dependencies);
+    }
+    if LITTER.contains(&name) || is_unlisted_folder(name) {
+        return Some(Reason::Litter);
+    }
+
+    if is_folder {
+        folder_reason(&path)
+    } else {
+        secret_reason(&path).or_else(|| leftover_reason(name))
+    }
+}
+
+fn folder_reason(path: &str) -> Option<Reason> {
+    // Python users give their virtual environment this name too.
+    if paths::file_name(path) == ".env" {
+        return Some(Reason::Environment);
+    }
+    CREDENTIAL_FOLDERS
+        .iter()
+        .any(|folder| ends_with_steps(path, folder))
+        .then_some(Reason::Credentials)
+}
+
+fn secret_reason(path: &str) -> Option<Reason> {
+    let name = paths::file_name(path);
+    let extension = paths::extension(name);
+
+    if extension == "env" {
+        return Some(Reason::Environment);
+    }
+    if KEY_EXTENSIONS.contains(&extension) || KEY_FILES.contains(&name) {
+        return Some(Reason::PrivateKey);
+    }
+    if SAMPLE_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+        return None;
+    }
+
+    // `prod.env.local`, but not the script `load.env.js`.
+    let is_named_environment =
+        name.contains(".env.") && matches!(extension, "local" | "bak" | "backup" | "old");
+    if is_named_environment
+        || ENVIRONMENT_FILES
+            .iter()
+            .any(|known| is_variant_of(path, known))
+    {
+        return Some(Reason::Environment);
+    }
+    // A page such as `token.pickle.md` describes the file.
+    if !paths::is_markdown(name)
+        && CREDENTIAL_FILES
+            .iter()
+            .any(|known| is_variant_of(path, known))
+    {
+        return Some(Reason::Credentials);
+    }
+    None
+}
+
+/// Whether `path` is the file `known`, or a copy of it: `.env.local`, `.env copy`, `.env2`, `Copy of .npmrc`.
+fn is_variant_of(path: &str, known: &str) -> bool {
+    if !ends_with_steps(paths::parent(path), paths::parent(known)) {
+        return false;
+    }
+    let name = paths::file_name(path);
+    let name = name.strip_prefix("copy of ").unwrap_or(name);
+    let Some(suffix) = name.strip_prefix(paths::file_name(known)) else {
+        return false;
+    };
+    // `.environment` is another word.
+    !suffix.starts_with(|character: char| character.is_ascii_alphabetic())
+}
+
+/// Whether the last steps of `path` are those of `ending`.
+fn ends_with_steps(path: &str, ending: &str) -> bool {
+    ending.is_empty()
+        || path
+            .strip_suffix(ending)
+            .is_some_and(|above| above.is_empty() || above.ends_with('/'))
+}
+
+/// What editors, `patch`, macOS and Python leave beside a file.
+fn leftover_reason(name: &str) -> Option<Reason> {
+    let extension = paths::extension(name);
+    if extension == "pyc" {
+        return Some(Reason::Dependencies);
+    }
+
+    let is_backup = matches!(extension, "swp" | "swo" | "orig" | "rej") || name.ends_with('~');
+    let is_from_emacs = name.starts_with(".#") || (name.starts_with('#') && name.ends_with('#'));
+    let is_resource_fork = name.starts_with("._");
+    (is_backup || is_from_emacs || is_resource_fork).then_some(Reason::Litter)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_of_a_secret_file_stay_out() {
+        for path in [
+            ".env copy",
+            ".env 2",
+            ".env - Copy",
+            ".env(1)",
+            ".env2",
+            "a/.ENV.prod",
+            "prod.env.local",
+        ] {
+            assert_eq!(reason(path, false), Some(Reason::Environment), "{path}");
+        }
+        for path in [
+            ".pgpass",
+            ".npmrc.bak",
+            "Copy of .netrc",
+            "a/.docker/config.json",
+            "terraform.tfstate.backup",
+        ] {
+            assert_eq!(reason(path, false), Some(Reason::Credentials), "{path}");
+        }
+    }
+
+    #[test]
+    fn samples_and_namesakes_go_in() {
+        let paths = [
+            ".env.example",
+            ".npmrc.sample",
+            ".environment",
+            "load.env.js",
+            "config.json",
+            "id_rsa.pub",
+        ];
+        for path in paths
+            .into_iter()
+            .chain(["my.docker/config.json", ".claude/settings.json"])
+        {
+            assert_eq!(reason(path, false), None, "{path}");
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Lists of patterns, read and matched as git does with a `.gitignore`.
+
+use gix_ignore::glob::pattern::Mode;
+use gix_ignore::glob::{Pattern, wildmatch};
+use rustc_hash::FxHashMap;
+
+use crate::base::paths;
+
+#[derive(Clone, Debug, Default)]
+pub struct Gitignore {
+    lines: Vec<Line>,
+    /// The lines without wildcards by their text in lower case, since generated files hold thousands.
+    literal: FxHashMap<String, Vec<usize>>,
+    wild: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub text: String,
+    pattern: Pattern,
+}
+
+/// Git's `core.ignoreCase`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Case {
+    #[default]
+    Sensitive,
+    Insensitive,
+}
+
+impl Gitignore {
+    pub fn new<'a>(lines: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut all = Self::default();
+        for text in lines {
+            let Some((pattern, ..)) = gix_ignore::parse(text.as_bytes(), false).next() else {
+                continue;
+            };
+            let list = if pattern.first_wildcard_pos.is_some() {
+                &mut all.wild
+            } else {
+                all.literal
+                    .entry(pattern.text.to_string().to_ascii_lowercase())
+                    .or_default()
+            };
+            list.push(all.lines.len());
+            all.lines.push(Line {
+                text: text.trim_end().to_owned(),
+                pattern,
+            });
+        }
+        all
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// The last line that matches `path` itself. The folders above it are the caller's to ask about.
+    pub fn deciding_line(&self, path: &str, is_folder: bool) -> Option<&Line> {
+        self.last_match(path, is_folder, Case::Sensitive, |_| true)
+    }
+
+    /// Like `deciding_line`, among the lines for which `counts` is true.
+    pub fn last_match(
+        &self,
+        path: &str,
+        is_folder: bool,
+        case: Case,
+        counts: impl Fn(&Line) -> bool,
+    ) -> Option<&Line> {
+        let lower_case = path.to_ascii_lowercase();
+        let by_name = self.literal.get(paths::file_name(&lower_case));
+        let by_path = self.literal.get(&lower_case);
+
+        let is_match = |position: &usize| {
+            let line = &self.lines[*position];
+            line.matches(path, is_folder, case) && counts(line)
+        };
+        let mut last = None;
+        for positions in [Some(&self.wild), by_name, by_path].into_iter().flatten() {
+            last = last.max(positions.iter().copied().rfind(is_match));
+        }
+        Some(&self.lines[last?])
+    }
+}
+
+impl Line {
+    /// A line that starts with `!` brings a path back.
+    pub fn ignores(&self) -> bool {
+        !self.pattern.is_negative()
+    }
+
+    /// Whether it ends in a slash.
+    pub fn is_for_folders(&self) -> bool {
+        self.pattern.mode.contains(Mode::MUST_BE_DIR)
+    }
+
+    /// Whether its last step is `*` or `**`.
+    pub fn matches_any_name(&self) -> bool {
+        matches!(
+            self.pattern.text.rsplit(|&byte| byte == b'/').next(),
+            Some(b"*" | b"**")
+        )
+    }
+
+    fn matches(&self, path: &str, is_folder: bool, case: Case) -> bool {
+        if self.is_for_folders() && !is_folder {
+            return false;
+        }
+
+        let options = match case {
+            Case::Sensitive => wildmatch::Mode::empty(),
+            Case::Insensitive => wildmatch::Mode::IGNORE_CASE,
+        };
+        let Pattern { text, mode, .. } = &self.pattern;
+        if mode.contains(Mode::NO_SUB_DIR) && !mode.contains(Mode::ABSOLUTE) {
+            self.pattern.matches(paths::file_name(path).into(), options)
+        } else {
+            matches_by_steps(text, path, options)
+        }
+    }
+}
+
+/// The library tries every way to share a path among several `**`, which can take hours. Going back to the last is enough.
+fn matches_by_steps(pattern: &[u8], path: &str, options: wildmatch::Mode) -> bool {
+    let (mut wanted, mut names) = (pattern.split(|&byte| byte == b'/'), path.split('/'));
+    let mut last_open = None;
+    loop {
+        let step = wanted.next();
+        if step.is_some_and(|step| step.len() > 1 && step.iter().all(|&byte| byte == b'*')) {
+            if wanted.clone().next().is_none() {
+                return names.next().is_some();
+            }
+            last_open = Some((wanted.clone(), names.clone()));
+            continue;
+        }
+        match (step, names.next()) {
+            (None, None) => return true,
+            (Some(step), Some(name)) if wildmatch(step.into(), name.into(), options) => continue,
+            _ => {}
+        }
+        let Some((after_open, skipped)) = &mut last_open else {
+            return false;
+        };
+        if skipped.next().is_none() {
+            return false;
+        }
+        (wanted, names) = (after_open.clone(), skipped.clone());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ignores(lines: &str, path: &str) -> Option<bool> {
+        Gitignore::new(lines.lines())
+            .deciding_line(path.trim_end_matches('/'), path.ends_with('/'))
+            .map(Line::ignores)
+    }
+
+    #[test]
+    fn lines_mean_what_they_do_to_git() {
+        for (lines, path, verdict) in [
+            ("*.log\n!keep.log", "a/keep.log", Some(false)),
+            ("!keep.log\n*.log", "a/keep.log", Some(true)),
+            ("out/", "a/out", None),
+            ("out/", "a/out/", Some(true)),
+            ("/out", "a/out", None),
+            ("a/out  ", "a/out", Some(true)),
+            ("a/*", "a/b/c", None),
+            ("a/**/c", "a/c", Some(true)),
+            ("**/a/b", "a/a/a/b", Some(true)),
+            ("a/**", "a/", None),
+            ("a/**", "a/b/c", Some(true)),
+            (&("**/a/".repeat(25) + "b"), &"a/".repeat(60), None),
+            ("# x\n\\#x", "#x", Some(true)),
+            ("*.{js,ts}", "a.js", None),
+            ("{{name}}", "{{name}}", Some(true)),
+        ] {
+            assert_eq!(ignores(lines, path), verdict, "{lines:?} on {path}");
+        }
+    }
+}
