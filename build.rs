@@ -1,4 +1,6 @@
-//! Turns the host facts in `rules/` into constants, so that no run has to parse them.
+//! Turns the host facts in `rules/` into Rust constants, so that no run has to parse them.
+//!
+//! A misspelt name or a value of the wrong type in those files gives code that does not compile.
 
 #![allow(
     clippy::disallowed_methods,
@@ -6,12 +8,13 @@
 )]
 
 use std::error::Error;
+use std::fmt::Write as _;
 use std::path::Path;
 
 use toml::{Table, Value};
 
 /// Messages name hosts in this order.
-const HOSTS: [&str; 13] = [
+const HOST_IDS: &[&str] = &[
     "spec",
     "webskill",
     "opentiny",
@@ -29,104 +32,110 @@ const HOSTS: [&str; 13] = [
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut hosts = String::new();
-    for id in HOSTS {
-        let facts = read(&format!("rules/hosts/{id}.toml"))?;
-        let fields: String = facts
-            .iter()
-            .map(|(name, value)| format!("{name}: {},\n", field(name, value)))
-            .collect();
-        hosts += &format!("Host {{ id: {id:?}, {fields} ..Host::BLANK }},\n");
+    for id in HOST_IDS {
+        let mut fields = String::new();
+        for (name, value) in &read_toml(&format!("rules/hosts/{id}.toml"))? {
+            writeln!(fields, "{name}: {},", host_field(name, value))?;
+        }
+        writeln!(hosts, "Host {{ id: {id:?}, {fields} ..Host::BLANK }},")?;
     }
-    let meanings = table(&read("rules/keys.toml")?.into(), text, literal);
+
+    let meanings = table(&read_toml("rules/keys.toml")?.into(), string, literal);
     let code = format!(
-        "pub const HOST_IDS: &[&str] = &{HOSTS:?};
+        "pub const HOST_IDS: &[&str] = &{HOST_IDS:?};
         pub static HOSTS: &[Host] = &[{hosts}];
         /// What each header key means, for editors.
         pub static KEY_MEANINGS: Table<&str, &str> = {meanings};"
     );
-    Ok(std::fs::write(
-        Path::new(&std::env::var("OUT_DIR")?).join("hosts.rs"),
-        code,
-    )?)
+
+    let out_dir = std::env::var("OUT_DIR")?;
+    std::fs::write(Path::new(&out_dir).join("hosts.rs"), code)?;
+    Ok(())
 }
 
-fn read(path: &str) -> Result<Table, Box<dyn Error>> {
+fn read_toml(path: &str) -> Result<Table, Box<dyn Error>> {
     println!("cargo::rerun-if-changed={path}");
-    Ok(std::fs::read_to_string(path)?
-        .parse()
-        .map_err(|error| format!("{path}: {error}"))?)
+
+    let text = std::fs::read_to_string(path)?;
+    Ok(text.parse().map_err(|error| format!("{path}: {error}"))?)
 }
 
-/// A misspelt name or a value of the wrong type gives code that does not compile.
-fn field(name: &str, value: &Value) -> String {
+/// The Rust expression for one field of `Host`.
+fn host_field(name: &str, value: &Value) -> String {
     match name {
         "spec_breach" | "wrong_type" => format!("Some({})", outcome(value)),
         "max_depth" => format!("Some({})", literal(value)),
         "unit" => variant("Unit", value.as_str().unwrap_or_default()),
         "loading" | "when_named" => table(value, |key| variant("Situation", key), outcome),
         "limits" => table(value, |key| variant("Measure", key), limit),
-        "keys" => table(value, text, key_type),
-        "ignores" => table(value, text, literal),
+        "keys" => table(value, string, key_type),
+        "ignores" => table(value, string, literal),
         _ => literal(value),
     }
 }
 
-fn table(entries: &Value, key: fn(&str) -> String, value: fn(&Value) -> String) -> String {
-    let Value::Table(entries) = entries else {
-        return literal(entries);
+fn table(
+    value: &Value,
+    write_key: fn(&str) -> String,
+    write_value: fn(&Value) -> String,
+) -> String {
+    let Value::Table(entries) = value else {
+        return literal(value);
     };
-    let entries: String = entries
-        .iter()
-        .map(|(name, entry)| format!("({}, {}),\n", key(name), value(entry)))
-        .collect();
-    format!("Table(&[{entries}])")
+
+    let mut pairs = String::new();
+    for (key, value) in entries {
+        pairs += &format!("({}, {}),\n", write_key(key), write_value(value));
+    }
+    format!("Table(&[{pairs}])")
 }
 
 fn limit(value: &Value) -> String {
-    format!(
-        "Limit {{ max: {}, past: {} }}",
-        literal(&value["max"]),
-        outcome(&value["past"])
-    )
+    let max = literal(&value["max"]);
+    let past = outcome(&value["past"]);
+    format!("Limit {{ max: {max}, past: {past} }}")
 }
 
+/// A type is a name such as `"boolean"`, or the list of the allowed values.
 fn key_type(value: &Value) -> String {
-    value.as_str().map_or_else(
-        || format!("KeyType::Choice({})", literal(value)),
-        |name| variant("KeyType", name),
-    )
+    match value.as_str() {
+        Some(name) => variant("KeyType", name),
+        None => format!("KeyType::Choice({})", literal(value)),
+    }
 }
 
 fn outcome(value: &Value) -> String {
     variant("Outcome", value.as_str().unwrap_or_default())
 }
 
-fn variant(enumeration: &str, name: &str) -> String {
-    let words = name.split('-').filter_map(|word| word.split_at_checked(1));
-    format!(
-        "{enumeration}::{}",
-        words
-            .map(|(first, rest)| first.to_uppercase() + rest)
-            .collect::<String>()
-    )
+/// `variant("Outcome", "last-wins")` is `Outcome::LastWins`.
+fn variant(enum_name: &str, kebab_case: &str) -> String {
+    let mut path = format!("{enum_name}::");
+    for word in kebab_case.split('-') {
+        if let Some((first, rest)) = word.split_at_checked(1) {
+            path += &first.to_uppercase();
+            path += rest;
+        }
+    }
+    path
 }
 
 fn literal(value: &Value) -> String {
     match value {
-        Value::String(string) => text(string),
+        Value::String(text) => string(text),
         Value::Integer(number) => number.to_string(),
         Value::Boolean(flag) => flag.to_string(),
-        Value::Array(items) => format!(
-            "&[{}]",
-            items.iter().map(literal).collect::<Vec<_>>().join(", ")
-        ),
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(literal).collect();
+            format!("&[{}]", items.join(", "))
+        }
         other => format!(
-            "compile_error!({:?})",
-            format!("a host fact cannot be a {}", other.type_str())
+            "compile_error!(\"a host fact cannot be a {}\")",
+            other.type_str()
         ),
     }
 }
 
-fn text(string: &str) -> String {
-    format!("{string:?}")
+fn string(text: &str) -> String {
+    format!("{text:?}")
 }

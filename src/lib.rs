@@ -25,13 +25,15 @@ pub mod link;
 
 pub mod skill;
 
+pub mod bundle;
+
 pub mod checks;
 
 pub mod engine;
 
 pub mod report;
 
-pub mod bundle;
+pub mod packing;
 
 pub mod authoring;
 

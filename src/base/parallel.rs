@@ -2,21 +2,26 @@
 
 #[cfg(feature = "parallel")]
 pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
+    use std::sync::LazyLock;
+
     use rayon::prelude::*;
-    // Threads start only once there is work for them, so one skill pays for none.
-    static POOL: std::sync::LazyLock<Option<rayon::ThreadPool>> = std::sync::LazyLock::new(|| {
-        rayon::ThreadPoolBuilder::new()
-            .stack_size(crate::base::limits::STACK_BYTES)
+    use rayon::{ThreadPool, ThreadPoolBuilder};
+
+    // Threads start only once there is work for them, so a run on one skill starts none.
+    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        ThreadPoolBuilder::new()
+            .stack_size(super::limits::STACK_BYTES)
             .build()
             .ok()
     });
-    match Some(&POOL)
-        .filter(|_| items.len() > 1)
-        .and_then(|pool| pool.as_ref())
+
+    if items.len() > 1
+        && let Some(pool) = POOL.as_ref()
     {
-        Some(pool) => pool.install(|| items.into_par_iter().with_max_len(8).map(work).collect()),
-        None => items.into_iter().map(work).collect(),
+        // Short batches keep one large skill from holding up many small ones.
+        return pool.install(|| items.into_par_iter().with_max_len(8).map(work).collect());
     }
+    items.into_iter().map(work).collect()
 }
 
 #[cfg(not(feature = "parallel"))]

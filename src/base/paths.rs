@@ -1,41 +1,63 @@
 //! Paths inside a skill: relative, with `/`, and the same on every system.
 
 use std::collections::BTreeSet;
+use std::path::{MAIN_SEPARATOR, Path};
+
+/// A path of the system with `/`, as the engine takes it.
+pub fn to_slash(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
 
 pub fn parent(path: &str) -> &str {
-    last(b'/', path).map_or("", |slash| &path[..slash])
+    match rfind(path, b'/') {
+        Some(slash) => &path[..slash],
+        None => "",
+    }
 }
 
 pub fn file_name(path: &str) -> &str {
-    last(b'/', path).map_or(path, |slash| &path[slash + 1..])
+    match rfind(path, b'/') {
+        Some(slash) => &path[slash + 1..],
+        None => path,
+    }
 }
 
 pub fn extension(path: &str) -> &str {
     let name = file_name(path);
-    last(b'.', name).map_or("", |dot| &name[dot + 1..])
+    match rfind(name, b'.') {
+        Some(dot) => &name[dot + 1..],
+        None => "",
+    }
 }
 
 /// The file name without its last extension.
 pub fn stem(path: &str) -> &str {
     let name = file_name(path);
-    last(b'.', name).map_or(name, |dot| &name[..dot])
+    match rfind(name, b'.') {
+        Some(dot) => &name[..dot],
+        None => name,
+    }
 }
 
 /// On text as short as a path, this is several times as fast as `str::rfind`.
-fn last(separator: u8, path: &str) -> Option<usize> {
+fn rfind(path: &str, separator: u8) -> Option<usize> {
     path.bytes().rposition(|byte| byte == separator)
 }
 
 pub fn is_markdown(path: &str) -> bool {
-    ["md", "markdown"]
-        .iter()
-        .any(|known| extension(path).eq_ignore_ascii_case(known))
+    has_extension(path, &["md", "markdown"])
 }
 
 pub fn is_archive(path: &str) -> bool {
-    ["zip", "skill"]
+    has_extension(path, &["zip", "skill"])
+}
+
+/// Whether the path ends in one of `extensions`, in any letter case.
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let own = extension(path);
+    extensions
         .iter()
-        .any(|known| extension(path).eq_ignore_ascii_case(known))
+        .any(|known| own.eq_ignore_ascii_case(known))
 }
 
 /// `folder/path`, where either may be empty or `folder` may be `.`.
@@ -47,18 +69,23 @@ pub fn child(folder: &str, path: &str) -> String {
     }
 }
 
-/// `relative` read from `folder`, without `.` steps. Steps above the root remain as leading `..`.
+/// Resolves `relative` from `folder`: `join("a/b", "../c")` is `a/c`. Steps above the root remain as leading `..`.
 pub fn join(folder: &str, relative: &str) -> String {
     let mut joined = String::with_capacity(folder.len() + relative.len() + 1);
-    for step in steps(folder)
-        .chain(steps(relative))
-        .filter(|&step| step != ".")
-    {
+
+    for step in steps(folder).chain(steps(relative)) {
+        if step == "." {
+            continue;
+        }
         if step == ".." && !matches!(file_name(&joined), "" | "..") {
             joined.truncate(parent(&joined).len());
-        } else {
-            joined.extend([if joined.is_empty() { "" } else { "/" }, step]);
+            continue;
         }
+
+        if !joined.is_empty() {
+            joined.push('/');
+        }
+        joined.push_str(step);
     }
     joined
 }
@@ -70,54 +97,46 @@ pub fn steps(path: &str) -> impl Iterator<Item = &str> {
 
 /// How many folders a joined path climbs above the root.
 pub fn steps_outside(path: &str) -> usize {
-    if path.starts_with("..") {
-        steps(path).take_while(|&step| step == "..").count()
-    } else {
-        0
-    }
+    steps(path).take_while(|&step| step == "..").count()
 }
 
-/// The way from `folder` to `path`, both read from the same root.
+/// The relative path from `folder` to `path`. Both start at the same root.
 pub fn relative(folder: &str, path: &str) -> String {
     let shared = steps(folder)
         .zip(steps(path))
         .take_while(|(from, to)| from == to)
         .count();
-    let way: Vec<&str> = steps(folder)
-        .skip(shared)
-        .map(|_| "..")
-        .chain(steps(path).skip(shared))
-        .collect();
-    if way.is_empty() {
-        ".".to_owned()
-    } else {
-        way.join("/")
+
+    let mut relative = vec![".."; steps(folder).count() - shared];
+    relative.extend(steps(path).skip(shared));
+    if relative.is_empty() {
+        return ".".to_owned();
     }
+    relative.join("/")
 }
 
 /// `path` relative to `folder`, if it is below it.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() {
-        Some(path)
-    } else {
-        path.strip_prefix(folder.trim_end_matches('/'))?
-            .strip_prefix('/')
+        return Some(path);
     }
+    path.strip_prefix(folder.trim_end_matches('/'))?
+        .strip_prefix('/')
 }
 
-/// Each folder above `path`, outermost first, and then `path` itself.
+/// Each folder above `path`, outermost first, and then `path` itself: `a`, `a/b`, `a/b/c`.
 pub fn prefixes(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.match_indices('/')
-        .map(|(at, _)| &path[..at])
-        .chain([path])
+    let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+    folders.chain([path])
 }
 
 /// Those of `folders` that lie in none of the others.
 pub fn outermost<'a>(folders: &BTreeSet<&'a str>) -> Vec<&'a str> {
+    let is_nested = |folder: &str| prefixes(parent(folder)).any(|above| folders.contains(above));
     folders
         .iter()
         .copied()
-        .filter(|folder| !prefixes(parent(folder)).any(|above| folders.contains(above)))
+        .filter(|folder| !is_nested(folder))
         .collect()
 }
 

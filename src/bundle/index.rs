@@ -4,10 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::pack::Bundle;
+use super::Bundle;
 use crate::base::limits::MIB;
 use crate::base::paths;
-use crate::checks;
 use crate::parse::header::Header;
 use crate::parse::yaml::Kind;
 use crate::tree::SKILL_FILE;
@@ -109,8 +108,7 @@ pub fn require_listable(bundle: &Bundle) -> Result<(), Unlistable> {
         return Err(Unlistable::EnclosingFolder);
     }
 
-    let name = &bundle.manifest.name;
-    if !name.is_ascii() || !checks::is_valid_name(name) || name.len() > LONGEST_NAME {
+    if !is_listable_name(&bundle.manifest.name) {
         return Err(Unlistable::Name);
     }
 
@@ -128,11 +126,20 @@ pub fn require_listable(bundle: &Bundle) -> Result<(), Unlistable> {
         return Err(Unlistable::LongDescription(description_length));
     }
 
-    let bytes: u64 = bundle.files.values().map(|file| file.size).sum();
-    if bundle.files.len() > MOST_FILES || bytes > MOST_BYTES {
+    if bundle.files.len() > MOST_FILES || bundle.total_bytes() > MOST_BYTES {
         return Err(Unlistable::TooLarge);
     }
     Ok(())
+}
+
+fn is_listable_name(name: &str) -> bool {
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word
+                .bytes()
+                .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
+    };
+    name.len() <= LONGEST_NAME && name.split('-').all(is_word)
 }
 
 /// The client reads the header again, and forgives less than the hosts do.

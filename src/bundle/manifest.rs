@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::names;
+use super::names::{self, PathFault};
 use crate::base::paths;
 use crate::findings::quoted;
 use crate::tree::exclusions::USER_DATA;
@@ -49,6 +49,30 @@ pub struct ListedFile {
     pub executable: bool,
 }
 
+/// Why a bundle is refused before any of its files is looked at.
+#[derive(Debug, thiserror::Error)]
+pub enum ManifestError {
+    #[error("it has no `{MANIFEST}`, so it was not made by `skill-lint pack`")]
+    Absent,
+    #[error("its manifest cannot be read: {0}")]
+    Unreadable(serde_json::Error),
+    #[error(
+        "its manifest has the schemaVersion {}, and this version of skill-lint reads {SCHEMA_VERSION}",
+        quoted(&.0.to_string())
+    )]
+    UnknownVersion(serde_json::Value),
+    #[error("its manifest has the name {}, which {fault}", quoted(name))]
+    BadName { name: String, fault: PathFault },
+    #[error("its manifest lists {}, which {fault}", quoted(path))]
+    BadPath { path: String, fault: PathFault },
+    #[error("its manifest has an invalid entry for {}", quoted(.0))]
+    InvalidEntry(String),
+    #[error("its manifest does not list its files once each and in order")]
+    Unsorted,
+    #[error("its manifest has a digest that is not the SHA-256 of its list of files")]
+    WrongDigest,
+}
+
 impl Manifest {
     /// `files` must be sorted.
     pub fn new(name: &str, version: Option<&str>, files: Vec<ListedFile>) -> Self {
@@ -66,24 +90,23 @@ impl Manifest {
     }
 
     /// Reads a manifest and checks it against itself.
-    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, ManifestError> {
         #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
         struct Versioned {
-            #[serde(rename = "schemaVersion")]
-            version: serde_json::Value,
+            schema_version: serde_json::Value,
         }
-        let unreadable = |error: serde_json::Error| format!("its manifest cannot be read: {error}");
-        let Versioned { version } = serde_json::from_slice(bytes).map_err(unreadable)?;
-        if version != SCHEMA_VERSION {
-            return Err(format!(
-                "its manifest has the schemaVersion {}, and this version of skill-lint reads {SCHEMA_VERSION}",
-                quoted(&version.to_string())
-            ));
+
+        // The version comes first, since a later format may have another shape.
+        let Versioned { schema_version } =
+            serde_json::from_slice(bytes).map_err(ManifestError::Unreadable)?;
+        if schema_version != SCHEMA_VERSION {
+            return Err(ManifestError::UnknownVersion(schema_version));
         }
-        let manifest: Self = serde_json::from_slice(bytes).map_err(unreadable)?;
-        manifest
-            .fault()
-            .map_or(Ok(manifest), |fault| Err(format!("its manifest {fault}")))
+
+        let manifest: Self = serde_json::from_slice(bytes).map_err(ManifestError::Unreadable)?;
+        manifest.validate()?;
+        Ok(manifest)
     }
 
     pub fn file(&self, path: &str) -> Option<&ListedFile> {
@@ -99,52 +122,56 @@ impl Manifest {
         format!("sha256:{}", self.integrity.digest)
     }
 
-    fn fault(&self) -> Option<String> {
-        let is_reserved = |path: &str| {
-            [MANIFEST, SIGNATURE, INSTALL_RECORD, USER_DATA]
-                .iter()
-                .any(|reserved| {
-                    paths::prefixes(&paths::folded(path)).any(|prefix| prefix == *reserved)
-                })
-        };
+    fn validate(&self) -> Result<(), ManifestError> {
         if let Some(fault) = names::name_fault(&self.name) {
-            return Some(format!(
-                "has the name {}, which {fault}",
-                quoted(&self.name)
-            ));
+            return Err(ManifestError::BadName {
+                name: self.name.clone(),
+                fault,
+            });
         }
-        if let Some((path, fault)) = names::faults(self.files.iter().map(|file| file.path.as_str()))
-            .into_iter()
-            .next()
-        {
-            return Some(format!("lists {}, which {fault}", quoted(path)));
+
+        let paths = self.files.iter().map(|file| file.path.as_str());
+        if let Some((path, fault)) = names::faults(paths).into_iter().next() {
+            return Err(ManifestError::BadPath {
+                path: path.to_owned(),
+                fault,
+            });
         }
-        if let Some(file) = self
-            .files
-            .iter()
-            .find(|file| is_reserved(&file.path) || !is_sha256(&file.sha256))
-        {
-            return Some(format!("has an invalid entry for {}", quoted(&file.path)));
+        for file in &self.files {
+            if is_reserved(&file.path) || !is_sha256(&file.sha256) {
+                return Err(ManifestError::InvalidEntry(file.path.clone()));
+            }
         }
         if !self
             .files
             .is_sorted_by(|first, second| first.path < second.path)
         {
-            return Some("does not list its files once each and in order".to_owned());
+            return Err(ManifestError::Unsorted);
         }
-        (self.integrity.algorithm != "sha256"
-            || self.integrity.digest != content_digest(&self.files))
-        .then(|| "has a digest that is not the SHA-256 of its list of files".to_owned())
+
+        if self.integrity.algorithm != "sha256"
+            || self.integrity.digest != content_digest(&self.files)
+        {
+            return Err(ManifestError::WrongDigest);
+        }
+        Ok(())
     }
 }
 
+/// Whether a listed file would overwrite the bundle's own records or the user's data, on any disk.
+fn is_reserved(path: &str) -> bool {
+    const RESERVED: [&str; 4] = [MANIFEST, SIGNATURE, INSTALL_RECORD, USER_DATA];
+
+    paths::prefixes(&paths::folded(path)).any(|prefix| RESERVED.contains(&prefix))
+}
+
+/// In hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .fold(String::with_capacity(64), |mut hex, byte| {
-            let _ = write!(hex, "{byte:02x}");
-            hex
-        })
+    let mut hex = String::with_capacity(64);
+    for byte in Sha256::digest(bytes) {
+        let _ = write!(hex, "{byte:02x}");
+    }
+    hex
 }
 
 pub fn is_sha256(hex: &str) -> bool {
@@ -156,11 +183,9 @@ pub fn is_sha256(hex: &str) -> bool {
 
 /// The hash of the lines that `sha256sum` prints for the files.
 fn content_digest(files: &[ListedFile]) -> String {
-    sha256(
-        files
-            .iter()
-            .flat_map(|file| [&file.sha256, "  ", &file.path, "\n"])
-            .collect::<String>()
-            .as_bytes(),
-    )
+    let mut lines = String::new();
+    for file in files {
+        let _ = writeln!(lines, "{}  {}", file.sha256, file.path);
+    }
+    sha256(lines.as_bytes())
 }

@@ -2,40 +2,45 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::hosts::Host;
 use crate::link::Linker;
 use crate::skill::Skill;
 
 pub const TOOLS: &str = ".skill-bundle/tools.json";
 pub const MODULES: &str = ".skill-bundle/modules";
 
-/// By path. The skill must have no errors.
-pub fn generate(skill: &Skill<'_>) -> BTreeMap<String, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    if !skill.targets.has(crate::hosts::Host::webskill()) {
+/// The bytes of each generated file, by its path.
+pub type GeneratedFiles = BTreeMap<String, Vec<u8>>;
+
+/// The skill must have no errors.
+pub fn generate(skill: &Skill<'_>) -> GeneratedFiles {
+    let mut files = GeneratedFiles::new();
+    if !skill.targets.has(Host::webskill()) {
         return files;
     }
+
     let mut linker = Linker::new(&skill.program);
-    let mut listed = Vec::new();
-    for (tool, mut listing) in skill
-        .tools
-        .iter()
-        .filter_map(|tool| Some((tool, tool.listing(skill.name())?)))
-    {
+    let mut listings = Vec::new();
+    for tool in &skill.tools {
+        let Some(mut listing) = tool.listing(skill.name()) else {
+            continue;
+        };
+
         let module = format!("{MODULES}/{}.js", tool.stem());
-        listing["script"] = Value::from(tool.script.path.as_str());
-        listing["module"] = Value::from(module.as_str());
+        listing["script"] = tool.script.path.as_str().into();
+        listing["module"] = module.as_str().into();
+        listings.push(listing);
         files.insert(module, linker.link(tool.script).into_bytes());
-        listed.push(listing);
     }
-    files.insert(
-        TOOLS.to_owned(),
-        format!("{:#}\n", json!({ "packedBy": packer(), "tools": listed })).into_bytes(),
-    );
+
+    let list = json!({ "packedBy": packer(), "tools": listings });
+    files.insert(TOOLS.to_owned(), format!("{list:#}\n").into_bytes());
     files
 }
 
+/// What `tools.json` says of the program that wrote it.
 pub fn packer() -> String {
     format!("skill-lint {}", crate::VERSION)
 }

@@ -3,6 +3,7 @@
 //! Each group of rules has a folder with a list of its checks, and a check is named after the rule that it reports.
 
 mod body;
+pub mod bundles;
 mod files;
 mod header;
 mod opentiny;

@@ -3,16 +3,19 @@
 use std::fmt::Write as _;
 use std::path::PathBuf;
 
+use anyhow::Context;
+
 use super::options::{SettingsOptions, target_parser};
 use super::{Outcome, output};
 use crate::authoring::catalog::{Catalog, Entry, Tokens};
+use crate::base::paths;
 use crate::base::text::counted;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
+use crate::disk::workspace::Opened;
 use crate::findings::sanitize;
 use crate::hosts::{HOSTS, Host};
 use crate::report::json_text;
-use crate::tree::SkillTree;
 
 const PAIRS_SHOWN: usize = 20;
 
@@ -43,80 +46,85 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let workspace = SettingsOptions::default().workspace()?;
-    let list = |source: &Source, tree: Result<SkillTree, String>| {
-        let (Source::Folder(path) | Source::Archive(path)) = source;
-        let entry = tree.and_then(|tree| {
-            Entry::of(&tree).ok_or_else(|| {
-                "it has no `SKILL.md` with a description that can be read".to_owned()
-            })
-        });
-        entry.map_err(|cause| {
-            sanitize(&format!(
-                "{} is left out: {cause}.",
-                workspace.display(path)
-            ))
-        })
-    };
-    let results = workspace.each_skill(workspace.find(&arguments.paths)?, Reading::Listing, &list);
-    let is_whole = results.iter().all(Result::is_ok);
-    let entries = results
-        .into_iter()
-        .filter_map(|result| result.map_err(output::note).ok())
-        .collect();
+    let sources = workspace.find(&arguments.paths)?;
+    let list =
+        |source: &Source, opened: Opened| (workspace.display(source.path()), entry_of(opened));
+
+    let mut entries = Vec::new();
+    let mut lists_all = true;
+    for (root, entry) in workspace.each_skill(sources, Reading::Listing, &list) {
+        match entry {
+            Ok(entry) => entries.push(entry),
+            Err(cause) => {
+                output::note(sanitize(&format!("{root} is left out: {cause}.")));
+                lists_all = false;
+            }
+        }
+    }
+
     let hosts = if arguments.targets.is_empty() {
         HOSTS.iter().collect()
     } else {
         arguments.targets.clone()
     };
     let catalog = Catalog::new(entries, &hosts, arguments.context_window);
-    output::result(match arguments.format {
-        Format::Table => table(&catalog),
+
+    let text = match arguments.format {
+        Format::Table => token_table(&catalog) + &budgets(&catalog) + &similar_pairs(&catalog),
         Format::Json => json_text(&catalog),
         Format::Prompt => catalog.prompt(),
-    })?;
-    Ok(is_whole)
+    };
+    output::result(text)?;
+    Ok(lists_all)
 }
 
-fn table(catalog: &Catalog) -> String {
-    // The names come last, so that their width in a terminal does not matter.
-    let row = |tokens: Tokens, label: &str| {
-        format!(
-            "{:>8} {:>9} {:>10}  {label}\n",
-            tokens.listing, tokens.body, tokens.files
-        )
-    };
-    let mut text = format!(
-        "Estimated tokens (bytes / 4) at each loading step\n\n{:>8} {:>9} {:>10}  skill\n",
-        "listing", "body", "files"
-    );
+fn entry_of(opened: Opened) -> anyhow::Result<Entry> {
+    Entry::of(&opened?).context("it has no `SKILL.md` with a description that can be read")
+}
+
+fn token_table(catalog: &Catalog) -> String {
+    let mut text = "Estimated tokens (bytes / 4) at each loading step\n\n".to_owned();
+    text += " listing      body      files  skill\n";
+
     let mut total = Tokens::default();
     for Entry {
         name, root, tokens, ..
     } in &catalog.entries
     {
-        text += &row(
-            *tokens,
-            &sanitize(&if crate::base::paths::file_name(root) == name {
-                root.clone()
-            } else {
-                format!("{root} ({name})")
-            }),
-        );
-        total = Tokens {
-            listing: total.listing + tokens.listing,
-            body: total.body + tokens.body,
-            files: total.files + tokens.files,
+        let label = if paths::file_name(root) == name {
+            root.clone()
+        } else {
+            format!("{root} ({name})")
         };
+        text += &token_row(*tokens, &sanitize(&label));
+
+        total.listing += tokens.listing;
+        total.body += tokens.body;
+        total.files += tokens.files;
     }
-    text += &row(
-        total,
-        &format!("in all, for {}", counted(catalog.entries.len(), "skill")),
-    );
-    text += if catalog.budgets.is_empty() {
-        ""
-    } else {
-        "\nListing budgets\n"
-    };
+
+    let skills = counted(catalog.entries.len(), "skill");
+    text + &token_row(total, &format!("in all, for {skills}"))
+}
+
+/// The label comes last, so that its width in a terminal does not matter.
+fn token_row(
+    Tokens {
+        listing,
+        body,
+        files,
+    }: Tokens,
+    label: &str,
+) -> String {
+    format!("{listing:>8} {body:>9} {files:>10}  {label}\n")
+}
+
+fn budgets(catalog: &Catalog) -> String {
+    if catalog.budgets.is_empty() {
+        return String::new();
+    }
+
+    let mut text = "\nListing budgets\n".to_owned();
     for budget in &catalog.budgets {
         let verdict = if budget.used > budget.limit {
             ", over budget"
@@ -129,26 +137,30 @@ fn table(catalog: &Catalog) -> String {
             budget.target, budget.used, budget.limit, budget.unit
         );
     }
-    text += if catalog.similar.is_empty() {
-        ""
-    } else {
-        "\nNearly the same description, so a model cannot choose between them\n"
-    };
+    text
+}
+
+fn similar_pairs(catalog: &Catalog) -> String {
+    if catalog.similar.is_empty() {
+        return String::new();
+    }
+
+    let mut text =
+        "\nNearly the same description, so a model cannot choose between them\n".to_owned();
     for pair in catalog.similar.iter().take(PAIRS_SHOWN) {
+        let percent = pair.similarity * 100.0;
+        let [first, second] = &pair.skills;
         let _ = writeln!(
             text,
-            "  {:>3.0}%  {} and {}",
-            pair.similarity * 100.0,
-            sanitize(&pair.skills[0]),
-            sanitize(&pair.skills[1])
+            "  {percent:>3.0}%  {} and {}",
+            sanitize(first),
+            sanitize(second)
         );
     }
+
     if catalog.similar.len() > PAIRS_SHOWN {
-        let _ = writeln!(
-            text,
-            "  {} more; `--format json` lists all.",
-            catalog.similar.len() - PAIRS_SHOWN
-        );
+        let more = catalog.similar.len() - PAIRS_SHOWN;
+        let _ = writeln!(text, "  {more} more; `--format json` lists all.");
     }
     text
 }

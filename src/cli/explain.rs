@@ -10,16 +10,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let line = |rule: &Rule| {
-        format!(
-            "{rule:<26}{:<9}{}\n",
-            rule.severity().to_string(),
-            rule.summary()
-        )
-    };
-    output::result(arguments.code.map_or_else(
-        || Rule::ALL.iter().map(line).collect(),
-        |rule| rule.page().to_owned(),
-    ))?;
+    match arguments.code {
+        Some(rule) => output::result(rule.page())?,
+        None => output::result(list_of_rules())?,
+    }
     Ok(true)
+}
+
+fn list_of_rules() -> String {
+    let mut lines = String::new();
+    for rule in Rule::ALL {
+        let severity = rule.severity().to_string();
+        lines += &format!("{rule:<26}{severity:<9}{}\n", rule.summary());
+    }
+    lines
 }

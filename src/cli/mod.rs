@@ -20,9 +20,14 @@ mod verify;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
+use anyhow::anyhow;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 
+use crate::base::limits::STACK_BYTES;
+use crate::bundle::manifest::Manifest;
+use crate::config::Config;
 use crate::findings::sanitize;
+use crate::report::json::ValidationReport;
 use crate::report::json_text;
 
 #[derive(Parser)]
@@ -89,20 +94,20 @@ type Outcome = anyhow::Result<bool>;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
+
     // The engine recurses over syntax trees, which needs more stack than a main thread has. Another thread would
     // do as well, but starting one is a good part of the time that one skill takes.
-    let work = AssertUnwindSafe(|| {
-        stacker::grow(crate::base::limits::STACK_BYTES, || run(arguments.command))
-    });
-    let outcome = catch_unwind(work)
-        .unwrap_or_else(|_| Err(anyhow::anyhow!("an internal error stopped the run")));
+    let run_with_stack = || stacker::grow(STACK_BYTES, || run(arguments.command));
+    let outcome = match catch_unwind(AssertUnwindSafe(run_with_stack)) {
+        Ok(outcome) => outcome,
+        Err(_panic) => Err(anyhow!("an internal error stopped the run")),
+    };
+
     match outcome {
-        Ok(is_clean) => ExitCode::from(u8::from(!is_clean)),
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
         Err(error) => {
-            output::note(format_args!(
-                "skill-lint: {}",
-                sanitize(&format!("{error:#}"))
-            ));
+            output::note(sanitize(&format!("skill-lint: {error:#}")));
             ExitCode::from(2)
         }
     }
@@ -124,20 +129,26 @@ fn run(command: Command) -> Outcome {
         Command::Lsp {
             client_process_id, ..
         } => crate::lsp::serve(client_process_id),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "skill-lint", &mut script);
-            output::result(script).map(|()| true)
-        }
-        Command::FormatSchema { format } => {
-            let schema = match format {
-                OwnFormat::Config => schemars::schema_for!(crate::config::Config),
-                OwnFormat::Report => {
-                    schemars::schema_for!(crate::report::json::ValidationReport<'_>)
-                }
-                OwnFormat::Manifest => schemars::schema_for!(crate::bundle::manifest::Manifest),
-            };
-            output::result(json_text(&schema)).map(|()| true)
-        }
+        Command::Completions { shell } => print_completions(shell),
+        Command::FormatSchema { format } => print_format_schema(format),
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "skill-lint", &mut script);
+
+    output::result(script)?;
+    Ok(true)
+}
+
+fn print_format_schema(format: OwnFormat) -> Outcome {
+    let schema = match format {
+        OwnFormat::Config => schemars::schema_for!(Config),
+        OwnFormat::Report => schemars::schema_for!(ValidationReport<'_>),
+        OwnFormat::Manifest => schemars::schema_for!(Manifest),
+    };
+
+    output::result(json_text(&schema))?;
+    Ok(true)
 }

@@ -1,11 +1,11 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::config::Settings;
+use crate::config::{Config, Settings};
 use crate::disk::absolute;
 use crate::disk::workspace::{Workspace, config_file, read_config};
 use crate::findings::rules::Rule;
@@ -42,26 +42,27 @@ impl SettingsOptions {
 
     pub fn workspace(&self) -> anyhow::Result<Workspace> {
         let folder = Self::working_folder()?;
-        let file = self
-            .config
-            .as_ref()
-            .map(|file| absolute(&folder, file))
-            .or_else(|| config_file(&folder).filter(|_| !self.no_config));
-        let config = file
-            .as_deref()
-            .map(read_config)
-            .transpose()?
-            .unwrap_or_default();
-        Ok(Workspace::new(
-            folder,
-            Settings {
-                config,
-                targets: self.targets.clone(),
-                select: self.select.clone(),
-                ignore: self.ignore.clone(),
-                ..Settings::default()
-            },
-        ))
+
+        let settings = Settings {
+            config: self.read_config(&folder)?,
+            targets: self.targets.clone(),
+            select: self.select.clone(),
+            ignore: self.ignore.clone(),
+            ..Settings::default()
+        };
+        Ok(Workspace::new(folder, settings))
+    }
+
+    fn read_config(&self, working: &Path) -> anyhow::Result<Config> {
+        if let Some(file) = &self.config {
+            return read_config(&absolute(working, file));
+        }
+        if !self.no_config
+            && let Some(file) = config_file(working)
+        {
+            return read_config(&file);
+        }
+        Ok(Config::default())
     }
 }
 

@@ -5,19 +5,19 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::Context;
 
 use crate::engine::Report;
+use crate::findings::Severity;
 use crate::report::pretty;
 
-/// A reader that has seen enough and closed the pipe is no error.
 pub fn result(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout
+    let written = stdout
         .write_all(text.as_ref())
-        .and_then(|()| stdout.flush())
-    {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(error).context("cannot write the output")
-        }
-        _ => Ok(()),
+        .and_then(|()| stdout.flush());
+
+    match written {
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the output"),
     }
 }
 
@@ -26,11 +26,15 @@ pub fn note(text: impl std::fmt::Display) {
 }
 
 pub fn has_colour(stream: &impl IsTerminal) -> bool {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    !is_set("NO_COLOR")
-        && (is_set("CLICOLOR_FORCE")
-            || stream.is_terminal()
-                && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb"))
+    let variable = |name: &str| std::env::var_os(name).unwrap_or_default();
+
+    if !variable("NO_COLOR").is_empty() {
+        return false;
+    }
+    if !variable("CLICOLOR_FORCE").is_empty() {
+        return true;
+    }
+    stream.is_terminal() && variable("TERM") != "dumb"
 }
 
 /// Shows the errors and warnings of a command whose result is something else.
@@ -38,17 +42,14 @@ pub fn findings(report: &Report) {
     if report
         .issues
         .iter()
-        .any(|issue| issue.severity > crate::findings::Severity::Info)
+        .all(|issue| issue.severity == Severity::Info)
     {
-        note(
-            pretty::excerpts(
-                report,
-                pretty::Style {
-                    has_colour: has_colour(&io::stderr()),
-                    shows_info: false,
-                },
-            )
-            .trim_end(),
-        );
+        return;
     }
+
+    let style = pretty::Style {
+        has_colour: has_colour(&io::stderr()),
+        shows_info: false,
+    };
+    note(pretty::excerpts(report, style).trim_end());
 }

@@ -2,20 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
 use serde_json::json;
 
 use super::options::SettingsOptions;
 use super::{Outcome, output};
+use crate::base::paths::{self, to_slash};
 use crate::config::Settings;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
-use crate::disk::{absolute, shown, to_slash, write};
-use crate::engine;
-use crate::engine::Report;
+use crate::disk::{absolute, shown, write};
+use crate::engine::issue::Issue;
 use crate::engine::tools::{list_tools, with_tools};
-use crate::findings::{Finding, apply_edits};
+use crate::engine::{self, Report};
+use crate::findings::{Finding, apply_edits, sanitize};
+use crate::infer;
 use crate::parse::script::Grammar;
 use crate::report::json_text;
 use crate::skill::Skill;
@@ -30,119 +32,143 @@ pub struct Arguments {
     write: bool,
 }
 
+/// What the path names.
+struct Subject {
+    folder: PathBuf,
+    tree: SkillTree,
+    /// The one script that was named, by its path in `tree`.
+    script: Option<String>,
+}
+
+/// A script with its schema written in.
+struct Rewrite {
+    path: String,
+    before: String,
+    after: String,
+}
+
 pub fn run(arguments: &Arguments) -> Outcome {
     let workspace = SettingsOptions::default().workspace()?;
-    let path = absolute(&workspace.folder, &arguments.path);
-    let is_script = path.is_file()
-        && Grammar::of(&to_slash(&path)).is_some_and(|grammar| grammar != Grammar::Json);
-    let (folder, mut tree) = if is_script {
-        workspace.load_script(&path)
-    } else {
-        whole_skill(&workspace, arguments)?
-    };
-    let script =
-        is_script.then(|| crate::base::paths::relative(&to_slash(&folder), &to_slash(&path)));
-    if arguments.write && !write_schemas(&folder, &mut tree, script.as_deref())? {
+    let mut subject = open(&workspace, arguments)?;
+    if arguments.write && !write_schemas(&mut subject)? {
         return Ok(false);
     }
 
-    let listing = list_tools(&tree, script.as_deref());
-    if !listing.issues.is_empty() {
-        output::findings(&Report {
-            issues: listing.issues,
-            ..Report::default()
-        });
-    }
+    let listing = list_tools(&subject.tree, subject.script.as_deref());
+    show(listing.issues);
     let Some(tools) = listing.tools else {
         return Ok(false);
     };
 
-    let result = if is_script {
+    let text = if subject.script.is_some() {
         let tool = tools
             .first()
             .with_context(|| format!("{}: this is not UTF-8 text", shown(&arguments.path)))?;
-        tool["inputSchema"].clone()
+        json_text(&tool["inputSchema"])
     } else {
-        json!({ "tools": tools })
+        json_text(&json!({ "tools": tools }))
     };
-    output::result(json_text(&result))?;
+    output::result(text)?;
     Ok(true)
 }
 
-fn whole_skill(
-    workspace: &Workspace,
-    arguments: &Arguments,
-) -> anyhow::Result<(PathBuf, SkillTree)> {
-    let name = || shown(&arguments.path);
+fn open(workspace: &Workspace, arguments: &Arguments) -> anyhow::Result<Subject> {
+    let path = absolute(&workspace.folder, &arguments.path);
+
+    let is_code = Grammar::of(&to_slash(&path)).is_some_and(|grammar| grammar != Grammar::Json);
+    if is_code && path.is_file() {
+        let (folder, tree) = workspace.load_script(&path);
+        let script = paths::relative(&to_slash(&folder), &to_slash(&path));
+        return Ok(Subject {
+            folder,
+            tree,
+            script: Some(script),
+        });
+    }
+
     let source = workspace.find_one(&arguments.path)?;
     let tree = workspace
         .open(&source, Reading::Checking)
-        .map_err(|cause| anyhow!(cause))
-        .with_context(name)?;
-    match source {
-        Source::Archive(_) if arguments.write => {
-            bail!(
-                "{}: a bundle cannot be changed; write into its sources",
-                name()
-            )
-        }
-        Source::Folder(path) | Source::Archive(path) => Ok((path, tree)),
+        .with_context(|| shown(&arguments.path))?;
+    if arguments.write && matches!(source, Source::Archive(_)) {
+        bail!(
+            "{}: a bundle cannot be changed; write into its sources",
+            shown(&arguments.path)
+        );
     }
+    Ok(Subject {
+        folder: source.path().to_owned(),
+        tree,
+        script: None,
+    })
 }
 
-/// Prints findings, and says whether there was no error among them.
-fn show(skill: &Skill<'_>, findings: Vec<Finding>) -> bool {
-    let is_clean = !findings.iter().any(Finding::is_error);
-    if !findings.is_empty() {
-        output::findings(&Report {
-            issues: engine::conclude(skill, findings, &Settings::default()).issues,
-            ..Report::default()
-        });
-    }
-    is_clean
-}
-
-fn write_schemas(folder: &Path, tree: &mut SkillTree, script: Option<&str>) -> Outcome {
-    let changes = with_tools(tree, script, |skill| {
-        let (mut changes, mut failures) = (Vec::new(), Vec::new());
-        for tool in skill
-            .tools
-            .iter()
-            .filter(|tool| tool.script.errors.is_empty())
-        {
-            match crate::infer::write::edit(tool) {
-                Ok(Some(fix)) => changes.push((
-                    tool.script.path.clone(),
-                    tool.script.text.clone(),
-                    apply_edits(&tool.script.text, &fix.edits),
-                )),
-                Ok(None)
-                    if tool
-                        .explicit
-                        .as_ref()
-                        .is_some_and(|explicit| explicit.generated.is_none()) =>
-                {
-                    output::note(format_args!(
-                        "{} has an `inputSchema` of its own, which is left as it is.",
-                        shown(Path::new(&tool.script.path))
-                    ));
-                }
-                Ok(None) => {}
-                Err(finding) => failures.push(Finding::from(*finding)),
-            }
-        }
-        show(skill, failures).then_some(changes)
+fn show(issues: Vec<Issue>) {
+    output::findings(&Report {
+        issues,
+        ..Report::default()
     });
-    let Some(changes) = changes else {
+}
+
+/// Writes the schemas of all tools, or of none.
+fn write_schemas(subject: &mut Subject) -> Outcome {
+    let Some(rewrites) = with_tools(&subject.tree, subject.script.as_deref(), plan_rewrites) else {
         return Ok(false);
     };
-    for (path, before, after) in changes {
-        write::amend(&folder.join(&path), &before, &after)?;
+
+    for Rewrite {
+        path,
+        before,
+        after,
+    } in rewrites
+    {
+        write::amend(&subject.folder.join(&path), &before, &after)?;
         output::note(format_args!(
             "Wrote the schema into {}.",
             shown(Path::new(&path))
         ));
-        tree.set_text(&path, after);
+        subject.tree.set_text(&path, after);
     }
     Ok(true)
+}
+
+/// Shows what stands in the way. `None` if that includes an error.
+fn plan_rewrites(skill: &Skill<'_>) -> Option<Vec<Rewrite>> {
+    let mut rewrites = Vec::new();
+    let mut obstacles = Vec::new();
+
+    for tool in &skill.tools {
+        let script = tool.script;
+        // Listing the tools reports its syntax errors.
+        if !script.errors.is_empty() {
+            continue;
+        }
+
+        let has_own_schema = tool
+            .explicit
+            .as_ref()
+            .is_some_and(|explicit| explicit.generated.is_none());
+        match infer::write::edit(tool) {
+            Ok(Some(fix)) => rewrites.push(Rewrite {
+                path: script.path.clone(),
+                before: script.text.clone(),
+                after: apply_edits(&script.text, &fix.edits),
+            }),
+            Ok(None) if has_own_schema => {
+                let path = sanitize(&script.path);
+                output::note(format_args!(
+                    "{path} has an `inputSchema` of its own, which is left as it is."
+                ));
+            }
+            Ok(None) => {}
+            Err(problem) => obstacles.push(Finding::from(*problem)),
+        }
+    }
+
+    let has_errors = obstacles.iter().any(Finding::is_error);
+    show(engine::conclude(skill, obstacles, &Settings::default()).issues);
+    if has_errors {
+        return None;
+    }
+    Some(rewrites)
 }

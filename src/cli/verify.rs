@@ -3,17 +3,17 @@
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::options::TextOrJson;
 use super::{Outcome, output};
 use crate::base::text::counted;
-use crate::bundle;
-use crate::bundle::signature;
-use crate::bundle::verify::{Pins, Status, Verification};
+use crate::bundle::verify::{FileStatus, Pins, Status, Verification};
+use crate::bundle::{self, archive, signature};
+use crate::disk::install::install;
 use crate::disk::load::{Reading, load, read_archive};
-use crate::disk::{install, read_text, shown};
+use crate::disk::{read_text, shown};
 use crate::findings::sanitize;
 use crate::report::json_text;
 use crate::tree::{Place, SkillTree};
@@ -54,126 +54,155 @@ struct TrustOptions {
 
 impl TrustOptions {
     fn pins(&self) -> anyhow::Result<Pins> {
-        let key = self.key.as_deref().map(|file| {
-            signature::public_key(&read_text(file)?)
-                .map_err(|cause| anyhow!("{}: {cause}", shown(file)))
-        });
-        Ok(Pins {
+        let mut pins = Pins {
             digest: self.digest.clone(),
-            key: key.transpose()?,
-        })
+            key: None,
+        };
+
+        if let Some(file) = &self.key {
+            let key = signature::public_key(&read_text(file)?).with_context(|| shown(file))?;
+            pins.key = Some(key);
+        }
+        Ok(pins)
     }
+}
+
+enum Examined {
+    /// It may have passed or failed.
+    Compared(Box<SkillTree>, Box<Verification>),
+    /// With a sentence that says why it could not be compared with a manifest.
+    Refused(String),
 }
 
 pub fn verify(arguments: &VerifyArguments) -> Outcome {
     let pins = arguments.trust.pins()?;
-    let opened = open(&arguments.path, &pins)?;
-    output::result(match (&opened, arguments.format) {
-        (Ok((_, verification)), TextOrJson::Text) => describe(verification, &pins, true),
-        (Ok((_, verification)), TextOrJson::Json) => json_text(verification),
-        (Err(refusal), TextOrJson::Text) => format!("{refusal}\n"),
-        (Err(refusal), TextOrJson::Json) => json_text(
-            &json!({ "ok": false, "files": [], "problems": [{ "code": "invalid-bundle", "message": refusal }] }),
-        ),
-    })?;
-    Ok(opened.is_ok_and(|(_, verification)| verification.ok))
+
+    let verification = match examine(&arguments.path, &pins)? {
+        Examined::Compared(_, verification) => verification,
+        Examined::Refused(message) => {
+            print_refusal(&message, arguments.format)?;
+            return Ok(false);
+        }
+    };
+
+    let text = match arguments.format {
+        TextOrJson::Text => {
+            describe_files(&verification.files) + &describe_verdict(&verification, &pins)
+        }
+        TextOrJson::Json => json_text(&verification),
+    };
+    output::result(text)?;
+    Ok(verification.ok)
+}
+
+fn print_refusal(message: &str, format: TextOrJson) -> anyhow::Result<()> {
+    if format == TextOrJson::Text {
+        return output::result(format!("{message}\n"));
+    }
+
+    let problem = json!({ "code": "invalid-bundle", "message": message });
+    output::result(json_text(
+        &json!({ "ok": false, "files": [], "problems": [problem] }),
+    ))
 }
 
 pub fn unpack(arguments: &UnpackArguments) -> Outcome {
+    let bundle = &arguments.bundle;
     ensure!(
-        !arguments.bundle.is_dir(),
+        !bundle.is_dir(),
         "{}: this is a folder; `unpack` takes a bundle",
-        shown(&arguments.bundle)
+        shown(bundle)
     );
     let pins = arguments.trust.pins()?;
-    let opened = open(&arguments.bundle, &pins)?;
-    output::note(
-        opened
-            .as_ref()
-            .map_or_else(String::clone, |(_, verification)| {
-                describe(verification, &pins, false)
-            })
-            .trim_end(),
-    );
-    let Some((tree, verification)) = opened.ok().filter(|(_, verification)| verification.ok) else {
-        return Ok(false);
+
+    let (tree, verification) = match examine(bundle, &pins)? {
+        Examined::Compared(tree, verification) => (tree, verification),
+        Examined::Refused(message) => {
+            output::note(message);
+            return Ok(false);
+        }
     };
+
+    let damaged = verification
+        .files
+        .iter()
+        .filter(|file| file.status != Status::Verified);
+    let text = describe_files(damaged) + &describe_verdict(&verification, &pins);
+    output::note(text.trim_end());
+    if !verification.ok {
+        return Ok(false);
+    }
+
     let target = arguments.out.join(&verification.manifest.name);
-    install::install(
-        &tree,
-        &verification,
-        &arguments
-            .bundle
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy(),
-        &target,
-        arguments.force,
-    )?;
+    let source = bundle.file_name().unwrap_or_default().to_string_lossy();
+    install(&tree, &verification, &source, &target, arguments.force)?;
+
     output::result(format!("{}\n", shown(&target)))?;
     Ok(true)
 }
 
-/// The inner error is a refusal of the input, as a sentence.
-fn open(path: &Path, pins: &Pins) -> anyhow::Result<Result<(SkillTree, Verification), String>> {
+/// A path that does not exist is an error. A file that is no bundle is a refusal.
+fn examine(path: &Path, pins: &Pins) -> anyhow::Result<Examined> {
     let is_folder = std::fs::metadata(path)
         .with_context(|| shown(path))?
         .is_dir();
-    let tree = if is_folder {
-        Ok(load(path, Place::default(), Reading::Verifying))
-    } else {
-        read_archive(path).and_then(|bytes| bundle::archive::read(&bytes, ""))
+
+    let compare = || -> anyhow::Result<Examined> {
+        let tree = if is_folder {
+            load(path, Place::default(), Reading::Verifying)
+        } else {
+            archive::read(&read_archive(path)?, "")?
+        };
+        let verification = bundle::verify::verify(&tree, pins)?;
+        Ok(Examined::Compared(tree.into(), verification.into()))
     };
-    let verified = tree.and_then(|tree| {
-        bundle::verify::verify(&tree, pins).map(|verification| (tree, verification))
-    });
-    Ok(verified.map_err(|cause| sanitize(&format!("{} is refused: {cause}.", path.display()))))
+
+    match compare() {
+        Ok(compared) => Ok(compared),
+        Err(cause) => Ok(Examined::Refused(sanitize(&format!(
+            "{} is refused: {cause}.",
+            path.display()
+        )))),
+    }
 }
 
-fn describe(verification: &Verification, pins: &Pins, lists_all: bool) -> String {
-    let Verification {
-        manifest,
-        files,
-        problems,
-        ..
-    } = verification;
-    let mut text = String::new();
-    for file in files
-        .iter()
-        .filter(|file| lists_all || file.status != Status::Verified)
-    {
-        let _ = writeln!(text, "{:<10}{}", file.status.name(), sanitize(&file.path));
+fn describe_files<'a>(files: impl IntoIterator<Item = &'a FileStatus>) -> String {
+    let mut lines = String::new();
+    for file in files {
+        let _ = writeln!(lines, "{:<10}{}", file.status.name(), sanitize(&file.path));
     }
-    text.extend(
-        problems
-            .iter()
-            .map(|problem| sanitize(&problem.message) + "\n"),
-    );
-    let name = sanitize(
-        &[Some(manifest.name.as_str()), manifest.version.as_deref()]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" "),
-    );
+    lines
+}
+
+fn describe_verdict(verification: &Verification, pins: &Pins) -> String {
+    let manifest = &verification.manifest;
+    let title = match &manifest.version {
+        Some(version) => sanitize(&format!("{} {version}", manifest.name)),
+        None => sanitize(&manifest.name),
+    };
+
     if !verification.ok {
-        return text + &format!("{name} failed verification.\n");
+        let mut lines = String::new();
+        for problem in &verification.problems {
+            let _ = writeln!(lines, "{}", sanitize(&problem.message));
+        }
+        return format!("{lines}{title} failed verification.\n");
     }
-    let _ = writeln!(
-        text,
-        "{name} is intact: {}, {}",
-        counted(files.len(), "file"),
-        manifest.digest()
-    );
-    text + match (&pins.digest, &pins.key) {
-        (Some(_), Some(_)) => "It has the given digest, and is signed by the given key.\n",
-        (Some(_), None) => "It has the given digest.\n",
-        (None, Some(_)) => "It is signed by the given key.\n",
+
+    let trust = match (&pins.digest, &pins.key) {
+        (Some(_), Some(_)) => "It has the given digest, and is signed by the given key.",
+        (Some(_), None) => "It has the given digest.",
+        (None, Some(_)) => "It is signed by the given key.",
         (None, None) if verification.signed => {
-            "This shows that it is intact, not who made it. It has a signature, which only `--key` checks.\n"
+            "This shows that it is intact, not who made it. It has a signature, which only `--key` checks."
         }
         (None, None) => {
-            "This shows that it is intact, not who made it. `--digest` or `--key` shows that.\n"
+            "This shows that it is intact, not who made it. `--digest` or `--key` shows that."
         }
-    }
+    };
+    let files = counted(verification.files.len(), "file");
+    format!(
+        "{title} is intact: {files}, {}\n{trust}\n",
+        manifest.digest()
+    )
 }

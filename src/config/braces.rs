@@ -4,10 +4,14 @@ use crate::findings::quoted;
 
 const MOST_EXPANSIONS: usize = 1024;
 
+#[derive(Debug, thiserror::Error)]
+#[error("{} stands for more than {MOST_EXPANSIONS} patterns", quoted(.0))]
+pub struct TooManyPatterns(String);
+
 /// The patterns that one stands for: `skills/{a,b}` gives `skills/a` and `skills/b`.
 ///
 /// As in a shell, braces without a comma are literal, so `{{name}}` matches the folder of a template.
-pub fn expand(pattern: &str) -> Result<Vec<String>, String> {
+pub fn expand(pattern: &str) -> Result<Vec<String>, TooManyPatterns> {
     let mut expanded = Vec::new();
     let mut pending = vec![pattern.to_owned()];
 
@@ -17,10 +21,7 @@ pub fn expand(pattern: &str) -> Result<Vec<String>, String> {
             continue;
         };
         if expanded.len() + pending.len() + delimiters.len() - 1 > MOST_EXPANSIONS {
-            return Err(format!(
-                "{} stands for more than {MOST_EXPANSIONS} patterns",
-                quoted(pattern)
-            ));
+            return Err(TooManyPatterns(pattern.to_owned()));
         }
 
         let before = &next[..delimiters[0]];

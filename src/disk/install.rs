@@ -9,7 +9,7 @@ use anyhow::{Context, bail};
 use serde_json::json;
 
 use super::load::{Reading, load};
-use super::write::StagedFolder;
+use super::write::{StagedFolder, cannot_write};
 use super::{shown, user_data};
 use crate::bundle::manifest::INSTALL_RECORD;
 use crate::bundle::verify::{Pins, Status, Verification, verify};
@@ -43,7 +43,7 @@ pub fn install(
             staged.commit_new(target)
         }
     };
-    write().with_context(|| format!("cannot write {}", shown(target)))
+    write().with_context(|| cannot_write(target))
 }
 
 fn stage(

@@ -10,52 +10,65 @@ pub mod find;
 mod git;
 pub mod install;
 pub mod load;
+mod neighbours;
+mod repository_paths;
 pub mod site;
 mod surroundings;
 mod user_data;
 pub mod workspace;
 pub mod write;
 
+use std::fs;
+use std::io::BufReader;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::Context;
 
+pub use self::repository_paths::for_repository;
 use crate::findings::sanitize;
-
-/// A path with `/`, as the engine takes it.
-pub fn to_slash(path: &Path) -> String {
-    path.to_string_lossy()
-        .replace(std::path::MAIN_SEPARATOR, "/")
-}
 
 /// A path for a one-line message.
 pub fn shown(path: &Path) -> String {
     sanitize(&path.to_string_lossy())
 }
 
-/// `path` read from the absolute `working`. The symlinks in it stay, since a skill goes by the name of its link.
+/// `path` resolved from the absolute `working`. The symlinks in it stay, since a skill goes by the name of its link.
 pub fn absolute(working: &Path, path: &Path) -> PathBuf {
-    working
-        .join(path)
-        .components()
-        .fold(PathBuf::new(), |mut whole, step| {
-            match step {
-                Component::CurDir => {}
-                Component::ParentDir => {
-                    whole = if whole.is_symlink() {
-                        whole.canonicalize().unwrap_or(whole)
-                    } else {
-                        whole
-                    };
-                    whole.pop();
+    let mut resolved = PathBuf::new();
+
+    for step in working.join(path).components() {
+        match step {
+            Component::CurDir => {}
+            Component::ParentDir => {
+                // As to the system, `link/..` is the folder above the link's target.
+                if resolved.is_symlink() {
+                    resolved = real_path(&resolved);
                 }
-                _ => whole.push(step),
+                resolved.pop();
             }
-            whole
-        })
+            _ => resolved.push(step),
+        }
+    }
+    resolved
+}
+
+/// `path` without symlinks, or as it is if it leads nowhere.
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 /// Reads a file of settings or keys. An error names the file.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    std::fs::read_to_string(path).with_context(|| shown(path))
+    fs::read_to_string(path).with_context(|| shown(path))
+}
+
+/// The names in a zip, from its directory alone. There are none if `path` is no zip.
+pub fn zip_entry_names(path: &Path) -> Vec<String> {
+    if path.is_file()
+        && let Ok(file) = fs::File::open(path)
+        && let Ok(zip) = zip::ZipArchive::new(BufReader::new(file))
+    {
+        return zip.file_names().flatten().map(String::from).collect();
+    }
+    Vec::new()
 }

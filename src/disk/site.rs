@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use rustc_hash::FxHashSet;
 
 use super::{shown, write};
 use crate::bundle::index::{Index, IndexEntry};
@@ -42,6 +43,11 @@ impl Site {
         }
     }
 
+    /// Where the artifact with this relative URL lies.
+    pub fn artifact(&self, url: &str) -> PathBuf {
+        self.folder.join(url)
+    }
+
     /// Whether `artifact` is as an earlier run wrote it, so that replacing or removing it loses nothing.
     pub fn wrote(&self, artifact: &Path) -> bool {
         let Some(digest) = self.listed_before.get(artifact) else {
@@ -56,7 +62,7 @@ impl Site {
         entries: Vec<IndexEntry>,
         sources: &[PathBuf],
     ) -> anyhow::Result<Vec<Leftover>> {
-        let listed: rustc_hash::FxHashSet<PathBuf> = entries
+        let listed: FxHashSet<PathBuf> = entries
             .iter()
             .map(|entry| self.folder.join(&entry.url))
             .collect();

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::{git, to_slash};
-use crate::base::paths;
+use super::{git, real_path};
+use crate::base::paths::{self, to_slash};
 use crate::skill::nesting;
 use crate::tree::exclusions::{GIT_EXCLUDE, GITIGNORE, IgnoreFile, OuterIgnore, SKILLIGNORE};
 use crate::tree::gitignore::Case;
@@ -68,7 +68,7 @@ impl Surroundings {
 
         // A linked skill has two sets of folders above it. Those of its real place come last, and so count most.
         self.add_ignore_files(&mut place, folder, own_repository.clone(), git_settings);
-        let real = self.real_path(folder);
+        let real = self.real_path_of(folder);
         if real != folder {
             self.add_ignore_files(&mut place, &real, own_repository, git_settings);
         }
@@ -148,12 +148,12 @@ impl Surroundings {
     }
 
     /// Like `canonicalize`, with one system call for most skills.
-    fn real_path(&self, skill: &Path) -> PathBuf {
+    fn real_path_of(&self, skill: &Path) -> PathBuf {
         match (skill.parent(), skill.file_name()) {
             (Some(parent), Some(name)) if !skill.is_symlink() => {
                 self.folder(parent).real.join(name)
             }
-            _ => canonical(skill),
+            _ => real_path(skill),
         }
     }
 
@@ -164,7 +164,7 @@ impl Surroundings {
         }
 
         let folder = Arc::new(Folder {
-            real: canonical(path),
+            real: real_path(path),
             is_skill: path.join(SKILL_FILE).is_file(),
             gitignore: read_ignore_file(&path.join(GITIGNORE)),
             skillignore: read_ignore_file(&path.join(SKILLIGNORE)),
@@ -203,10 +203,6 @@ impl Repository {
     }
 }
 
-fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
 /// `None` if there is no file at `path`.
 pub fn read_ignore_file(path: &Path) -> Option<Arc<IgnoreFile>> {
     let bytes = match std::fs::metadata(path) {
@@ -226,10 +222,13 @@ pub fn read_ignore_file(path: &Path) -> Option<Arc<IgnoreFile>> {
 
 /// An absolute path as seen from `working`, unless it is on another drive.
 pub fn display_path(working: &str, absolute: &str) -> String {
-    let drive = |path: &'_ str| path.split('/').next().map(str::to_ascii_lowercase);
-    if working.is_empty() || drive(working) != drive(absolute) {
-        absolute.to_owned()
-    } else {
-        paths::relative(working, absolute)
+    if working.is_empty() || !drive(working).eq_ignore_ascii_case(drive(absolute)) {
+        return absolute.to_owned();
     }
+    paths::relative(working, absolute)
+}
+
+/// `C:` on Windows, and empty elsewhere.
+fn drive(absolute: &str) -> &str {
+    absolute.split('/').next().unwrap_or_default()
 }

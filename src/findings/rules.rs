@@ -19,6 +19,7 @@ pub enum Group {
     Bundles,
 }
 
+/// Declares `Rule` with its code, group, usual severity and page, from one line for each rule.
 macro_rules! rules {
     ($($group:ident { $($rule:ident $code:literal $severity:ident,)* })*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -172,22 +173,28 @@ impl fmt::Display for Rule {
     }
 }
 
-impl FromStr for Rule {
-    type Err = String;
+#[derive(Debug)]
+pub struct UnknownRule(String);
 
-    fn from_str(code: &str) -> Result<Self, String> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|rule| rule.code() == code)
-            .ok_or_else(|| {
-                let advice = text::nearest(code, Self::ALL.iter().map(|rule| rule.code()))
-                    .map_or_else(
-                        || "`skill-lint explain` lists the rules".to_owned(),
-                        |near| format!("did you mean `{near}`?"),
-                    );
-                format!("no rule has the code {}; {advice}", quoted(code))
-            })
+impl fmt::Display for UnknownRule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "no rule has the code {}; ", quoted(&self.0))?;
+
+        match text::nearest(&self.0, Rule::ALL.iter().map(|rule| rule.code())) {
+            Some(code) => write!(formatter, "did you mean `{code}`?"),
+            None => write!(formatter, "`skill-lint explain` lists the rules"),
+        }
+    }
+}
+
+impl std::error::Error for UnknownRule {}
+
+impl FromStr for Rule {
+    type Err = UnknownRule;
+
+    fn from_str(code: &str) -> Result<Self, UnknownRule> {
+        let rule = Self::ALL.iter().find(|rule| rule.code() == code);
+        rule.copied().ok_or_else(|| UnknownRule(code.to_owned()))
     }
 }
 

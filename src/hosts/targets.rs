@@ -13,7 +13,7 @@ pub struct Targets {
     pub basis: Basis,
     /// Why these, for the report.
     pub reason: String,
-    nested: bool,
+    is_nested: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,53 +40,72 @@ impl<'a> SkillsRoot<'a> {
     pub fn of(place: &'a Place) -> Option<Self> {
         let path = place.absolute.as_deref()?;
         let end = path.rfind("/skills/")? + "/skills".len();
-        let absolute = &path[..end];
-        let mut known = HOSTS.iter().flat_map(|host| host.reads).copied();
-        let known_as = known.find(|folder| {
+        let (absolute, below) = path.split_at(end);
+
+        let is_this = |folder: &&str| {
             absolute
                 .strip_suffix(folder)
                 .is_some_and(|above| above.ends_with('/'))
-        });
+        };
+        let known_as = HOSTS
+            .iter()
+            .flat_map(|host| host.reads)
+            .copied()
+            .find(is_this);
+
         Some(Self {
             absolute,
             known_as,
-            depth: path[end..].matches('/').count(),
+            depth: below.matches('/').count(),
         })
     }
 }
 
+/// What one host does with what a check found.
+#[derive(Clone, Copy)]
+struct Effect {
+    host: &'static Host,
+    outcome: Outcome,
+}
+
 impl Targets {
+    /// `named` are the targets that the user asked for, if any.
     pub fn new(named: &[&'static Host], place: &Place) -> Self {
-        let folder = SkillsRoot::of(place).and_then(|root| root.known_as);
-        let owner = folder.and_then(|folder| {
-            Some((
-                folder,
-                HOSTS.iter().find(|host| host.owns.contains(&folder))?,
-            ))
-        });
-        let (hosts, basis, reason) = match owner {
-            _ if !named.is_empty() => (
-                named.to_vec(),
-                Basis::Named,
-                "the targets were named".to_owned(),
-            ),
-            Some((folder, host)) => (vec![host], Basis::Owned, format!("it lies under {folder}")),
-            None => (
-                vec![Host::spec()],
-                Basis::Open,
-                "no host owns its folder".to_owned(),
-            ),
-        };
+        let is_nested = place.nested.is_some();
+        if !named.is_empty() {
+            let reason = "the targets were named".to_owned();
+            return Self {
+                hosts: named.to_vec(),
+                basis: Basis::Named,
+                reason,
+                is_nested,
+            };
+        }
+
+        if let Some(folder) = SkillsRoot::of(place).and_then(|root| root.known_as)
+            && let Some(owner) = HOSTS.iter().find(|host| host.owns.contains(&folder))
+        {
+            let reason = format!("it lies under {folder}");
+            return Self {
+                hosts: vec![owner],
+                basis: Basis::Owned,
+                reason,
+                is_nested,
+            };
+        }
+
+        let reason = "no host owns its folder".to_owned();
         Self {
-            hosts,
-            basis,
+            hosts: vec![Host::spec()],
+            basis: Basis::Open,
             reason,
-            nested: place.nested.is_some(),
+            is_nested,
         }
     }
 
     /// Adds a format that the skill's files show it to have.
     pub fn detected(&mut self, host: &'static Host, reason: &str) {
+        // An OpenTiny skill has no `SKILL.md`, so no other host loads it.
         if host == Host::opentiny() {
             self.hosts.clear();
             self.reason = reason.to_owned();
@@ -108,58 +127,84 @@ impl Targets {
         self.hosts.iter().map(|host| host.id).collect()
     }
 
+    /// The verdict on a situation that the host facts describe.
     pub fn on(&self, situation: Situation) -> Verdict {
         self.judge(|host| host.outcome(situation, self.is_named(host)))
     }
 
     /// The verdict on something whose outcome on each host is given.
     pub fn judge(&self, outcome_on: impl Fn(&'static Host) -> Option<Outcome>) -> Verdict {
-        // To a host that does not register a skill inside another, its SKILL.md is one more page.
-        let registers =
-            |host: &&Host| !self.nested || host.outcome(Situation::NestedSkill, false).is_none();
-        let all: Vec<(&Host, Outcome)> = HOSTS
+        let mut effects = Vec::new();
+        for host in HOSTS {
+            if self.is_registered_by(host)
+                && let Some(outcome) = outcome_on(host)
+            {
+                effects.push(Effect { host, outcome });
+            }
+        }
+
+        let worst = effects
             .iter()
-            .filter(registers)
-            .filter_map(|host| Some((host, outcome_on(host)?)))
-            .collect();
-        let weight = |&(host, outcome): &(&Host, Outcome)| match outcome.severity() {
-            severity if self.has(host) => Some(severity),
-            Severity::Error if self.basis == Basis::Open && host.local => Some(Severity::Warning),
-            _ => None,
-        };
-        if let Some(severity) = all.iter().filter_map(weight).max() {
-            return verdict(
-                severity,
-                all.iter().filter(|effect| weight(effect).is_some()),
-            );
+            .filter_map(|&effect| self.severity_of(effect))
+            .max();
+        if let Some(severity) = worst {
+            effects.retain(|&effect| self.severity_of(effect).is_some());
+            return verdict(severity, &effects);
         }
-        let breaches = |&&(host, _): &&(&Host, Outcome)| host == Host::spec();
-        let elsewhere = |effect: &&(&Host, Outcome)| {
-            breaches(effect) || self.basis == Basis::Open && effect.1 != Outcome::Unverified
-        };
-        if all.iter().any(|effect| elsewhere(&effect)) {
-            verdict(Severity::Info, all.iter().filter(elsewhere))
-        } else {
-            Verdict::default()
+
+        effects.retain(|&effect| self.is_worth_advice(effect));
+        if effects.is_empty() {
+            return Verdict::default();
         }
+        verdict(Severity::Info, &effects)
+    }
+
+    /// To a host that does not register a skill inside another, its `SKILL.md` is one more page.
+    fn is_registered_by(&self, host: &Host) -> bool {
+        !self.is_nested || host.outcome(Situation::NestedSkill, false).is_none()
+    }
+
+    /// `None` if the effect does not bear on these targets.
+    fn severity_of(&self, Effect { host, outcome }: Effect) -> Option<Severity> {
+        if self.has(host) {
+            return Some(outcome.severity());
+        }
+
+        // A skill that may go anywhere should load on every host that people install skills into.
+        if self.basis == Basis::Open && host.local && outcome.severity() == Severity::Error {
+            return Some(Severity::Warning);
+        }
+        None
+    }
+
+    /// Whether an effect on a host that is no target is still worth an info finding.
+    fn is_worth_advice(&self, Effect { host, outcome }: Effect) -> bool {
+        host == Host::spec() || (self.basis == Basis::Open && outcome != Outcome::Unverified)
     }
 }
 
-fn verdict<'a>(
-    severity: Severity,
-    effects: impl Iterator<Item = &'a (&'static Host, Outcome)> + Clone,
-) -> Verdict {
-    let mut by_outcome: BTreeMap<Outcome, Vec<&str>> = BTreeMap::new();
-    for (host, outcome) in effects.clone() {
-        by_outcome.entry(*outcome).or_default().push(host.title);
+/// Writes a sentence for each outcome: "Codex and Gemini CLI will not load the skill."
+fn verdict(severity: Severity, effects: &[Effect]) -> Verdict {
+    let mut titles_by_outcome: BTreeMap<Outcome, Vec<&str>> = BTreeMap::new();
+    for effect in effects {
+        titles_by_outcome
+            .entry(effect.outcome)
+            .or_default()
+            .push(effect.host.title);
     }
-    let sentences: Vec<String> = by_outcome
-        .iter()
-        .map(|(outcome, hosts)| format!("{} {}.", text::listed(hosts, "and"), outcome.predicate()))
-        .collect();
+
+    let mut sentences = Vec::new();
+    for (outcome, titles) in titles_by_outcome {
+        sentences.push(format!(
+            "{} {}.",
+            text::listed(titles, "and"),
+            outcome.predicate()
+        ));
+    }
+
     Verdict {
         severity: Some(severity),
-        hosts: effects.map(|(host, _)| host.id).collect(),
+        hosts: effects.iter().map(|effect| effect.host.id).collect(),
         consequence: sentences.join(" "),
     }
 }

@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 
 use super::protocol::{Range, path_of, uri_of};
 use super::{actions, completion, navigation};
+use crate::base::paths::to_slash;
 use crate::base::text::{BOM, LineIndex, Unit};
 use crate::config::{CONFIG_FILE, Settings};
 use crate::disk::find::enclosing_skill;
 use crate::disk::load::Reading;
-use crate::disk::to_slash;
 use crate::disk::workspace::{Workspace, config_file, read_config};
 use crate::tree::{Entry, Lookup, SKILL_FILE, SkillTree};
 

@@ -1,5 +1,6 @@
 //! The facts about one skill that rules read.
 
+pub mod discovery;
 pub mod extension;
 mod intent;
 mod mentions;

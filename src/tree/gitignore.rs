@@ -11,7 +11,8 @@ pub struct Gitignore {
     lines: Vec<Line>,
     /// The lines without wildcards by their text in lower case, since generated files hold thousands.
     literal: FxHashMap<String, Vec<usize>>,
-    wild: Vec<usize>,
+    /// The other lines. Both hold positions in `lines`.
+    with_wildcards: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -36,7 +37,7 @@ impl Gitignore {
                 continue;
             };
             let list = if pattern.first_wildcard_pos.is_some() {
-                &mut all.wild
+                &mut all.with_wildcards
             } else {
                 all.literal
                     .entry(pattern.text.to_string().to_ascii_lowercase())
@@ -77,7 +78,10 @@ impl Gitignore {
             line.matches(path, is_folder, case) && counts(line)
         };
         let mut last = None;
-        for positions in [Some(&self.wild), by_name, by_path].into_iter().flatten() {
+        for positions in [Some(&self.with_wildcards), by_name, by_path]
+            .into_iter()
+            .flatten()
+        {
             last = last.max(positions.iter().copied().rfind(is_match));
         }
         Some(&self.lines[last?])
@@ -121,32 +125,47 @@ impl Line {
     }
 }
 
-/// The library tries every way to share a path among several `**`, which can take hours. Going back to the last is enough.
+/// Matches a pattern with slashes against a path, one step at a time.
+///
+/// The library tries every way to share a path among several `**`, which can take hours on `**/a/**/a/**/a/…`.
+/// Going back only to the last `**` gives the same answer.
 fn matches_by_steps(pattern: &[u8], path: &str, options: wildmatch::Mode) -> bool {
-    let (mut wanted, mut names) = (pattern.split(|&byte| byte == b'/'), path.split('/'));
-    let mut last_open = None;
+    let mut steps = pattern.split(|&byte| byte == b'/');
+    let mut names = path.split('/');
+    // The steps after the last `**`, and the names that this `**` has not taken yet.
+    let mut backtrack = None;
+
     loop {
-        let step = wanted.next();
-        if step.is_some_and(|step| step.len() > 1 && step.iter().all(|&byte| byte == b'*')) {
-            if wanted.clone().next().is_none() {
+        let step = steps.next();
+        if step.is_some_and(is_double_star) {
+            let is_last_step = steps.clone().next().is_none();
+            if is_last_step {
                 return names.next().is_some();
             }
-            last_open = Some((wanted.clone(), names.clone()));
+            backtrack = Some((steps.clone(), names.clone()));
             continue;
         }
+
         match (step, names.next()) {
             (None, None) => return true,
             (Some(step), Some(name)) if wildmatch(step.into(), name.into(), options) => continue,
             _ => {}
         }
-        let Some((after_open, skipped)) = &mut last_open else {
+
+        // Let the last `**` take one more name, and try again.
+        let Some((later_steps, untaken_names)) = &mut backtrack else {
             return false;
         };
-        if skipped.next().is_none() {
+        if untaken_names.next().is_none() {
             return false;
         }
-        (wanted, names) = (after_open.clone(), skipped.clone());
+        steps = later_steps.clone();
+        names = untaken_names.clone();
     }
+}
+
+fn is_double_star(step: &[u8]) -> bool {
+    step.len() > 1 && step.iter().all(|&byte| byte == b'*')
 }
 
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 use std::io::{Cursor, Write};
 
+use skill_lint::bundle::Bundle;
+use skill_lint::bundle::archive;
 use skill_lint::bundle::manifest::{ListedFile, MANIFEST, Manifest, sha256};
-use skill_lint::bundle::pack::{Bundle, pack};
 use skill_lint::bundle::verify::{Pins, verify};
-use skill_lint::bundle::{archive, inspect};
 use skill_lint::config::Settings;
+use skill_lint::packing::{inspect, pack};
 use skill_lint::tree::File;
 use zip::write::SimpleFileOptions;
 
@@ -199,7 +200,9 @@ fn check_reads_a_plain_skill_file_from_another_packer() {
 
 /// Whether the archive verifies. If it does, its files must be the bundle's own.
 pub fn accepts_only_the_original(bytes: &[u8], bundle: &Bundle) -> bool {
-    inspect::check_archive(bytes, "a.zip", &Settings::default());
+    if let Ok(tree) = archive::read(bytes, "a.zip") {
+        inspect::inspect(&tree, &Settings::default());
+    }
     let Some(tree) = archive::read(bytes, "")
         .ok()
         .filter(|tree| verify(tree, &Pins::default()).is_ok_and(|verification| verification.ok))

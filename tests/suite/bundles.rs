@@ -233,11 +233,6 @@ fn what_cannot_be_packed_is_an_error_and_leaves_the_old_bundle() {
             .says(code);
         assert_eq!(sandbox.read("out.zip"), "old");
     }
-    let clashes = skill_lint::bundle::names::faults(["A/x", "a/y", "e\u{301}", "é", "ok"]);
-    assert_eq!(
-        clashes.iter().map(|(path, _)| *path).collect::<Vec<_>>(),
-        ["a/y", "é"]
-    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A pin covers all that gets installed, and every form of a skill gets the same verdict.
 
-use skill_lint::bundle::pack::pack;
 use skill_lint::config::Settings;
+use skill_lint::packing::pack;
 use skill_lint::tree::{Entry, File};
 
 use crate::support::{Sandbox, ZipEntry, rewrite_zip, serious, skill_md, tree};

@@ -28,12 +28,11 @@ pub struct Converted {
 
 /// The new skill, unless an error stops it, and what could not be carried over. Every file must have been read.
 pub fn convert(skill: &Skill<'_>) -> (Option<Converted>, Vec<Finding>) {
+    let contents = Contents::of(skill);
+    let mut findings = crate::checks::bundles::before_packing(skill, &contents);
     let Contents {
-        files,
-        left_out,
-        mut findings,
-        ..
-    } = Contents::of(skill);
+        files, left_out, ..
+    } = contents;
     findings.extend(uncopied_files(&left_out));
     unreadable_entries(skill, &mut findings);
     for script in [META, INDEX, TOOLS]

@@ -87,10 +87,12 @@ impl Snapshot {
                 .map(names_in)
                 .unwrap_or_default()
         };
-        let Contents {
-            files, findings, ..
-        } = Contents::of(skill);
-        let faults = faults::of(skill, findings);
+        let contents = Contents::of(skill);
+        let faults = faults::of(
+            skill,
+            crate::checks::bundles::before_packing(skill, &contents),
+        );
+        let files = contents.files;
 
         Self {
             name: skill.name().to_owned(),

@@ -1,6 +1,6 @@
 //! What stays out of every bundle by its name: litter, packages and files that hold secrets.
 
-use super::{GENERATED, INDEX_FOLDER, Reason, USER_DATA};
+use super::{GENERATED, INDEX_FOLDER, Reason, TEMPORARY_PREFIX, USER_DATA};
 use crate::base::paths;
 use crate::tree::is_unlisted_folder;
 
@@ -97,7 +97,7 @@ pub fn reason(path: &str, is_folder: bool) -> Option<Reason> {
     if path == USER_DATA {
         return Some(Reason::UserData);
     }
-    if name == GENERATED || path.ends_with(INDEX_FOLDER) || name.starts_with(".skill-lint-") {
+    if name == GENERATED || path.ends_with(INDEX_FOLDER) || name.starts_with(TEMPORARY_PREFIX) {
         return Some(Reason::PackOutput);
     }
     if PACKAGES_AND_CACHES.contains(&name) {

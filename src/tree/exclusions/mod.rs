@@ -21,6 +21,8 @@ pub const INDEX_FOLDER: &str = ".well-known/agent-skills";
 pub const USER_DATA: &str = "assets/intermediate";
 /// The ignore file that a repository keeps to itself, from its root.
 pub const GIT_EXCLUDE: &str = ".git/info/exclude";
+/// Starts the name of whatever skill-lint is still writing.
+pub const TEMPORARY_PREFIX: &str = ".skill-lint-";
 const LARGEST_KEY_FILE: u64 = 64 * 1024;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -287,9 +289,8 @@ impl Exclusions {
 pub fn read_ignore_file(tree: &SkillTree, path: &str) -> Option<IgnoreFile> {
     let file = match tree.entry(path)? {
         Entry::Folder | Entry::Unlisted => return None,
-        Entry::Unreadable(cause) | Entry::Excessive(cause) => {
-            return Some(IgnoreFile::unreadable(cause));
-        }
+        Entry::Unreadable(cause) => return Some(IgnoreFile::unreadable(cause)),
+        Entry::Excessive(limit) => return Some(IgnoreFile::unreadable(limit)),
         Entry::File(file) => Some(file),
         Entry::Link(_) => tree.file(path),
     };

@@ -1,0 +1,51 @@
+//! Text: byte spans, lines and columns, escaping, and the phrases of messages.
+
+mod escape;
+mod lines;
+mod phrases;
+mod span;
+
+pub use self::escape::{is_unprintable, printable};
+pub use self::lines::{LineIndex, Position, Unit};
+pub use self::phrases::{counted, listed, nearest};
+pub use self::span::Span;
+
+/// The byte order mark, which Windows programs put at the start of a file.
+pub const BOM: char = '\u{feff}';
+
+pub fn bom_length(text: &str) -> usize {
+    if text.starts_with(BOM) {
+        BOM.len_utf8()
+    } else {
+        0
+    }
+}
+
+pub fn without_bom(text: &str) -> &str {
+    &text[bom_length(text)..]
+}
+
+/// The line end that `text` uses, for lines that a fix adds.
+pub fn line_end(text: &str) -> &'static str {
+    match text.split_once('\n') {
+        Some((first_line, _)) if first_line.ends_with('\r') => "\r\n",
+        _ => "\n",
+    }
+}
+
+/// The offsets at which `word` stands in `text` as a whole identifier.
+pub fn word_offsets<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_identifier_part =
+        |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
+
+    memchr::memmem::find_iter(text.as_bytes(), word).filter(move |&offset| {
+        let before = &text[..offset];
+        let after = &text[offset + word.len()..];
+        !before.ends_with(is_identifier_part) && !after.starts_with(is_identifier_part)
+    })
+}
+
+/// A rough count of a model's tokens. Against the o200k tokenizer it is 6% high on English and 12% low on Chinese.
+pub fn estimated_tokens(bytes: usize) -> usize {
+    bytes.div_ceil(4)
+}

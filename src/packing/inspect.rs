@@ -1,0 +1,72 @@
+//! Checks a skill that comes as an archive, and compares what it ships with what its sources give.
+
+use std::fmt::Display;
+
+use crate::bundle::tools::{self, GeneratedFiles, TOOLS};
+use crate::checks::{self, bundles};
+use crate::config::Settings;
+use crate::engine::{self, SkillResult};
+use crate::findings::Finding;
+use crate::findings::rules::Group;
+use crate::hosts::Host;
+use crate::skill::{Skill, nesting};
+use crate::tree::{Place, SkillTree};
+
+pub struct Inspection {
+    /// The skill's own result, and then those of the skills inside it.
+    pub results: Vec<SkillResult>,
+    /// What the sources give. It is empty if the scripts have errors.
+    pub rebuilt: GeneratedFiles,
+}
+
+pub fn inspect(archive: &SkillTree, settings: &Settings) -> Inspection {
+    let mut inspection =
+        engine::with_skill(archive, settings, |skill| inspect_skill(skill, settings));
+
+    for inner in nesting::nested_skills(archive) {
+        inspection.results.push(engine::check(&inner, settings));
+    }
+    inspection
+}
+
+fn inspect_skill(skill: &mut Skill<'_>, settings: &Settings) -> Inspection {
+    // It may have been packed with `--target webskill`, and show no other sign of being one.
+    if skill.tree.has(TOOLS) && !skill.targets.has(Host::webskill()) {
+        skill
+            .targets
+            .detected(Host::webskill(), "its bundle lists tools");
+        skill.analyze_tools();
+    }
+
+    let mut findings = checks::run(skill);
+    let mut rebuilt = GeneratedFiles::new();
+    if !findings.iter().any(is_script_error) {
+        rebuilt = tools::generate(skill);
+        bundles::stale_module(skill.tree, &rebuilt, &mut findings);
+    }
+    bundles::invalid_bundle(skill.tree, &mut findings);
+    bundles::missing_enclosing_folder(skill, &mut findings);
+
+    Inspection {
+        results: vec![engine::conclude(skill, findings, settings)],
+        rebuilt,
+    }
+}
+
+fn is_script_error(finding: &Finding) -> bool {
+    finding.is_error() && matches!(finding.rule.group(), Group::WebSkill | Group::Scripts)
+}
+
+/// The result for an archive that could not be opened.
+pub fn refused(root: &str, cause: &impl Display, settings: &Settings) -> SkillResult {
+    let empty = SkillTree::new(Place {
+        root: root.to_owned(),
+        is_archive: true,
+        ..Place::default()
+    });
+    let findings = vec![bundles::refused_archive(cause)];
+
+    engine::with_skill(&empty, settings, |skill| {
+        engine::conclude(skill, findings, settings)
+    })
+}

@@ -1,0 +1,7 @@
+//! Where the engine meets the bundle format: packing a skill that passes, and checking one that comes as an archive.
+
+mod assemble;
+pub mod inspect;
+mod pack;
+
+pub use self::pack::{Packed, pack};
