@@ -18,11 +18,13 @@ pub fn is_extension(tree: &SkillTree) -> bool {
     tree.has(META) && tree.has(PROMPT) && tree.skill_file().is_none()
 }
 
-/// The default export of one of its files, if the file parses and has one.
+/// The value of the default export of the script at `path`, if the script parses and has one.
 pub fn default_export<'a>(program: &Rc<Program<'a>>, path: &str) -> Option<Exact<Constant<'a>>> {
-    let symbol = program
-        .export(program.modules.get(path)?, "default", Meaning::Runtime)
-        .ok()
-        .filter(|symbol| !symbol.is_empty())?;
+    let script = program.modules.get(path)?;
+    let symbol = program.export(script, "default", Meaning::Runtime).ok()?;
+    if symbol.is_empty() {
+        return None;
+    }
+
     Some(Constants::new(program.clone()).declared(&symbol))
 }

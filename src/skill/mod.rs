@@ -1,8 +1,6 @@
 //! The facts about one skill that rules read.
 
 pub mod extension;
-mod intent;
-mod mentions;
 pub mod nesting;
 pub mod pages;
 pub mod references;
@@ -12,6 +10,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use self::pages::Page;
+use self::references::Reference;
+use crate::base::paths;
 use crate::hosts::Host;
 use crate::hosts::targets::{Basis, Targets};
 use crate::infer::tool::Tool;
@@ -30,67 +30,52 @@ pub struct Skill<'a> {
     /// `SKILL.md` first, then every page that it leads to, nearest first.
     pub pages: Vec<Page<'a>>,
     pub targets: Targets,
-    /// Empty unless it is a WebSkill.
+    /// Empty unless the skill is a WebSkill.
     pub tools: Vec<Tool<'a>>,
     exclusions: OnceCell<Exclusions>,
 }
 
-pub struct SkillFile<'a> {
-    pub path: &'a str,
-    pub text: &'a str,
-    pub header: Header,
-}
-
-impl<'a> SkillFile<'a> {
-    pub fn read(tree: &'a SkillTree) -> Option<Self> {
-        let path = tree.skill_file()?;
-        let text = tree.text(path)?;
-        Some(Self {
-            path,
-            text,
-            header: Header::parse(text),
-        })
-    }
-}
-
 impl<'a> Skill<'a> {
+    /// `named_targets` are the hosts that the user asked for. Without any, they are detected.
     pub fn read(modules: &'a Modules<'a>, named_targets: &[&'static Host]) -> Self {
         let tree = modules.tree;
         let file = SkillFile::read(tree);
-        let program = Rc::new(Program::new(modules));
-        let pages = file
-            .as_ref()
-            .map(|file| pages::reachable(tree, file))
-            .unwrap_or_default();
-        let mut targets = Targets::new(named_targets, &tree.place);
-        if extension::is_extension(tree) {
-            if targets.basis != Basis::Named {
-                targets.detected(
-                    Host::opentiny(),
-                    "it has meta.ts and prompt.md but no SKILL.md",
-                );
-            }
-        } else if targets.basis != Basis::Named
-            && let Some(reason) = scripts::webskill_evidence(&program, &pages)
-        {
-            targets.detected(Host::webskill(), &reason);
-        }
+        let pages = match &file {
+            Some(file) => pages::reachable(tree, file),
+            None => Vec::new(),
+        };
+
         let mut skill = Self {
             tree,
-            program,
+            program: Rc::new(Program::new(modules)),
             file,
             pages,
-            targets,
+            targets: Targets::new(named_targets, &tree.place),
             tools: Vec::new(),
             exclusions: OnceCell::new(),
         };
-        if skill.targets.has(Host::webskill()) {
+
+        if skill.targets.basis != Basis::Named {
+            skill.detect_target();
+        }
+        if skill.is_webskill() {
             skill.analyze_tools();
         }
         skill
     }
 
-    /// Reads its scripts as tools, whatever its targets.
+    /// Recognises an OpenTiny skill or a WebSkill by its files.
+    fn detect_target(&mut self) {
+        if extension::is_extension(self.tree) {
+            let reason = "it has meta.ts and prompt.md but no SKILL.md";
+            self.targets.detected(Host::opentiny(), reason);
+        } else if let Some(evidence) = scripts::webskill_evidence(self) {
+            self.targets
+                .detected(Host::webskill(), &evidence.to_string());
+        }
+    }
+
+    /// Reads the scripts as tools, whatever the skill's targets are.
     pub fn analyze_tools(&mut self) {
         self.tools = scripts::tool_scripts(&self.program)
             .into_iter()
@@ -98,7 +83,11 @@ impl<'a> Skill<'a> {
             .collect();
     }
 
-    /// The `name` of its header, or else that of its folder.
+    pub fn is_webskill(&self) -> bool {
+        self.targets.has(Host::webskill())
+    }
+
+    /// The `name` in the header, or else the name of the folder.
     pub fn name(&self) -> &str {
         name_of(self.tree, self.file.as_ref())
     }
@@ -115,35 +104,64 @@ impl<'a> Skill<'a> {
         self.exclusions.get_or_init(|| Exclusions::new(self.tree))
     }
 
+    /// The references of all pages.
+    pub fn references(&self) -> impl Iterator<Item = &Reference> {
+        self.pages.iter().flat_map(|page| &page.references)
+    }
+
     /// Whether `pack` would put the entry at `path` into a bundle, or it is in an archive already.
     pub fn publishes(&self, path: &str) -> bool {
-        self.tree.entry(path).is_some_and(|entry| {
-            self.tree.place.is_archive || self.exclusions().reason(path, entry).is_none()
-        })
+        let Some(entry) = self.tree.entry(path) else {
+            return false;
+        };
+        self.tree.place.is_archive || self.exclusions().reason(path, entry).is_none()
     }
 
-    /// Whether the text sends a model to the entry at `path`, or into it.
+    /// Whether the text sends a model to the entry at `path`, or to a file below it.
     pub fn leads_to(&self, path: &str) -> bool {
-        let used = self
-            .pages
-            .iter()
-            .flat_map(|page| &page.references)
-            .filter(|reference| reference.origin.is_link() || reference.origin.is_run());
-        self.pages.iter().any(|page| page.path == path)
-            || used
-                .filter_map(|reference| reference.found())
-                .any(|found| found == path || crate::base::paths::below(path, found).is_some())
+        if self.pages.iter().any(|page| page.path == path) {
+            return true;
+        }
+
+        self.references()
+            .filter(|reference| reference.origin.is_link() || reference.origin.is_run())
+            .filter_map(Reference::found)
+            .any(|found| found == path || paths::below(path, found).is_some())
     }
 
-    /// The tools' scripts, and all that they load.
+    /// The tools' scripts, and every script that they load.
     pub fn tool_modules(&self) -> Vec<&'a Script> {
-        self.modules()
-            .loaded_from(self.tools.iter().map(|tool| tool.script))
+        let tool_scripts = self.tools.iter().map(|tool| tool.script);
+        self.modules().loaded_from(tool_scripts)
     }
 }
 
+/// A skill's `SKILL.md`.
+pub struct SkillFile<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+    pub header: Header,
+}
+
+impl<'a> SkillFile<'a> {
+    pub fn read(tree: &'a SkillTree) -> Option<Self> {
+        let path = tree.skill_file()?;
+        let text = tree.text(path)?;
+
+        Some(Self {
+            path,
+            text,
+            header: Header::parse(text),
+        })
+    }
+}
+
+/// The `name` in the header of `file`, or else the name of the skill's folder.
 pub fn name_of<'s>(tree: &'s SkillTree, file: Option<&'s SkillFile<'_>>) -> &'s str {
-    file.and_then(|file| file.header.text("name"))
-        .or(tree.place.folder.as_deref())
-        .unwrap_or(&tree.place.root)
+    if let Some(file) = file
+        && let Some(name) = file.header.text("name")
+    {
+        return name;
+    }
+    tree.place.folder.as_deref().unwrap_or(&tree.place.root)
 }

@@ -4,12 +4,25 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
-use super::SkillFile;
 use super::references::{Reference, Resolver, Target};
+use super::{SkillFile, name_of};
 use crate::base::paths;
 use crate::parse::header;
 use crate::parse::markdown::Markdown;
 use crate::tree::{Lookup, SkillTree};
+
+/// A page with one of these in its path is a template.
+const TEMPLATE_WORDS: &[&str] = &[
+    "template",
+    "examples/",
+    "-examples",
+    "_examples",
+    "example.",
+    "example-",
+    "example_",
+    "sample",
+    "skeleton",
+];
 
 pub struct Page<'a> {
     pub path: &'a str,
@@ -18,93 +31,104 @@ pub struct Page<'a> {
     pub references: Vec<Reference>,
     /// How many references away from `SKILL.md` it is.
     pub depth: usize,
+    /// Each anchor, reduced to its letters and digits.
     anchors: OnceCell<FxHashSet<String>>,
-    clones: OnceCell<bool>,
+    clones_a_repository: OnceCell<bool>,
 }
 
-impl Page<'_> {
-    /// Renderers differ on punctuation, and a model finds the heading either way, so only letters and digits count.
-    pub fn has_anchor(&self, fragment: &str) -> bool {
-        let letters = |anchor: &str| {
-            anchor
-                .chars()
-                .filter(|character| character.is_alphanumeric())
-                .collect::<String>()
-        };
-        self.anchors
-            .get_or_init(|| {
-                self.markdown
-                    .anchors()
-                    .iter()
-                    .map(|anchor| letters(anchor))
-                    .collect()
-            })
-            .contains(&letters(fragment))
-    }
+/// `SKILL.md` and every page that it leads to, nearest first.
+pub(super) fn reachable<'a>(tree: &'a SkillTree, file: &SkillFile<'a>) -> Vec<Page<'a>> {
+    let resolver = Resolver::new(tree, name_of(tree, Some(file)));
+    let first = Page::parse(&resolver, file.path, file.text, file.header.body, 0);
+    let mut pages = vec![first];
 
-    pub fn clones_a_repository(&self) -> bool {
-        *self.clones.get_or_init(|| self.text.contains("git clone "))
-    }
-
-    /// Whether it is a model for something that the skill writes, so that its paths belong to that output.
-    pub fn is_template(&self) -> bool {
-        let path = self.path.to_lowercase();
-        path.starts_with("assets/")
-            || [
-                "template",
-                "examples/",
-                "-examples",
-                "_examples",
-                "example.",
-                "example-",
-                "example_",
-                "sample",
-                "skeleton",
-            ]
-            .iter()
-            .any(|word| path.contains(word))
-    }
-}
-
-pub fn reachable<'a>(tree: &'a SkillTree, file: &SkillFile<'a>) -> Vec<Page<'a>> {
-    let resolver = Resolver::new(tree, super::name_of(tree, Some(file)));
-    let read = |path: &'a str, text: &'a str, start: usize, depth: usize| {
-        let markdown = Markdown::parse(text, start);
-        Page {
-            path,
-            text,
-            references: resolver.references(path, text, &markdown),
-            markdown,
-            depth,
-            anchors: OnceCell::new(),
-            clones: OnceCell::new(),
-        }
-    };
-    let mut pages = vec![read(file.path, file.text, file.header.body, 0)];
     let mut seen = FxHashSet::from_iter([file.path]);
-    if let Lookup::File(real, _) = tree.lookup(file.path) {
-        seen.insert(real);
+    // `SKILL.md` may be a symlink to another page.
+    if let Lookup::File(real_path, _) = tree.lookup(file.path) {
+        seen.insert(real_path);
     }
+
     let mut next = 0;
     while let Some(page) = pages.get(next) {
-        let found = page
-            .references
-            .iter()
-            .filter_map(|reference| match &reference.target {
-                Target::Found(path) | Target::Miscased(path)
-                    if paths::is_markdown(path)
-                        && let Lookup::File(path, file) = tree.lookup(path) =>
-                {
-                    Some((path, file.text()?))
-                }
-                _ => None,
-            });
-        let found: Vec<Page<'a>> = found
-            .filter(|&(path, _)| seen.insert(path))
-            .map(|(path, text)| read(path, text, header::body_start(text), page.depth + 1))
-            .collect();
-        pages.extend(found);
+        let mut new_pages = Vec::new();
+        for reference in &page.references {
+            if let Some((path, text)) = markdown_file(tree, &reference.target)
+                && seen.insert(path)
+            {
+                let body = header::body_start(text);
+                new_pages.push(Page::parse(&resolver, path, text, body, page.depth + 1));
+            }
+        }
+
+        pages.extend(new_pages);
         next += 1;
     }
     pages
+}
+
+/// The real path and the text of `target`, if it is a Markdown file.
+fn markdown_file<'a>(tree: &'a SkillTree, target: &Target) -> Option<(&'a str, &'a str)> {
+    let (Target::Found(path) | Target::Miscased(path)) = target else {
+        return None;
+    };
+    if !paths::is_markdown(path) {
+        return None;
+    }
+
+    let Lookup::File(real_path, file) = tree.lookup(path) else {
+        return None;
+    };
+    Some((real_path, file.text()?))
+}
+
+impl<'a> Page<'a> {
+    fn parse(
+        resolver: &Resolver<'_>,
+        path: &'a str,
+        text: &'a str,
+        body_start: usize,
+        depth: usize,
+    ) -> Self {
+        let markdown = Markdown::parse(text, body_start);
+        let references = resolver.references(path, text, &markdown);
+
+        Self {
+            path,
+            text,
+            markdown,
+            references,
+            depth,
+            anchors: OnceCell::new(),
+            clones_a_repository: OnceCell::new(),
+        }
+    }
+
+    /// Only letters and digits are compared: renderers differ on punctuation, and a model finds
+    /// the heading either way.
+    pub fn has_anchor(&self, fragment: &str) -> bool {
+        let anchors = self.anchors.get_or_init(|| {
+            let anchors = self.markdown.anchors();
+            anchors.iter().map(|anchor| alphanumerics(anchor)).collect()
+        });
+        anchors.contains(&alphanumerics(fragment))
+    }
+
+    pub fn clones_a_repository(&self) -> bool {
+        *self
+            .clones_a_repository
+            .get_or_init(|| self.text.contains("git clone "))
+    }
+
+    /// Whether the page is a pattern for something that the skill writes. Its paths then belong to
+    /// that output, and not to the skill.
+    pub fn is_template(&self) -> bool {
+        let path = self.path.to_lowercase();
+        path.starts_with("assets/") || TEMPLATE_WORDS.iter().any(|word| path.contains(word))
+    }
+}
+
+fn alphanumerics(text: &str) -> String {
+    text.chars()
+        .filter(|character| character.is_alphanumeric())
+        .collect()
 }

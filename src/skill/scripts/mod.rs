@@ -1,234 +1,139 @@
-//! Which scripts are tools, which are helpers or programs, and whether they make a skill a WebSkill.
+//! Which scripts are tools, and whether they make a skill a WebSkill.
 
-mod role;
+mod command_line;
+mod detection;
+mod interface;
 
 use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::role::{
-    exports, is_declaration_only, is_program, loads_subcommands, shows_another_platform,
-};
-use super::pages::Page;
-use super::references::{Origin, Reference};
+pub(super) use self::detection::webskill_evidence;
 use crate::base::paths;
 use crate::parse::script::{Script, is_declaration_file};
 use crate::semantic::modules::{Modules, Purpose, Resolution, relative_specifiers};
 use crate::semantic::program::Program;
-use crate::tree::Entry;
 
+/// The folder that holds a skill's scripts.
 pub const SCRIPTS: &str = "scripts";
 
-pub fn is_test(path: &str) -> bool {
-    let stem = paths::stem(path);
-    [".test", ".spec", "_test"]
-        .iter()
-        .any(|ending| stem.ends_with(ending))
-        || path
-            .split('/')
-            .any(|step| matches!(step, "__tests__" | "tests" | "test"))
-}
-
 /// The scripts that a host would offer as tools.
-pub fn tool_scripts<'a>(program: &Program<'a>) -> Vec<&'a Script> {
-    // A file of shared types is a helper too.
-    let imported = LazyCell::new(|| importers(program.modules, Purpose::Types));
-
-    candidates(program.modules)
-        .filter(|script| {
-            exports(program, script, "run") || !imported.contains_key(script.path.as_str())
-        })
-        .collect()
-}
-
-/// Why the skill is taken for a WebSkill, if it is.
-pub fn webskill_evidence<'a>(program: &Program<'a>, pages: &[Page<'_>]) -> Option<String> {
-    candidate_paths(program.modules).next()?;
-
-    let references: Vec<&Reference> = pages.iter().flat_map(|page| &page.references).collect();
-    if let Some((script, export)) = first_tool(program, &references) {
-        return Some(format!("{} exports `{export}`", script.path));
-    }
-    holds_only_declarations(program, &references)
-        .then(|| "scripts/ holds only modules of declarations".to_owned())
-}
-
-/// A script that has the export of a tool and is no part of a command-line program, with that export.
-fn first_tool<'a>(
-    program: &Program<'a>,
-    references: &[&Reference],
-) -> Option<(&'a Script, &'static str)> {
-    const EXPORTS: [&str; 2] = ["run", "inputSchema"];
-
+///
+/// A script that another one imports is a helper, unless it exports `run`.
+pub(super) fn tool_scripts<'a>(program: &Program<'a>) -> Vec<&'a Script> {
     let modules = program.modules;
-    let importers = LazyCell::new(|| importers(modules, Purpose::Running));
-    let dispatchers = LazyCell::new(|| {
-        modules
-            .paths()
-            .filter(|path| loads_subcommands(program, path))
-            .collect::<Vec<_>>()
-    });
+    // A file of shared types is a helper too.
+    let importers = LazyCell::new(|| Importers::find(modules, Purpose::Types));
 
+    let mut tools = Vec::new();
+    let mut seen = FxHashSet::default();
     for path in candidate_paths(modules) {
-        // A look at the text spares most scripts a parse.
-        if !modules
-            .tree
-            .text(path)
-            .is_some_and(|text| text.contains("export"))
-        {
-            continue;
-        }
         let Some(script) = modules.get(path) else {
             continue;
         };
-        let Some(export) = EXPORTS
-            .into_iter()
-            .find(|name| exports(program, script, name))
-        else {
-            continue;
-        };
-
-        if is_program(program, script) {
-            // A script that also states its schema is a tool with a test at its end.
-            let is_run = references
-                .iter()
-                .any(|each| each.origin.is_run() && each.found() == Some(&script.path));
-            if is_run || !EXPORTS.iter().all(|name| exports(program, script, name)) {
-                continue;
-            }
-        }
-        if dispatchers
-            .iter()
-            .any(|dispatcher| *dispatcher != script.path)
-        {
+        // A symlink gives one script a second path.
+        if !seen.insert(&script.path) {
             continue;
         }
 
-        let importers = importers
-            .get(script.path.as_str())
-            .map_or(&[][..], Vec::as_slice);
-        if are_own_helpers(program, script, importers) {
-            return Some((script, export));
+        if interface::exports(program, script, "run") || importers.of(script).is_empty() {
+            tools.push(script);
         }
     }
-    None
+    tools
 }
 
-/// A tool may be imported by its own helpers, in a cycle.
-fn are_own_helpers<'a>(
-    program: &Program<'a>,
-    script: &'a Script,
-    importers: &[&'a Script],
-) -> bool {
-    if importers.is_empty() {
+/// Whether the file is a test, by its name or its folder.
+pub fn is_test(path: &str) -> bool {
+    let stem = paths::stem(path);
+    if stem.ends_with(".test") || stem.ends_with(".spec") || stem.ends_with("_test") {
         return true;
     }
-    let loaded: FxHashSet<&str> = program
-        .modules
-        .loaded_from([script])
-        .iter()
-        .map(|own| own.path.as_str())
-        .collect();
-    importers
-        .iter()
-        .all(|importer| loaded.contains(importer.path.as_str()) && !is_program(program, importer))
+
+    path.split('/')
+        .any(|step| matches!(step, "__tests__" | "tests" | "test"))
 }
 
-/// Whether `scripts/` looks like tools whose author forgot to export `run`.
-fn holds_only_declarations(program: &Program<'_>, references: &[&Reference]) -> bool {
-    let modules = program.modules;
-    let mut files = FxHashSet::default();
-
-    for (path, entry) in modules.tree.entries_below(SCRIPTS) {
-        if matches!(entry, Entry::Folder)
-            || is_test(path)
-            || paths::file_name(path).starts_with('.')
-        {
-            continue;
-        }
-        if !matches!(paths::extension(path), "ts" | "js" | "json")
-            || paths::file_name(path) == "package.json"
-        {
-            return false;
-        }
-        files.insert(path);
-    }
-
-    let is_given_to_a_command = references.iter().any(|reference| {
-        reference.origin == Origin::Argument
-            && reference.found().is_some_and(|path| files.contains(path))
-    });
-    let only_declares =
-        |script| is_declaration_only(script) && !shows_another_platform(program, script);
-    !is_given_to_a_command
-        && files
-            .iter()
-            .all(|path| modules.get(path).is_some_and(only_declares))
-}
-
+/// The paths of the scripts that may be tools.
 fn candidate_paths<'a>(modules: &Modules<'a>) -> impl Iterator<Item = &'a str> {
-    let is_candidate = |path: &&str| {
-        paths::parent(path) == SCRIPTS
-            && matches!(paths::extension(path), "ts" | "js")
-            && !is_declaration_file(path)
-            && !is_test(path)
-    };
     modules
         .tree
         .entries_below(SCRIPTS)
         .map(|(path, _)| path)
-        .filter(is_candidate)
-        .filter(|path| !paths::file_name(path).starts_with('.'))
+        .filter(|path| may_be_tool(path))
 }
 
-fn candidates<'a>(modules: &'a Modules<'a>) -> impl Iterator<Item = &'a Script> {
-    let mut seen = FxHashSet::default();
-    candidate_paths(modules)
-        .filter_map(|path| modules.get(path))
-        .filter(move |script| seen.insert(&script.path))
+fn may_be_tool(path: &str) -> bool {
+    paths::parent(path) == SCRIPTS
+        && matches!(paths::extension(path), "ts" | "js")
+        && !is_declaration_file(path)
+        && !is_test(path)
+        && !paths::file_name(path).starts_with('.')
 }
 
-/// Each candidate that other scripts import, with those scripts. For `Purpose::Types`, every kind of import counts.
-fn importers<'a>(
-    modules: &'a Modules<'a>,
-    purpose: Purpose,
-) -> FxHashMap<&'a str, Vec<&'a Script>> {
-    let candidates: FxHashSet<&str> = candidate_paths(modules).collect();
-    let named_candidates = |importer: &str, specifier: &str| {
-        let mut named = Vec::new();
-        for purpose in [Purpose::Running, purpose] {
-            if let Resolution::File(path) = modules.resolve(importer, specifier, purpose)
-                && path != importer
-                && candidates.contains(path)
+/// For each script that may be a tool, the other scripts that import it. Tests do not count.
+struct Importers<'a> {
+    by_imported_path: FxHashMap<&'a str, Vec<&'a Script>>,
+}
+
+impl<'a> Importers<'a> {
+    /// With `Purpose::Types`, every kind of import counts.
+    fn find(modules: &'a Modules<'a>, purpose: Purpose) -> Self {
+        let mut by_imported_path: FxHashMap<&str, Vec<&Script>> = FxHashMap::default();
+
+        for path in modules.paths() {
+            if is_test(path) || path.ends_with(".json") || !may_import_tool(modules, path, purpose)
             {
-                named.push(path);
+                continue;
+            }
+            let Some(importer) = modules.get(path) else {
+                continue;
+            };
+
+            for specifier in interface::import_specifiers(importer, purpose) {
+                for imported in imported_candidates(modules, path, &specifier, purpose) {
+                    by_imported_path.entry(imported).or_default().push(importer);
+                }
             }
         }
-        named
-    };
+        Self { by_imported_path }
+    }
 
-    let mut importers: FxHashMap<&str, Vec<&Script>> = FxHashMap::default();
-    for path in modules
-        .paths()
-        .filter(|path| !is_test(path) && !path.ends_with(".json"))
-    {
-        // The text only decides whether the file is worth a parse.
-        let text = modules.tree.text(path).unwrap_or_default();
-        let may_import = text.contains("import(")
-            || relative_specifiers(text)
-                .any(|specifier| !named_candidates(path, specifier).is_empty());
-        if !may_import {
-            continue;
-        }
-
-        let Some(importer) = modules.get(path) else {
-            continue;
-        };
-        for specifier in role::specifiers(importer, purpose) {
-            for candidate in named_candidates(path, &specifier) {
-                importers.entry(candidate).or_default().push(importer);
-            }
+    fn of(&self, script: &Script) -> &[&'a Script] {
+        match self.by_imported_path.get(script.path.as_str()) {
+            Some(importers) => importers,
+            None => &[],
         }
     }
-    importers
+}
+
+/// A quick look at the text of a script, which tells whether it is worth a parse.
+fn may_import_tool(modules: &Modules<'_>, path: &str, purpose: Purpose) -> bool {
+    let text = modules.tree.text(path).unwrap_or_default();
+    if text.contains("import(") {
+        return true;
+    }
+
+    relative_specifiers(text)
+        .any(|specifier| !imported_candidates(modules, path, specifier, purpose).is_empty())
+}
+
+/// The possible tools that an import names. It may lead to one file when it runs, and to another
+/// for its types.
+fn imported_candidates<'a>(
+    modules: &Modules<'a>,
+    importer: &str,
+    specifier: &str,
+    purpose: Purpose,
+) -> Vec<&'a str> {
+    let mut imported = Vec::new();
+    for purpose in [Purpose::Running, purpose] {
+        if let Resolution::File(path) = modules.resolve(importer, specifier, purpose)
+            && path != importer
+            && may_be_tool(path)
+        {
+            imported.push(path);
+        }
+    }
+    imported
 }
