@@ -1,11 +1,13 @@
-//! Whether a page spells a path or a variable wrongly on purpose, so that correcting it would change what it says.
+//! Whether a page misspells a path or a variable on purpose.
+//!
+//! Correcting "The old name was `GUIDE.md`" would change what the page says.
 
 use crate::base::text::Span;
 
 /// How many bytes on either side count as the same passage.
 const NEARBY: usize = 300;
 
-/// Words of a sentence that is about a name. Each counts as the start of a word, so `renam` covers `renamed`.
+/// Cues that a sentence is about a name. Each is the start of a word: `renam` covers `renamed`.
 const ABOUT_NAMES: &[&str] = &[
     "renam",
     "mv ",
@@ -69,58 +71,79 @@ const ABOUT_NAMES: &[&str] = &[
     "大小写",
 ];
 
-/// Whether the sentence sets this spelling against the `corrected` one, as in "Rename `GUIDE.md` to `guide.md`".
+/// What ends a sentence: a full stop, or the end of a paragraph, list item or table row.
+const SENTENCE_ENDS: &[&str] = &[
+    ". ", ".\n", ".\r", "。", "\n\n", "\n\r\n", "\n-", "\n*", "\n|", "\n#", "\n```",
+];
+
+/// Whether the sentence sets the spelling at `span` against the `corrected` one, as in
+/// "Rename `GUIDE.md` to `guide.md`".
 pub fn is_contrasted(text: &str, span: Span, corrected: &str) -> bool {
-    let sentence = sentence_around(text, span);
-    sentence.iter().any(|part| part.contains(corrected)) && sentence.into_iter().any(is_about_names)
+    let sentence = Surroundings::passage(text, span).sentence();
+    sentence.contains(corrected) && sentence.is_about_names()
 }
 
-/// Whether anything nearby suggests that the spelling at `span` is the point. One cue is enough.
+/// Whether anything nearby suggests that the spelling at `span` is meant. One cue is enough.
 pub fn may_be_deliberate(text: &str, span: Span, corrected: &str) -> bool {
+    let passage = Surroundings::passage(text, span);
+
     // A list or a table may show the wrong spelling in one line and the right one in the next.
-    let has_both_spellings = passage_around(text, span)
-        .iter()
-        .any(|part| part.contains(corrected));
-
-    has_both_spellings || sentence_around(text, span).into_iter().any(is_about_names)
+    passage.contains(corrected) || passage.sentence().is_about_names()
 }
 
-/// The text before and after `span`.
-fn passage_around(text: &str, span: Span) -> [&str; 2] {
-    let start = text.ceil_char_boundary(span.start.saturating_sub(NEARBY));
-    let end = text.floor_char_boundary(span.end + NEARBY);
-
-    [&text[start..span.start], &text[span.end..end]]
+/// The text on both sides of a spelling.
+#[derive(Clone, Copy)]
+struct Surroundings<'t> {
+    before: &'t str,
+    after: &'t str,
 }
 
-/// The sentence before and after `span`. It may be wrapped, but ends with its paragraph, list item or row.
-fn sentence_around(text: &str, span: Span) -> [&str; 2] {
-    const ENDS: [&str; 11] = [
-        ". ", ".\n", ".\r", "。", "\n\n", "\n\r\n", "\n-", "\n*", "\n|", "\n#", "\n```",
-    ];
-    let [before, after] = passage_around(text, span);
+impl<'t> Surroundings<'t> {
+    fn passage(text: &'t str, span: Span) -> Self {
+        let start = text.ceil_char_boundary(span.start.saturating_sub(NEARBY));
+        let end = text.floor_char_boundary(span.end + NEARBY);
 
-    let start = ENDS
-        .iter()
-        .filter_map(|end| before.rfind(end))
-        .max()
-        .unwrap_or(0);
-    let end = ENDS
-        .iter()
-        .filter_map(|end| after.find(end))
-        .min()
-        .unwrap_or(after.len());
+        Self {
+            before: &text[start..span.start],
+            after: &text[span.end..end],
+        }
+    }
 
-    [&before[start..], &after[..end]]
+    /// Narrows them to the sentence, which may be wrapped over several lines.
+    fn sentence(self) -> Self {
+        let Self { before, after } = self;
+        let start = SENTENCE_ENDS
+            .iter()
+            .filter_map(|end| before.rfind(end))
+            .max();
+        let end = SENTENCE_ENDS.iter().filter_map(|end| after.find(end)).min();
+
+        Self {
+            before: &before[start.unwrap_or(0)..],
+            after: &after[..end.unwrap_or(after.len())],
+        }
+    }
+
+    fn contains(self, part: &str) -> bool {
+        self.before.contains(part) || self.after.contains(part)
+    }
+
+    fn is_about_names(self) -> bool {
+        has_cue(self.before) || has_cue(self.after)
+    }
 }
 
-fn is_about_names(words: &str) -> bool {
-    let words = words.to_lowercase();
-    let starts_word = |at: usize| !words[..at].ends_with(|last: char| last.is_ascii_alphanumeric());
+fn has_cue(text: &str) -> bool {
+    let text = text.to_lowercase();
 
-    ABOUT_NAMES.iter().any(|cue| {
-        words
-            .match_indices(cue)
-            .any(|(at, _)| !cue.is_ascii() || starts_word(at))
-    })
+    for cue in ABOUT_NAMES {
+        for (at, _) in text.match_indices(cue) {
+            let starts_word = !text[..at].ends_with(|last: char| last.is_ascii_alphanumeric());
+            // Chinese and signs need no space before them.
+            if starts_word || !cue.is_ascii() {
+                return true;
+            }
+        }
+    }
+    false
 }

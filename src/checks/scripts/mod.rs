@@ -1,9 +1,19 @@
 //! Whether scripts can start.
 
-pub(super) mod loading;
+mod imports;
+mod launching;
+mod loading;
 mod node;
+mod shebang;
+mod syntax_error;
 
-pub use self::loading::syntax_errors;
+pub(super) use self::imports::key_of_json_module;
+pub use self::syntax_error::syntax_errors;
 use super::Check;
 
-pub const CHECKS: &[Check] = &[loading::loading, node::scripts, loading::launching];
+pub const CHECKS: &[Check] = &[
+    loading::loading,
+    node::loading_in_node,
+    launching::script_not_executable,
+    shebang::shebangs,
+];

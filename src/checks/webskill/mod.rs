@@ -1,20 +1,23 @@
 //! Whether the scripts of a WebSkill work as tools in a Worker.
 
 mod inference;
-mod results;
+mod invalid_result;
+mod invalid_tool_name;
 mod tool_inputs;
-mod tool_names;
+mod unknown_tool;
+mod unsupported_script;
 mod worker;
 
 pub use self::worker::context_files;
 use super::Check;
 
 pub const CHECKS: &[Check] = &[
-    tool_names::scripts,
-    tool_names::mentions,
+    unsupported_script::unsupported_script,
+    invalid_tool_name::invalid_tool_name,
+    unknown_tool::unknown_tool,
     tool_inputs::contract,
     tool_inputs::drift,
     tool_inputs::undeclared_fields,
-    results::results,
-    worker::worker,
+    invalid_result::invalid_result,
+    worker::running_in_worker,
 ];

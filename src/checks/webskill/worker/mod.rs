@@ -1,166 +1,57 @@
-//! Whether a tool can run in a Worker: its globals, its imports, and the files that it reads.
+//! Whether tools can run in a Worker: their names, their imports, and the files that they read.
 
-mod globals;
-mod lookups;
-mod names;
+mod addresses;
+mod missing_context_file;
+mod unavailable_global;
+mod unavailable_import;
+mod undefined_name;
 
-use rustc_hash::FxHashSet;
-
-use crate::base::paths;
-use crate::base::text::Span;
-use crate::checks::references::targets::nearest_sibling;
+pub use self::missing_context_file::context_files;
+use crate::findings::Finding;
 use crate::findings::rules::Rule;
-use crate::findings::{Finding, Severity, quoted};
-use crate::infer::constants::Constants;
-use crate::infer::site::Site;
 use crate::parse::script::Script;
-use crate::semantic::modules::{Form, Purpose, Resolution, runtime_imports};
 use crate::semantic::provided::ProvidedGlobals;
 use crate::semantic::reachability::Reached;
-use crate::semantic::usage::{Context, FILE_READERS};
 use crate::skill::Skill;
 
-/// A file that a tool reads through its `context`.
-pub struct ContextFile<'a> {
-    /// Inside the skill.
-    pub path: String,
-    pub folder: &'static str,
-    pub site: Site<'a>,
-    context: &'a Context,
+/// The code that a skill's tools run. It is costly to work out, so the rules share it.
+struct Worker<'s, 'a> {
+    skill: &'s Skill<'a>,
+    /// The tools' scripts, and every script that they load.
+    scripts: &'s [&'a Script],
+    /// Which parts of those scripts can run.
+    reached: Reached<'a>,
+    /// The globals that those scripts define themselves.
+    provided: ProvidedGlobals<'a>,
 }
 
-pub fn worker(skill: &Skill<'_>, out: &mut Vec<Finding>) {
-    let scripts = skill.tool_modules();
+pub fn running_in_worker(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     let tools: Vec<&Script> = skill.tools.iter().map(|tool| tool.script).collect();
-    let reached = Reached::of(&skill.program, &tools, &scripts);
-    let provided = ProvidedGlobals::of(&scripts);
+    let scripts = skill.tool_modules();
+    let worker = Worker {
+        skill,
+        scripts: &scripts,
+        reached: Reached::of(&skill.program, &tools, &scripts),
+        provided: ProvidedGlobals::of(&scripts),
+    };
 
-    out.extend(lookups::dead_ends(skill, &scripts, &reached, &provided));
+    addresses::unavailable_addresses(&worker, findings);
     for &script in &scripts {
-        out.extend(names::undefined(skill, script, &reached, &provided));
-        out.extend(globals::unavailable(script, &reached, &provided));
-        out.extend(unavailable_imports(skill, script, &reached));
-
-        let proposal = script.usage().proposals.first().map(|&(span, name)| {
-            Finding::new(
-                Rule::SyntaxError,
-                &script.path,
-                span,
-                format!("Browsers do not run {name}, and removing types leaves them in place."),
-            )
-        });
-        out.extend(
-            proposal.map(|finding| finding.help("Write a plain function call or field instead.")),
-        );
+        undefined_name::undefined_name(&worker, script, findings);
+        unavailable_global::unavailable_global(&worker, script, findings);
+        unavailable_import::unavailable_import(&worker, script, findings);
+        unsupported_syntax(script, findings);
     }
-    for file in context_files(skill).iter().filter(|file| {
-        reached.runs(file.site.script, file.context) && skill.tree.file(&file.path).is_none()
-    }) {
-        if paths::below(crate::tree::exclusions::USER_DATA, &file.path).is_some() {
-            continue;
-        }
-        let doubled = paths::below(file.folder, &file.path)
-            .filter(|path| paths::below(file.folder, path).is_some() && skill.tree.has(path))
-            .map(str::to_owned);
-        let near = doubled
-            .or_else(|| nearest_sibling(skill.tree, &file.path))
-            .map(|near| paths::relative(file.folder, &near));
-        let finding = file.site.finding(
-            Rule::MissingContextFile,
-            format!(
-                "This reads {}, which the skill does not have.",
-                quoted(&file.path)
-            ),
-        );
-        let finding = finding
-            .help(format!(
-                "Add the file. The path is relative to `{}/`.",
-                file.folder
-            ))
-            .suggest(near.as_deref());
-        out.push(if file.context.is_caught {
-            finding.severity(Severity::Warning)
-        } else {
-            finding
-        });
-    }
+    missing_context_file::missing_context_file(&worker, findings);
 }
 
-/// The calls of `readReference` and `readAsset` whose path is a constant.
-pub fn context_files<'a>(skill: &Skill<'a>) -> Vec<ContextFile<'a>> {
-    let mut constants = Constants::new(skill.program.clone());
-    let calls = skill
-        .tool_modules()
-        .into_iter()
-        .flat_map(|script| script.usage().calls.iter().map(move |call| (script, call)));
-    let read = |(script, call): (&'a Script, &'a crate::semantic::usage::Call)| {
-        // A function of the skill's own may have such a name too.
-        let argument = call
-            .file
-            .as_deref()
-            .filter(|_| !script.is_top_level(call.callee.root.ctxt))?;
-        let (_, folder) = FILE_READERS.into_iter().find(|(reader, _)| {
-            call.callee.last_key().unwrap_or(&call.callee.root.sym) == *reader
-        })?;
-        let name = constants
-            .evaluate(argument, skill.program.module_scope(script))
-            .ok()?;
-        Some(ContextFile {
-            path: paths::join(folder, name.as_str()?),
-            folder,
-            site: Site::of(script, argument),
-            context: &call.context,
-        })
+/// Reports the first use of syntax that parses but that no browser runs, such as a decorator.
+fn unsupported_syntax(script: &Script, findings: &mut Vec<Finding>) {
+    let Some(&(span, syntax)) = script.usage().proposals.first() else {
+        return;
     };
-    calls.filter_map(read).collect()
-}
 
-fn unavailable_imports(skill: &Skill<'_>, script: &Script, reached: &Reached<'_>) -> Vec<Finding> {
-    let calls: FxHashSet<Span> = script.usage().loads.iter().map(|load| load.span).collect();
-    let fault = |import: crate::semantic::modules::Import| {
-        let specifier = &*import.specifier;
-        let is_call_of_require = import.form == Form::Require && calls.contains(&import.span);
-        let problem = match skill
-            .modules()
-            .resolve(&script.path, specifier, Purpose::Running)
-        {
-            _ if is_call_of_require
-                || import.context.is_caught
-                || !reached.runs(script, &import.context) =>
-            {
-                return None;
-            }
-            _ if import.form == Form::Require => "uses `require`, which a Worker does not have",
-            Resolution::Missing => return None,
-            Resolution::File(path)
-                if skill.modules().get(path).is_some()
-                    && !specifier.contains('?')
-                    && !path.ends_with('x') =>
-            {
-                return None;
-            }
-            Resolution::File(_) => {
-                "is no JavaScript, TypeScript or JSON module; read other files with `context.readAsset`"
-            }
-            Resolution::Outside => "lies outside the skill",
-            Resolution::Foreign if specifier.starts_with("data:") => return None,
-            Resolution::Foreign if specifier.contains("://") => {
-                "needs the network, which is denied by default"
-            }
-            Resolution::Foreign => {
-                "is a package or a built-in module, which a browser cannot resolve"
-            }
-        };
-        let finding = Finding::new(
-            Rule::UnavailableImport,
-            &script.path,
-            import.span,
-            format!("The import {} {problem}.", quoted(specifier)),
-        );
-        Some(finding.help("Copy the code into the skill, and import it by a relative path."))
-    };
-    runtime_imports(script)
-        .into_iter()
-        .filter_map(fault)
-        .collect()
+    let message = format!("Browsers do not run {syntax}, and removing types leaves them in place.");
+    let finding = Finding::new(Rule::SyntaxError, &script.path, span, message);
+    findings.push(finding.help("Write a plain function call or field instead."));
 }

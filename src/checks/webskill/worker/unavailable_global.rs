@@ -1,63 +1,74 @@
-//! What a script takes from another platform: its globals, and members such as `import.meta.env`.
+//! Globals that only another platform has, and members such as `import.meta.env`.
 
 use rustc_hash::FxHashSet;
 use swc_ecma_ast::Ident;
 
+use super::Worker;
 use crate::base::text::Span;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
 use crate::parse::script::{Script, span_of};
 use crate::semantic::globals::{Platform, platform_of};
 use crate::semantic::guards::AbsentMember;
-use crate::semantic::provided::ProvidedGlobals;
-use crate::semantic::reachability::Reached;
 use crate::semantic::usage::AbsentUse;
 
-pub fn unavailable(
-    script: &Script,
-    reached: &Reached<'_>,
-    provided: &ProvidedGlobals<'_>,
-) -> Vec<Finding> {
-    let usage = script.usage();
-    let mut findings = Vec::new();
+pub fn unavailable_global(worker: &Worker<'_, '_>, script: &Script, findings: &mut Vec<Finding>) {
+    globals_of_other_platforms(worker, script, findings);
+    absent_members(worker, script, findings);
+    top_level_this(worker, script, findings);
+}
 
+/// `document`, `process` and the like. Each is reported once.
+fn globals_of_other_platforms(
+    worker: &Worker<'_, '_>,
+    script: &Script,
+    findings: &mut Vec<Finding>,
+) {
     let mut reported = FxHashSet::default();
-    for read in &usage.reads {
+
+    for read in &script.usage().reads {
         let name = &read.access.root;
         if script.is_global(name)
             && let Some(platform) = platform_of(&name.sym)
-            && !provided.contains(&name.sym)
-            && reached.must_work(script, &read.context)
+            && !worker.provided.contains(&name.sym)
+            && worker.reached.must_work(script, &read.context)
             && reported.insert(&name.sym)
         {
-            findings.push(unavailable_global(script, name, platform));
+            findings.push(report_global(script, name, platform));
         }
     }
-
-    // Each member is reported once, and where it throws if it does.
-    let mut absent: Vec<&AbsentUse> = usage.absent.iter().collect();
-    absent.sort_by_key(|each| !each.throws);
-    let mut reported = FxHashSet::default();
-    for each in absent {
-        if reached.must_work(script, &each.context) && reported.insert(&each.member) {
-            findings.push(unavailable_member(script, each));
-        }
-    }
-
-    if let Some(&(span, _)) = usage
-        .top_level_this
-        .iter()
-        .find(|(_, context)| reached.must_work(script, context))
-    {
-        let message = "`this` is `undefined` at the top level of a module, so using its member throws a `TypeError`.";
-        let finding = Finding::new(Rule::UnavailableGlobal, &script.path, span, message);
-        findings
-            .push(finding.help("Use `globalThis` for the global object, or `export` the value."));
-    }
-    findings
 }
 
-fn unavailable_global(script: &Script, name: &Ident, platform: Platform) -> Finding {
+/// `import.meta.env`, `navigator.clipboard` and the like.
+fn absent_members(worker: &Worker<'_, '_>, script: &Script, findings: &mut Vec<Finding>) {
+    // Each member is reported once, so the uses that throw come first.
+    let mut uses: Vec<&AbsentUse> = script.usage().absent.iter().collect();
+    uses.sort_by_key(|used| !used.throws);
+
+    let mut reported = FxHashSet::default();
+    for used in uses {
+        if worker.reached.must_work(script, &used.context) && reported.insert(&used.member) {
+            findings.push(report_member(script, used));
+        }
+    }
+}
+
+/// The first `this.name` outside all functions.
+fn top_level_this(worker: &Worker<'_, '_>, script: &Script, findings: &mut Vec<Finding>) {
+    let uses = &script.usage().top_level_this;
+    let first_use = uses
+        .iter()
+        .find(|(_, context)| worker.reached.must_work(script, context));
+    let Some(&(span, _)) = first_use else {
+        return;
+    };
+
+    let message = "`this` is `undefined` at the top level of a module, so using its member throws a `TypeError`.";
+    let finding = Finding::new(Rule::UnavailableGlobal, &script.path, span, message);
+    findings.push(finding.help("Use `globalThis` for the global object, or `export` the value."));
+}
+
+fn report_global(script: &Script, name: &Ident, platform: Platform) -> Finding {
     let (owner, help) = match platform {
         Platform::Page => (
             "a page",
@@ -86,7 +97,7 @@ fn unavailable_global(script: &Script, name: &Ident, platform: Platform) -> Find
     Finding::new(Rule::UnavailableGlobal, &script.path, span, message).help(help)
 }
 
-fn unavailable_member(script: &Script, absent: &AbsentUse) -> Finding {
+fn report_member(script: &Script, absent: &AbsentUse) -> Finding {
     let (name, help) = match &absent.member {
         AbsentMember::ImportMeta(key) => (
             format!("import.meta.{key}"),

@@ -1,0 +1,106 @@
+//! Scripts that a command starts without an interpreter, as in `./scripts/sum.sh`.
+
+use rustc_hash::FxHashSet;
+
+use crate::base::paths;
+use crate::base::text::BOM;
+use crate::findings::rules::Rule;
+use crate::findings::{Finding, quoted};
+use crate::skill::Skill;
+use crate::skill::references::{Origin, Reference};
+use crate::tree::File;
+
+/// The first command that starts a script directly.
+pub struct Launch<'s> {
+    /// The path of the script.
+    pub path: &'s str,
+    file: &'s File,
+    /// The path of the page that has the command.
+    page: &'s str,
+    reference: &'s Reference,
+}
+
+pub fn script_not_executable(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
+    for launch in launches(skill) {
+        if is_python_without_shebang(&launch) {
+            findings.push(missing_shebang(&launch));
+        } else if launch.file.executable == Some(false) && !mentions_chmod(skill) {
+            findings.push(missing_executable_bit(&launch));
+        }
+    }
+}
+
+/// One launch for each script that is started directly.
+pub fn launches<'s>(skill: &'s Skill<'_>) -> Vec<Launch<'s>> {
+    let mut launches = Vec::new();
+    let mut seen = FxHashSet::default();
+
+    for page in &skill.pages {
+        for reference in &page.references {
+            if reference.origin == Origin::Executable
+                && let Some(path) = reference.found()
+                && let Some(file) = skill.tree.file(path)
+                && is_script(path, file)
+                && seen.insert(path)
+            {
+                launches.push(Launch {
+                    path,
+                    file,
+                    page: page.path,
+                    reference,
+                });
+            }
+        }
+    }
+    launches
+}
+
+fn is_script(path: &str, file: &File) -> bool {
+    matches!(paths::extension(path), "sh" | "py") || file.text().is_some_and(has_shebang)
+}
+
+/// A byte order mark before it is left to the rule `byte-order-mark`.
+fn has_shebang(text: &str) -> bool {
+    text.trim_start_matches(BOM).starts_with("#!")
+}
+
+fn is_python_without_shebang(launch: &Launch<'_>) -> bool {
+    paths::extension(launch.path) == "py"
+        && launch.file.text().is_some_and(|text| !has_shebang(text))
+}
+
+/// The skill may tell the model to set the mode itself.
+fn mentions_chmod(skill: &Skill<'_>) -> bool {
+    skill.pages.iter().any(|page| page.text.contains("chmod "))
+}
+
+fn missing_shebang(launch: &Launch<'_>) -> Finding {
+    report(
+        launch,
+        "it has no `#!` line, so the shell reads it as its own",
+    )
+    .help("Start it with `#!/usr/bin/env python3`, or name its interpreter in the command.")
+}
+
+fn missing_executable_bit(launch: &Launch<'_>) -> Finding {
+    let help = format!(
+        "Run `chmod +x` on {} and commit the mode, or name its interpreter in the command.",
+        quoted(launch.path)
+    );
+    report(launch, "it is not executable").help(help)
+}
+
+fn report(launch: &Launch<'_>, obstacle: &str) -> Finding {
+    let reference = launch.reference;
+    let message = format!(
+        "{} is run directly, but {obstacle}.",
+        quoted(&reference.written)
+    );
+
+    Finding::new(
+        Rule::ScriptNotExecutable,
+        launch.page,
+        reference.span,
+        message,
+    )
+}

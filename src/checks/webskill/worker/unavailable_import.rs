@@ -1,0 +1,79 @@
+//! Imports that cannot be packed with a tool, and that a browser cannot load either.
+
+use rustc_hash::FxHashSet;
+
+use super::Worker;
+use crate::base::text::Span;
+use crate::findings::rules::Rule;
+use crate::findings::{Finding, quoted};
+use crate::parse::script::Script;
+use crate::semantic::modules::{Form, Import, Modules, Purpose, Resolution, runtime_imports};
+
+pub fn unavailable_import(worker: &Worker<'_, '_>, script: &Script, findings: &mut Vec<Finding>) {
+    let calls: FxHashSet<Span> = script.usage().loads.iter().map(|load| load.span).collect();
+
+    for import in runtime_imports(script) {
+        // `unavailable-global` reports `require('a')`, but not `import a = require('a')`.
+        let is_require_call = import.form == Form::Require && calls.contains(&import.span);
+        if is_require_call {
+            continue;
+        }
+        if import.context.is_caught || !worker.reached.runs(script, &import.context) {
+            continue;
+        }
+
+        if let Some(obstacle) = obstacle(worker.skill.modules(), script, &import) {
+            findings.push(report(script, &import, obstacle));
+        }
+    }
+}
+
+/// Why a Worker cannot load an import.
+#[derive(Clone, Copy)]
+enum Obstacle {
+    Require,
+    NotAModule,
+    OutsideSkill,
+    Network,
+    Package,
+}
+
+fn obstacle(modules: &Modules<'_>, script: &Script, import: &Import) -> Option<Obstacle> {
+    if import.form == Form::Require {
+        return Some(Obstacle::Require);
+    }
+
+    let specifier = import.specifier.as_str();
+    match modules.resolve(&script.path, specifier, Purpose::Running) {
+        // `unresolved-import` reports it.
+        Resolution::Missing => None,
+        Resolution::File(path) if is_plain_module(modules, path, specifier) => None,
+        Resolution::File(_) => Some(Obstacle::NotAModule),
+        Resolution::Outside => Some(Obstacle::OutsideSkill),
+        Resolution::Foreign if specifier.starts_with("data:") => None,
+        Resolution::Foreign if specifier.contains("://") => Some(Obstacle::Network),
+        Resolution::Foreign => Some(Obstacle::Package),
+    }
+}
+
+/// `./style.css`, `./view.tsx` and `./code.js?raw` would each need a bundler.
+fn is_plain_module(modules: &Modules<'_>, path: &str, specifier: &str) -> bool {
+    let is_jsx = path.ends_with('x');
+    !is_jsx && !specifier.contains('?') && modules.get(path).is_some()
+}
+
+fn report(script: &Script, import: &Import, obstacle: Obstacle) -> Finding {
+    let problem = match obstacle {
+        Obstacle::Require => "uses `require`, which a Worker does not have",
+        Obstacle::NotAModule => {
+            "is no JavaScript, TypeScript or JSON module; read other files with `context.readAsset`"
+        }
+        Obstacle::OutsideSkill => "lies outside the skill",
+        Obstacle::Network => "needs the network, which is denied by default",
+        Obstacle::Package => "is a package or a built-in module, which a browser cannot resolve",
+    };
+    let message = format!("The import {} {problem}.", quoted(&import.specifier));
+
+    Finding::new(Rule::UnavailableImport, &script.path, import.span, message)
+        .help("Copy the code into the skill, and import it by a relative path.")
+}
