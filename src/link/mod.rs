@@ -1,110 +1,189 @@
 //! Joins a tool and the helpers that it imports into one ES module that needs nothing else.
 //!
-//! Each helper keeps a scope of its own, so no name is changed and none can clash.
+//! Each script becomes a generator function, and `runtime.js` runs those in the order that
+//! JavaScript would. A script keeps a scope of its own, so no name is changed and none can clash.
 
-pub mod rewrite;
+mod generator;
+mod rewrite;
+mod transpile;
 
-use std::fmt::Write as _;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use self::rewrite::Body;
-use crate::base::limits;
+use self::generator::Generator;
+use self::rewrite::{Cycles, Dependencies};
+use crate::base::{limits, text};
 use crate::parse::script::Script;
 use crate::semantic::modules::static_sources;
 use crate::semantic::program::Program;
 use crate::semantic::scope::Meaning;
 
+const RUNTIME: &str = include_str!("runtime.js");
+
 pub struct Linker<'p, 'a> {
     program: &'p Rc<Program<'a>>,
-    /// Tools share helpers.
-    bodies: FxHashMap<&'a str, Rc<Body<'a>>>,
-    /// Whether no cycle of imports can be reached from each script.
-    acyclic: FxHashMap<&'a str, bool>,
+    /// By path. Tools share helpers, and each is compiled once.
+    compiled: FxHashMap<&'a str, Rc<CompiledModule<'a>>>,
+    cycles: FxHashMap<&'a str, Cycles>,
+}
+
+/// One script, ready to be linked.
+struct CompiledModule<'a> {
+    path: &'a str,
+    dependencies: Dependencies<'a>,
+    generator: Generator,
 }
 
 impl<'p, 'a> Linker<'p, 'a> {
     pub fn new(program: &'p Rc<Program<'a>>) -> Self {
         Self {
             program,
-            bodies: FxHashMap::default(),
-            acyclic: FxHashMap::default(),
+            compiled: FxHashMap::default(),
+            cycles: FxHashMap::default(),
         }
     }
 
+    /// The code of a module that does what `entry` does, and imports no file of the skill.
     pub fn link(&mut self, entry: &'a Script) -> String {
-        let mut order: IndexSet<&str> = IndexSet::from([entry.path.as_str()]);
-        let mut bodies = vec![self.body(entry)];
+        if self.compile(entry).dependencies.scripts.is_empty() {
+            return self.standalone(entry);
+        }
+
+        let modules = self.compile_with_dependencies(entry);
+        let imports = external_imports(&modules);
+        let table = module_table(&modules);
+        let exports = entry_exports(&self.program.exported_values(entry));
+
+        format!(
+            "{imports}const $entry = await (async (modules) => {{\n{RUNTIME}}})([\n{table}]);\n{exports}"
+        )
+    }
+
+    /// A script without helpers only loses its types.
+    fn standalone(&self, script: &'a Script) -> String {
+        if script.is_typescript() {
+            transpile::to_javascript(self.program, script, |_| {})
+        } else {
+            text::without_bom(&script.text).to_owned()
+        }
+    }
+
+    /// `entry` first, and then every script that it needs, nearest first.
+    fn compile_with_dependencies(&mut self, entry: &'a Script) -> Vec<Rc<CompiledModule<'a>>> {
+        let mut seen = FxHashSet::from_iter([entry.path.as_str()]);
+        let mut modules = vec![self.compile(entry)];
+
         let mut next = 0;
-        while let Some(body) = bodies.get(next).cloned() {
-            next += 1;
-            for needed in body
-                .needs
-                .iter()
-                .filter(|needed| order.insert(&needed.path))
-            {
-                bodies.push(self.body(needed));
+        while let Some(module) = modules.get(next).cloned() {
+            for dependency in &module.dependencies.scripts {
+                if seen.insert(&dependency.path) {
+                    modules.push(self.compile(dependency));
+                }
             }
+            next += 1;
         }
-        if bodies[0].needs.is_empty() {
-            return rewrite::standalone(self.program, entry);
-        }
-        let foreign: IndexSet<&str> = bodies
-            .iter()
-            .flat_map(|body| &body.foreign)
-            .map(String::as_str)
-            .collect();
-        let mut code = foreign.into_iter().collect::<String>()
-            + "const $entry = await (async (modules) => {\n"
-            + include_str!("runtime.js")
-            + "})([\n";
-        for body in &bodies {
-            let position = |script: &&Script| order.get_index_of(script.path.as_str());
-            let (needs, imports): (Vec<usize>, Vec<usize>) = (
-                body.needs.iter().filter_map(position).collect(),
-                body.imports.iter().filter_map(position).collect(),
-            );
-            let _ = writeln!(
-                code,
-                "{{ imports: {imports:?}, body: {} }},",
-                body.generator(&needs)
-            );
-        }
-        code += "]);\n";
-        // Through names that no module can mean as a global.
-        for (index, name) in self.program.exported_values(entry).into_iter().enumerate() {
-            let name = Value::from(name);
-            let _ = writeln!(
-                code,
-                "const $export{index} = $entry[{name}];\nexport {{ $export{index} as {name} }};"
-            );
-        }
-        code
+        modules
     }
 
-    fn body(&mut self, script: &'a Script) -> Rc<Body<'a>> {
-        let is_acyclic = self.is_acyclic(script, 0);
-        self.bodies
-            .entry(&script.path)
-            .or_insert_with(|| Rc::new(Body::of(self.program, script, is_acyclic)))
-            .clone()
+    fn compile(&mut self, script: &'a Script) -> Rc<CompiledModule<'a>> {
+        let path = script.path.as_str();
+        if let Some(module) = self.compiled.get(path) {
+            return Rc::clone(module);
+        }
+
+        let cycles = self.cycles_from(script, 0);
+        let (generator, dependencies) = if script.is_json() {
+            (Generator::json(&script.text), Dependencies::default())
+        } else {
+            rewrite::rewrite(self.program, script, cycles)
+        };
+
+        let module = Rc::new(CompiledModule {
+            path,
+            dependencies,
+            generator,
+        });
+        self.compiled.insert(path, Rc::clone(&module));
+        module
     }
 
-    /// A very long chain counts as a cycle, which is always safe.
-    fn is_acyclic(&mut self, script: &'a Script, depth: usize) -> bool {
-        if let Some(&known) = self.acyclic.get(script.path.as_str()) {
+    /// Whether the static imports of `script` lead into a cycle.
+    fn cycles_from(&mut self, script: &'a Script, depth: usize) -> Cycles {
+        if let Some(&known) = self.cycles.get(script.path.as_str()) {
             return known;
         }
-        self.acyclic.insert(&script.path, false);
-        let program = self.program;
-        let mut imports = static_sources(script)
-            .filter_map(|source| program.import(script, source, Meaning::Runtime).ok());
-        let is_acyclic = depth < limits::EVALUATION_DEPTH
-            && imports.all(|import| self.is_acyclic(import, depth + 1));
-        self.acyclic.insert(&script.path, is_acyclic);
-        is_acyclic
+
+        // An import that leads back here finds this entry. It also stays for a very long chain,
+        // since assuming a cycle is always safe.
+        self.cycles.insert(&script.path, Cycles::Possible);
+        if depth >= limits::EVALUATION_DEPTH {
+            return Cycles::Possible;
+        }
+
+        for source in static_sources(script) {
+            if let Ok(imported) = self.program.import(script, source, Meaning::Runtime)
+                && self.cycles_from(imported, depth + 1) == Cycles::Possible
+            {
+                return Cycles::Possible;
+            }
+        }
+
+        self.cycles.insert(&script.path, Cycles::Absent);
+        Cycles::Absent
     }
+}
+
+/// The `import` statements that the linked module keeps, each once.
+fn external_imports(modules: &[Rc<CompiledModule<'_>>]) -> String {
+    let statements: IndexSet<&str> = modules
+        .iter()
+        .flat_map(|module| &module.dependencies.external_imports)
+        .map(String::as_str)
+        .collect();
+
+    statements.into_iter().collect()
+}
+
+/// The elements of the array `modules` of `runtime.js`. They refer to one another by position.
+fn module_table(modules: &[Rc<CompiledModule<'_>>]) -> String {
+    let paths: IndexSet<&str> = modules.iter().map(|module| module.path).collect();
+    let mut table = String::new();
+
+    for module in modules {
+        let imports = positions_of(&module.dependencies.static_imports, &paths);
+        let dependencies = positions_of(&module.dependencies.scripts, &paths);
+
+        let body = module.generator.to_code(&dependencies);
+        table += &format!("{{ imports: {imports:?}, body: {body} }},\n");
+    }
+    table
+}
+
+fn positions_of(scripts: &[&Script], paths: &IndexSet<&str>) -> Vec<usize> {
+    scripts
+        .iter()
+        .filter_map(|script| paths.get_index_of(script.path.as_str()))
+        .collect()
+}
+
+/// Exports each of `names` from the entry's namespace.
+///
+/// The variables are numbered, since a `const name` would hide a global `name` from the helpers.
+fn entry_exports(names: &[&str]) -> String {
+    let mut code = String::new();
+
+    for (index, name) in names.iter().enumerate() {
+        let name = string_literal(name);
+        code += &format!("const $export{index} = $entry[{name}];\n");
+        code += &format!("export {{ $export{index} as {name} }};\n");
+    }
+    code
+}
+
+/// `text` in quotes, as JavaScript writes it.
+fn string_literal(text: &str) -> String {
+    Value::from(text).to_string()
 }
