@@ -42,11 +42,17 @@ fn byte_order_mark(path: &str, text: &str) -> Option<Finding> {
     }
 
     let span = Span::at(0, BOM.len_utf8());
-    let fix = Fix::safe("Remove the byte order mark", span, "");
+    let is_safe = !needs_byte_order_mark(path, after_mark);
+    let fix = Fix::safe("Remove the byte order mark", span, "").safe_if(is_safe);
 
     let message = "A byte order mark stands before the `#!`, so the system does not see that line.";
     let finding = Finding::new(Rule::ByteOrderMark, path, span, message);
     Some(finding.help("Save it as UTF-8 without a BOM.").fix(fix))
+}
+
+/// Windows PowerShell 5.1 reads a script without the mark as ANSI, which garbles all but ASCII.
+fn needs_byte_order_mark(path: &str, text: &str) -> bool {
+    paths::extension(path).eq_ignore_ascii_case("ps1") && !text.is_ascii()
 }
 
 fn crlf_shebang(path: &str, text: &str) -> Option<Finding> {
