@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{git, real_path};
 use crate::base::paths::{self, to_slash};
-use crate::skill::nesting;
+use crate::skill::nesting::{self, Ancestor};
 use crate::tree::exclusions::{GIT_EXCLUDE, GITIGNORE, IgnoreFile, OuterIgnore, SKILLIGNORE};
 use crate::tree::gitignore::Case;
 use crate::tree::{Place, SKILL_FILE};
@@ -79,17 +79,13 @@ impl Surroundings {
         let mut above = Vec::new();
         for path in skill.ancestors().skip(1) {
             let folder = self.folder(path);
-            above.push((
-                path.file_name()
-                    .and_then(|name| name.to_str())
-                    .unwrap_or_default(),
-                folder.is_skill,
-            ));
+            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+            above.push(Ancestor { name, is_skill: folder.is_skill });
             if folder.repository.is_some() {
                 break;
             }
         }
-        nesting::steps_to_enclosing(above.into_iter())
+        nesting::steps_to_enclosing(&above)
     }
 
     /// Adds each `.skillignore` above the skill, and git's files up to the repository's root.

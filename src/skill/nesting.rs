@@ -18,14 +18,14 @@ pub const SKILLS_FOLDER: &str = "skills";
 pub fn nested_skills(outer: &SkillTree) -> Vec<SkillTree> {
     let mut found = Vec::new();
     for folder in inner_skills(outer) {
-        let between = paths::prefixes(folder)
-            .rev()
-            .skip(1)
-            .map(|above| (paths::file_name(above), false));
-        let outer_name = outer.place.folder.as_deref().unwrap_or_default();
+        let mut ancestors = Vec::new();
+        for between in paths::prefixes(folder).rev().skip(1) {
+            ancestors.push(Ancestor { name: paths::file_name(between), is_skill: false });
+        }
+        ancestors.push(Ancestor { name: outer.place.folder.as_deref().unwrap_or_default(), is_skill: true });
 
         let mut inner = subtree(outer, folder);
-        inner.place.nested = steps_to_enclosing(between.chain([(outer_name, true)]));
+        inner.place.nested = steps_to_enclosing(&ancestors);
         let deeper = nested_skills(&inner);
         found.push(inner);
         found.extend(deeper);
@@ -82,46 +82,53 @@ fn ignore_files_above(whole: &SkillTree, folder: &str) -> Vec<OuterIgnore> {
 
 /// The folders of the outermost skills inside a skill.
 pub fn inner_skills(tree: &SkillTree) -> Vec<&str> {
-    let is_hidden = hidden_in(tree);
+    // Few skills have another inside, so the ignore files are read only then.
+    let gitignores = LazyCell::new(|| Exclusions::inside(tree, &[GITIGNORE]));
+
     let mut inner = BTreeSet::new();
-    for (path, _) in tree
-        .files()
-        .filter(|(path, _)| paths::file_name(path) == SKILL_FILE && path.contains('/'))
-    {
+    for (path, file) in tree.files() {
+        let folder = paths::parent(path);
+        if folder.is_empty() || paths::file_name(path) != SKILL_FILE {
+            continue;
+        }
+
         // Outside a `skills` folder, a file of this name without a header may be just a page.
-        let is_meant = is_in_skills_folder(tree, paths::parent(path))
-            || tree
-                .text(path)
-                .is_some_and(|text| Header::parse(text).span.is_some());
-        inner.extend(Some(paths::parent(path)).filter(|folder| is_meant && !is_hidden(folder)));
+        let has_header = file.text().is_some_and(|text| Header::parse(text).span.is_some());
+        if !has_header && !is_in_skills_folder(tree, folder) {
+            continue;
+        }
+
+        let reason = gitignores.by_name(folder, true);
+        if !matches!(reason, Some(Reason::Ignored { .. } | Reason::PackOutput | Reason::UserData)) {
+            inner.insert(folder);
+        }
     }
     paths::outermost(&inner)
 }
 
-pub fn is_in_skills_folder(tree: &SkillTree, folder: &str) -> bool {
+fn is_in_skills_folder(tree: &SkillTree, folder: &str) -> bool {
     match paths::parent(folder) {
         "" => tree.place.folder.as_deref() == Some(SKILLS_FOLDER),
         parent => paths::file_name(parent) == SKILLS_FOLDER,
     }
 }
 
-/// Tells which folders a search for skills passes over. It heeds only the `.gitignore` files that it meets.
-pub fn hidden_in(tree: &SkillTree) -> impl Fn(&str) -> bool {
-    let exclusions = LazyCell::new(|| Exclusions::inside(tree, &[GITIGNORE]));
-    move |folder| {
-        !folder.is_empty()
-            && matches!(
-                exclusions.by_name(folder, true),
-                Some(Reason::Ignored { .. } | Reason::PackOutput | Reason::UserData)
-            )
-    }
+/// A folder above a skill.
+pub struct Ancestor<'a> {
+    pub name: &'a str,
+    pub is_skill: bool,
 }
 
-/// How many folders up the skill lies that hides this one from hosts. `above` gives each folder's name and
-/// whether it is a skill, nearest first.
-pub fn steps_to_enclosing<'a>(above: impl Iterator<Item = (&'a str, bool)>) -> Option<usize> {
-    above
-        .take_while(|&(name, _)| name != SKILLS_FOLDER)
-        .position(|(_, is_skill)| is_skill)
-        .map(|steps| steps + 1)
+/// How many folders up the skill lies that hides this one from hosts. `ancestors` come nearest first.
+pub fn steps_to_enclosing(ancestors: &[Ancestor<'_>]) -> Option<usize> {
+    for (index, ancestor) in ancestors.iter().enumerate() {
+        // A plugin may be a skill itself, and hosts still load those in its `skills` folder.
+        if ancestor.name == SKILLS_FOLDER {
+            return None;
+        }
+        if ancestor.is_skill {
+            return Some(index + 1);
+        }
+    }
+    None
 }
