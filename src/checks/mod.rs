@@ -2,6 +2,7 @@
 //!
 //! Each group of rules has a folder with a list of its checks, and a check is named after the rule that it reports.
 
+pub mod across;
 mod body;
 mod files;
 mod header;

@@ -2,21 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Report;
 use super::issue::Issue;
-use crate::base::paths;
+use crate::base::{paths, text};
 use crate::findings::Severity;
 
-const VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
+/// The content of a baseline file.
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct Baseline {
     version: u32,
     findings: Vec<Known>,
 }
 
+/// How often a finding is known to occur.
 #[derive(Debug, Deserialize, Serialize)]
 struct Known {
     #[serde(flatten)]
@@ -24,108 +27,148 @@ struct Known {
     count: usize,
 }
 
+/// What identifies a finding from one run to the next.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 struct Key {
     /// Relative to the baseline's folder.
     path: String,
+    /// The rule's code. It is a string because another release may have other rules.
     code: String,
     severity: Severity,
-    /// The hash of the line's text.
-    line: String,
+    #[serde(rename = "line")]
+    line_hash: String,
 }
 
-/// Where the report's paths start and where the baseline lies, both absolute.
-#[derive(Clone, Copy)]
-pub struct Folders<'a> {
-    pub working: &'a str,
-    pub baseline: &'a str,
-}
-
-impl Folders<'_> {
-    fn rebase(self, path: &str) -> String {
-        paths::relative(self.baseline, &paths::join(self.working, path))
-    }
-
-    fn key(self, issue: &Issue) -> Key {
-        Key {
-            path: self.rebase(&issue.path),
-            code: issue.rule.code().to_owned(),
-            severity: issue.severity,
-            line: format!("{:016x}", issue.location.line_hash),
-        }
-    }
+#[derive(Debug, thiserror::Error)]
+pub enum BaselineError {
+    #[error("this is no baseline: {0}")]
+    Malformed(serde_json::Error),
+    #[error("this baseline has version {0}, which needs a newer skill-lint")]
+    UnknownVersion(u32),
 }
 
 impl Baseline {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let baseline: Self = serde_json::from_str(crate::base::text::without_bom(text))
-            .map_err(|error| format!("this is no baseline: {error}"))?;
-        if baseline.version == VERSION {
-            Ok(baseline)
-        } else {
-            Err(format!(
-                "this baseline has version {}, which needs a newer skill-lint",
-                baseline.version
-            ))
-        }
-    }
+    pub fn parse(json: &str) -> Result<Self, BaselineError> {
+        let baseline: Self =
+            serde_json::from_str(text::without_bom(json)).map_err(BaselineError::Malformed)?;
 
-    /// Takes the report's errors and warnings, and keeps what is known of skills and rules that this run left out.
-    pub fn updated(
-        self,
-        report: &Report,
-        folders: Folders<'_>,
-        was_looked_for: impl Fn(&str) -> bool,
-        exists: impl Fn(&str) -> bool,
-    ) -> Self {
-        let checked: rustc_hash::FxHashSet<String> = report
-            .skills
-            .iter()
-            .map(|skill| folders.rebase(&skill.place.root))
-            .collect();
-        let was_checked = |path: &str| {
-            checked.contains(".") && !path.starts_with("..")
-                || paths::prefixes(path).any(|prefix| checked.contains(prefix))
-        };
-        let mut counts: BTreeMap<Key, usize> = self
-            .findings
-            .into_iter()
-            .filter(|known| {
-                exists(&known.key.path)
-                    && !(was_checked(&known.key.path) && was_looked_for(&known.key.code))
-            })
-            .map(|known| (known.key, known.count))
-            .collect();
-        for issue in report
-            .issues
-            .iter()
-            .filter(|issue| issue.severity > Severity::Info)
-        {
-            *counts.entry(folders.key(issue)).or_default() += 1;
+        if baseline.version != FORMAT_VERSION {
+            return Err(BaselineError::UnknownVersion(baseline.version));
         }
-        Self {
-            version: VERSION,
-            findings: counts
-                .into_iter()
-                .map(|(key, count)| Known { key, count })
-                .collect(),
-        }
+        Ok(baseline)
     }
 
     /// Removes the known findings from a report, and says how many there were.
     pub fn apply(&self, report: &mut Report, folders: Folders<'_>) -> usize {
-        let mut left: BTreeMap<&Key, usize> = self
+        let mut remaining: BTreeMap<&Key, usize> = self
             .findings
             .iter()
             .map(|known| (&known.key, known.count))
             .collect();
-        let before = report.issues.len();
+
+        let issue_count = report.issues.len();
         report.issues.retain(|issue| {
-            left.get_mut(&folders.key(issue))
-                .filter(|count| **count > 0)
-                .map(|count| *count -= 1)
-                .is_none()
+            if let Some(count) = remaining.get_mut(&Key::of(issue, folders))
+                && *count > 0
+            {
+                *count -= 1;
+                return false;
+            }
+            true
         });
-        before - report.issues.len()
+        issue_count - report.issues.len()
+    }
+
+    /// The report's errors and warnings, and the known findings of skills and rules that this run left out.
+    ///
+    /// `rule_ran` is given a rule's code, and `file_exists` a path relative to the baseline's folder.
+    pub fn updated(
+        self,
+        report: &Report,
+        folders: Folders<'_>,
+        rule_ran: impl Fn(&str) -> bool,
+        file_exists: impl Fn(&str) -> bool,
+    ) -> Self {
+        let checked_roots: FxHashSet<String> = report
+            .skills
+            .iter()
+            .map(|skill| folders.relative_to_baseline(&skill.place.root))
+            .collect();
+
+        let mut counts: BTreeMap<Key, usize> = BTreeMap::new();
+        for Known { key, count } in self.findings {
+            let was_checked_again = is_inside_any(&key.path, &checked_roots) && rule_ran(&key.code);
+            if !was_checked_again && file_exists(&key.path) {
+                counts.insert(key, count);
+            }
+        }
+        for issue in &report.issues {
+            if issue.severity > Severity::Info {
+                *counts.entry(Key::of(issue, folders)).or_default() += 1;
+            }
+        }
+
+        let findings = counts.into_iter().map(|(key, count)| Known { key, count });
+        Self {
+            version: FORMAT_VERSION,
+            findings: findings.collect(),
+        }
+    }
+}
+
+/// Whether `path` is one of the `folders` or lies in one. All are relative to the same folder.
+fn is_inside_any(path: &str, folders: &FxHashSet<String>) -> bool {
+    if folders.contains(".") && !path.starts_with("..") {
+        return true;
+    }
+    paths::prefixes(path).any(|prefix| folders.contains(prefix))
+}
+
+impl Key {
+    fn of(issue: &Issue, folders: Folders<'_>) -> Self {
+        Self {
+            path: folders.relative_to_baseline(&issue.path),
+            code: issue.rule.code().to_owned(),
+            severity: issue.severity,
+            line_hash: format!("{:016x}", issue.location.line_hash),
+        }
+    }
+}
+
+/// The absolute folders that the two kinds of path start from.
+#[derive(Clone, Copy)]
+pub struct Folders<'a> {
+    /// For the paths in a report.
+    pub working: &'a str,
+    /// For the paths in the baseline: the folder that holds its file.
+    pub baseline: &'a str,
+}
+
+impl Folders<'_> {
+    fn relative_to_baseline(self, report_path: &str) -> String {
+        paths::relative(self.baseline, &paths::join(self.working, report_path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stored_format_is_read_and_written_unchanged() {
+        let json = r#"{"version":1,"findings":[{"path":"a/SKILL.md","code":"missing-file","severity":"warning","line":"ba7816bf8f01cfea","count":2}]}"#;
+        let baseline = Baseline::parse(json).unwrap();
+
+        assert_eq!(serde_json::to_string(&baseline).unwrap(), json);
+    }
+
+    #[test]
+    fn a_later_version_is_refused() {
+        let error = Baseline::parse(r#"{"version":2,"findings":[]}"#).unwrap_err();
+
+        assert_eq!(
+            error.to_string(),
+            "this baseline has version 2, which needs a newer skill-lint"
+        );
     }
 }

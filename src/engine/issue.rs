@@ -1,12 +1,11 @@
-//! A finding as it is reported: located, levelled, and safe to show.
+//! A finding as it is reported: located, with its final severity, and safe to show.
 
-use super::Summary;
 use crate::base::paths;
-use crate::base::text::{Position, Span};
 use crate::config::Settings;
+use crate::findings::location::{Location, Locator, Region};
 use crate::findings::rules::Rule;
-use crate::findings::sanitize;
-use crate::findings::{Edit, Finding, Severity};
+use crate::findings::{Edit, Finding, Fix, Severity, sanitize};
+use crate::skill::summary::Summary;
 
 #[derive(Clone, Debug)]
 pub struct Issue {
@@ -17,82 +16,55 @@ pub struct Issue {
     /// The skill's root joined with the path inside it.
     pub path: String,
     pub location: Location,
+    /// The skill's name.
     pub skill: String,
+    /// The skill's folder.
     pub root: String,
+    /// The hosts that it concerns.
     pub targets: Vec<&'static str>,
     pub fix: Option<LocatedFix>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Location {
-    /// `None` for a finding about a whole file.
-    pub region: Option<Region>,
-    pub excerpt: Option<Excerpt>,
-    /// Identifies the line by its text, wherever it moves.
-    pub line_hash: u64,
-    /// The rules that a comment silences here.
-    pub silenced: Vec<Rule>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Region {
-    pub start: Position,
-    pub end: Position,
-}
-
-/// Part of one line, clipped, masked and without control characters.
-#[derive(Clone, Debug)]
-pub struct Excerpt {
-    pub text: String,
-    pub marked: Span,
-}
-
-#[derive(Clone, Debug)]
-pub struct LocatedFix {
-    pub safe: bool,
-    pub title: String,
-    pub edits: Vec<(Region, Edit)>,
-}
-
 impl Issue {
-    /// `None` if the settings or a comment turn it off.
-    pub fn new(
+    /// `None` if the settings or a comment suppress the finding.
+    pub(super) fn new(
         finding: Finding,
         location: Location,
         fix: Option<LocatedFix>,
         skill: &Summary,
         settings: &Settings,
     ) -> Option<Self> {
-        let Finding {
-            rule,
-            path,
-            message,
-            help,
-            verdict,
-            ..
-        } = finding;
-        let severity = settings
-            .severity(rule, verdict.severity?, &skill.place, &path)
-            .filter(|_| rule.guards_safety() || !location.silenced.contains(&rule))?;
-        let message = if verdict.consequence.is_empty() {
-            message
+        let rule = finding.rule;
+        let verdict = finding.verdict;
+
+        // The comments of a stranger's skill must not hide that it is unsafe.
+        if location.suppressed.contains(&rule) && !rule.guards_safety() {
+            return None;
+        }
+        let severity = settings.severity(rule, verdict.severity?, &skill.place, &finding.path)?;
+
+        let mut message = finding.message;
+        if !verdict.consequence.is_empty() {
+            message.push(' ');
+            message.push_str(&verdict.consequence);
+        }
+
+        let targets = if verdict.hosts.is_empty() {
+            skill.targets.clone()
         } else {
-            format!("{message} {}", verdict.consequence)
+            verdict.hosts
         };
+
         Some(Self {
             rule,
             severity,
             message: sanitize(&message),
-            help: help.as_deref().map(sanitize),
-            path: paths::child(&skill.place.root, &path),
+            help: finding.help.as_deref().map(sanitize),
+            path: paths::child(&skill.place.root, &finding.path),
             location,
             skill: skill.name.clone(),
             root: skill.place.root.clone(),
-            targets: if verdict.hosts.is_empty() {
-                skill.targets.clone()
-            } else {
-                verdict.hosts
-            },
+            targets,
             fix,
         })
     }
@@ -100,17 +72,46 @@ impl Issue {
     /// `path:line:column`, or the path alone, safe to print.
     pub fn place(&self) -> String {
         let path = sanitize(&self.path);
-        self.location.region.map_or_else(
-            || path.clone(),
-            |Region { start, .. }| format!("{path}:{}:{}", start.line, start.column),
-        )
+        match self.location.region {
+            Some(Region { start, .. }) => format!("{path}:{}:{}", start.line, start.column),
+            None => path,
+        }
     }
 
     /// The message and the help as one text.
     pub fn full_text(&self) -> String {
-        self.help.as_ref().map_or_else(
-            || self.message.clone(),
-            |help| format!("{} {help}", self.message),
-        )
+        match &self.help {
+            Some(help) => format!("{} {help}", self.message),
+            None => self.message.clone(),
+        }
+    }
+
+    pub fn has_safe_fix(&self) -> bool {
+        self.fix.as_ref().is_some_and(|fix| fix.safe)
+    }
+}
+
+/// A fix whose edits have lines and columns too.
+#[derive(Clone, Debug)]
+pub struct LocatedFix {
+    /// Whether it is sure to keep the author's meaning.
+    pub safe: bool,
+    pub title: String,
+    pub edits: Vec<(Region, Edit)>,
+}
+
+impl LocatedFix {
+    pub(super) fn new(fix: &Fix, locator: &Locator<'_>) -> Self {
+        let edits = fix
+            .edits
+            .iter()
+            .map(|edit| (locator.region(edit.span), edit.clone()))
+            .collect();
+
+        Self {
+            safe: fix.safe,
+            title: sanitize(&fix.title),
+            edits,
+        }
     }
 }

@@ -20,36 +20,35 @@ pub struct ToolListing {
 
 /// Lists the skill's tools, or just `script` as a tool.
 pub fn list_tools(tree: &SkillTree, script: Option<&str>) -> ToolListing {
-    with_tools(tree, script, |skill| {
-        let mut findings = Vec::new();
-        for tool in &skill.tools {
-            findings.extend(syntax_errors(tool.script));
-            findings.extend(tool.problems.iter().cloned().map(Finding::from));
-        }
+    with_tools(tree, script, listing_of)
+}
 
-        let has_errors = findings.iter().any(Finding::is_error);
-        let issues = if findings.is_empty() {
-            Vec::new()
-        } else {
-            conclude(skill, findings, &Settings::default()).issues
-        };
-        if has_errors {
-            return ToolListing {
-                issues,
-                tools: None,
-            };
-        }
+fn listing_of(skill: &Skill<'_>) -> ToolListing {
+    let mut findings = Vec::new();
+    for tool in &skill.tools {
+        findings.extend(syntax_errors(tool.script));
+        findings.extend(tool.problems.iter().cloned().map(Finding::from));
+    }
 
-        let tools = skill
-            .tools
-            .iter()
-            .filter_map(|tool| tool.listing(skill.name()))
-            .collect();
-        ToolListing {
-            issues,
-            tools: Some(tools),
-        }
-    })
+    let tools = if findings.iter().any(Finding::is_error) {
+        None
+    } else {
+        let tools = skill.tools.iter();
+        Some(
+            tools
+                .filter_map(|tool| tool.listing(skill.name()))
+                .collect(),
+        )
+    };
+
+    // `conclude` also summarises the skill, which is wasted if there is nothing to report.
+    let issues = if findings.is_empty() {
+        Vec::new()
+    } else {
+        conclude(skill, findings, &Settings::default()).issues
+    };
+
+    ToolListing { issues, tools }
 }
 
 /// Hands `work` the skill with its tools, or with just `script` as a tool.

@@ -1,6 +1,7 @@
 //! What a check reports: findings, and the edits that mend them.
 
 pub mod credentials;
+pub mod location;
 pub mod rules;
 
 use std::fmt;

@@ -1,4 +1,7 @@
-//! The WebSkill `ValidationReport`, with more members. These types are the public shape, apart from the engine's own.
+//! The JSON report: a WebSkill `ValidationReport` with more members.
+//!
+//! These types are separate from the engine's, so that a change there cannot alter the format.
+//! Their doc comments are the descriptions in the report's JSON Schema.
 
 use std::borrow::Cow;
 
@@ -7,10 +10,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::engine::Report;
-use crate::engine::issue::{Issue, LocatedFix, Region};
-use crate::findings::Severity;
+use crate::engine::issue::{Issue, LocatedFix};
 use crate::findings::credentials::mask;
+use crate::findings::location::Region;
 use crate::findings::rules::Rule;
+use crate::findings::{Edit, Severity};
 
 #[derive(Serialize, JsonSchema)]
 pub struct ValidationReport<'a> {
@@ -77,21 +81,23 @@ struct SkillVerdict<'a> {
 
 impl<'a> From<&'a Report> for ValidationReport<'a> {
     fn from(report: &'a Report) -> Self {
-        let failed: FxHashSet<&str> = report
+        let failed_roots: FxHashSet<&str> = report
             .issues
             .iter()
             .filter(|issue| report.fails(issue))
             .map(|issue| issue.root.as_str())
             .collect();
+
         let skills = report.skills.iter().map(|skill| SkillVerdict {
             name: &skill.name,
             root: mask(&skill.place.root),
             targets: &skill.targets,
             reason: &skill.reason,
-            ok: !failed.contains(skill.place.root.as_str()),
+            ok: !failed_roots.contains(skill.place.root.as_str()),
         });
+
         Self {
-            ok: failed.is_empty(),
+            ok: failed_roots.is_empty(),
             issues: report.issues.iter().map(ValidationIssue::from).collect(),
             skills: skills.collect(),
         }
@@ -100,24 +106,6 @@ impl<'a> From<&'a Report> for ValidationReport<'a> {
 
 impl<'a> From<&'a Issue> for ValidationIssue<'a> {
     fn from(issue: &'a Issue) -> Self {
-        // A masked edit would damage the file, so one that holds a credential is left out.
-        let is_showable = |fix: &&LocatedFix| {
-            fix.edits
-                .iter()
-                .all(|(_, edit)| mask(&edit.text) == edit.text)
-        };
-        let fix = issue.fix.as_ref().filter(is_showable).map(|fix| {
-            let edits = fix.edits.iter().map(|(region, edit)| TextEdit {
-                range: (*region).into(),
-                bytes: [edit.span.start, edit.span.end],
-                text: &edit.text,
-            });
-            IssueFix {
-                safe: fix.safe,
-                title: &fix.title,
-                edits: edits.collect(),
-            }
-        });
         Self {
             code: issue.rule,
             severity: issue.severity,
@@ -127,8 +115,31 @@ impl<'a> From<&'a Issue> for ValidationIssue<'a> {
             range: issue.location.region.map(Range::from),
             skill: &issue.skill,
             targets: &issue.targets,
-            fix,
+            fix: issue.fix.as_ref().and_then(IssueFix::new),
         }
+    }
+}
+
+impl<'a> IssueFix<'a> {
+    /// `None` if an edit holds a credential: it must not be shown, and masked it would damage the file.
+    fn new(fix: &'a LocatedFix) -> Option<Self> {
+        let mut edits = Vec::new();
+        for (region, Edit { span, text }) in &fix.edits {
+            if mask(text) != *text {
+                return None;
+            }
+            edits.push(TextEdit {
+                range: Range::from(*region),
+                bytes: [span.start, span.end],
+                text,
+            });
+        }
+
+        Some(Self {
+            safe: fix.safe,
+            title: &fix.title,
+            edits,
+        })
     }
 }
 

@@ -7,6 +7,7 @@ pub mod nesting;
 pub mod pages;
 pub mod references;
 pub mod scripts;
+pub mod summary;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
