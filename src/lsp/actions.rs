@@ -1,114 +1,161 @@
-//! Quick fixes, and fixing all of a file.
+//! Code actions: quick fixes, and fixing all of a file.
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use std::collections::HashMap;
 
-use super::diagnostics::{diagnostic, file_of, issues, range_of};
-use super::protocol::{Range, TextEdit};
-use super::server::{OpenSkill, Server};
-use crate::base::text::{LineIndex, Span, bom_length};
+use lsp_types::{CodeAction, CodeActionKind, Range, TextEdit, Uri, WorkspaceEdit};
+
+use super::convert::{region_to_range, span_to_range};
+use super::diagnostics::{diagnostic, range_of};
+use super::open_skill::OpenSkill;
+use super::params::{CodeActionContext, CodeActions};
+use crate::base::text::{Span, without_bom};
 use crate::engine::fix;
+use crate::engine::issue::Issue;
+use crate::findings::Edit;
 
-pub const FIX_ALL: &str = "source.fixAll.skill-lint";
+pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.skill-lint");
 
+/// The actions for the file at `path` inside the skill, which the client knows as `uri`.
 pub fn code_actions(
-    server: &Server,
-    mut skill: OpenSkill,
+    skill: OpenSkill,
     path: &str,
-    params: &Value,
-) -> Option<Value> {
-    let (file, wanted) = (
-        skill.folder.join(path),
-        Range::deserialize(&params["range"]).ok()?,
-    );
-    let only = params["context"]["only"].as_array();
-    let is_asked = |kind: &str| {
-        only.is_none_or(|only| {
-            only.iter()
-                .filter_map(Value::as_str)
-                .any(|asked| kind == asked || kind.starts_with(&format!("{asked}.")))
-        })
-    };
-    let edit = |edits: Vec<TextEdit>| json!({ "changes": { server.uri(&file): edits } });
-    let issues: Vec<_> = issues(&skill)
-        .into_iter()
-        .filter(|issue| file_of(&skill, issue) == file)
-        .collect();
+    uri: &Uri,
+    params: &CodeActions,
+) -> Vec<CodeAction> {
+    let file = skill.folder.join(path);
+    let mut issues = skill.issues();
+    issues.retain(|issue| skill.file_of(issue) == file);
+
     let mut actions = Vec::new();
-    // Any place on the finding's lines will do, since a mark may be one character wide.
-    let lines = Range {
-        start: super::protocol::Position {
-            character: 0,
-            ..wanted.start
-        },
-        end: super::protocol::Position {
-            character: u32::MAX,
-            ..wanted.end
-        },
-    };
-    for (issue, fix) in issues
-        .iter()
-        .filter(|issue| is_asked("quickfix") && range_of(issue).touches(lines))
-        .filter_map(|issue| Some((issue, issue.fix.as_ref()?)))
-    {
-        let edits: Vec<TextEdit> = fix
-            .edits
+    if is_requested(&CodeActionKind::QuickFix, &params.context) {
+        // Any place on an issue's lines will do, since its mark may be one character wide.
+        actions = issues
             .iter()
-            .map(|(region, edit)| TextEdit {
-                range: (*region).into(),
-                new_text: edit.text.clone(),
-            })
+            .filter(|issue| share_a_line(range_of(issue), params.range))
+            .filter_map(|issue| quick_fix(issue, uri))
             .collect();
-        // A byte order mark is not in the buffer, so no edit can remove it.
-        if edits
-            .iter()
-            .any(|edit| edit.range.start != edit.range.end || !edit.new_text.is_empty())
-        {
-            actions.push(json!({ "title": fix.title, "kind": "quickfix", "isPreferred": fix.safe, "diagnostics": [diagnostic(issue)], "edit": edit(edits) }));
-        }
     }
-    if is_asked(FIX_ALL)
-        && issues
-            .iter()
-            .any(|issue| issue.fix.as_ref().is_some_and(|fix| fix.safe))
+
+    if is_requested(&FIX_ALL, &params.context)
+        && issues.iter().any(Issue::has_safe_fix)
+        && let Some(action) = fix_all(skill, path, uri)
     {
-        let changes = fix::fix(&mut skill.tree, &skill.workspace.settings, false).changes;
-        let whole = changes
-            .get(path)
-            .and_then(|(before, after)| difference(before, after, server));
-        actions.extend(
-            whole.map(|whole| json!({ "title": "Apply all safe fixes", "kind": FIX_ALL, "edit": edit(vec![whole]) })),
-        );
+        actions.push(action);
     }
-    Some(actions.into())
+    actions
 }
 
-/// One edit from the first changed line to the last.
-fn difference(before: &str, after: &str, server: &Server) -> Option<TextEdit> {
-    let (before, after) = (&before[bom_length(before)..], &after[bom_length(after)..]);
-    let shared = |pairs: &mut dyn Iterator<Item = (&str, &str)>| {
-        pairs
-            .take_while(|(old, new)| old == new)
-            .map(|(line, _)| line.len())
-            .sum::<usize>()
+/// Kinds form a hierarchy: a request for `source.fixAll` includes `source.fixAll.skill-lint`.
+fn is_requested(kind: &CodeActionKind, context: &CodeActionContext) -> bool {
+    let Some(requested) = &context.only else {
+        return true;
     };
-    let start = shared(
-        &mut before
-            .split_inclusive('\n')
-            .zip(after.split_inclusive('\n')),
-    );
-    let end = shared(
-        &mut before[start..]
-            .split_inclusive('\n')
-            .rev()
-            .zip(after[start..].split_inclusive('\n').rev()),
-    );
-    let range = Range::of(
-        Span::new(start, before.len() - end),
-        &LineIndex::new(before, server.unit),
-    );
-    (before != after).then(|| TextEdit {
-        range,
-        new_text: after[start..after.len() - end].to_owned(),
+
+    requested
+        .iter()
+        .any(|parent| kind == parent || kind.as_str().starts_with(&format!("{parent}.")))
+}
+
+fn share_a_line(first: Range, second: Range) -> bool {
+    first.start.line <= second.end.line && second.start.line <= first.end.line
+}
+
+fn quick_fix(issue: &Issue, uri: &Uri) -> Option<CodeAction> {
+    let fix = issue.fix.as_ref()?;
+    let edits: Vec<TextEdit> = fix
+        .edits
+        .iter()
+        .map(|(region, edit)| TextEdit::new(region_to_range(*region), edit.text.clone()))
+        .collect();
+
+    // A byte order mark is not in the buffer, so the edit that removes it would do nothing.
+    let does_nothing =
+        |edit: &TextEdit| edit.range.start == edit.range.end && edit.new_text.is_empty();
+    if edits.iter().all(does_nothing) {
+        return None;
+    }
+
+    Some(CodeAction {
+        title: fix.title.clone(),
+        kind: Some(CodeActionKind::QuickFix),
+        is_preferred: Some(fix.safe),
+        diagnostics: Some(vec![diagnostic(issue)]),
+        edit: Some(workspace_edit(uri, edits)),
+        ..CodeAction::default()
     })
+}
+
+fn fix_all(mut skill: OpenSkill, path: &str, uri: &Uri) -> Option<CodeAction> {
+    let allows_unsafe = false;
+    let fixed = fix::fix(&mut skill.tree, &skill.workspace.settings, allows_unsafe);
+
+    let (before, after) = fixed.changes.get(path)?;
+    let before = without_bom(before);
+    let edit = changed_lines(before, without_bom(after))?;
+    let range = span_to_range(edit.span, &skill.line_index(before));
+
+    Some(CodeAction {
+        title: "Apply all safe fixes".to_owned(),
+        kind: Some(FIX_ALL),
+        edit: Some(workspace_edit(uri, vec![TextEdit::new(range, edit.text)])),
+        ..CodeAction::default()
+    })
+}
+
+fn workspace_edit(uri: &Uri, edits: Vec<TextEdit>) -> WorkspaceEdit {
+    WorkspaceEdit {
+        changes: Some(HashMap::from([(uri.clone(), edits)])),
+        ..WorkspaceEdit::default()
+    }
+}
+
+/// One edit from the first changed line to the last. `None` if nothing has changed.
+fn changed_lines(before: &str, after: &str) -> Option<Edit> {
+    if before == after {
+        return None;
+    }
+
+    let prefix = common_length(lines(before), lines(after));
+    let suffix = common_length(
+        lines(&before[prefix..]).rev(),
+        lines(&after[prefix..]).rev(),
+    );
+
+    Some(Edit {
+        span: Span::new(prefix, before.len() - suffix),
+        text: after[prefix..after.len() - suffix].to_owned(),
+    })
+}
+
+/// The lines with their line ends.
+fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split_inclusive('\n')
+}
+
+/// The bytes in the lines that both sequences start with.
+fn common_length<'a>(
+    first: impl Iterator<Item = &'a str>,
+    second: impl Iterator<Item = &'a str>,
+) -> usize {
+    first
+        .zip(second)
+        .take_while(|(one, other)| one == other)
+        .map(|(line, _)| line.len())
+        .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_covers_only_the_changed_lines() {
+        let edit = changed_lines("a\nb\nc\nd\n", "a\nB\nC\nd\n").unwrap();
+        assert_eq!(edit.span, Span::new(2, 6));
+        assert_eq!(edit.text, "B\nC\n");
+
+        let edit = changed_lines("a\n", "a\na\n").unwrap();
+        assert_eq!(edit.span, Span::new(2, 2));
+        assert_eq!(edit.text, "a\n");
+    }
 }

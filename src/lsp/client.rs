@@ -23,23 +23,11 @@ pub enum Event {
 impl Client {
     pub fn on_stdin() -> Self {
         let (sender, events) = mpsc::channel();
-        let client = Self {
-            sender: sender.clone(),
-            events,
-        };
 
-        thread::spawn(move || {
-            loop {
-                match Message::read(&mut io::stdin().lock()) {
-                    Ok(Some(message)) => _ = sender.send(Event::Message(message)),
-                    // One malformed message does not end the session.
-                    Err(error) if error.kind() == io::ErrorKind::InvalidData => {}
-                    Ok(None) | Err(_) => break,
-                }
-            }
-            _ = sender.send(Event::Gone);
-        });
-        client
+        let reader = sender.clone();
+        thread::spawn(move || read_stdin(&reader));
+
+        Self { sender, events }
     }
 
     /// Waits for one event, and gives it with all that have piled up behind it.
@@ -48,6 +36,8 @@ impl Client {
         std::iter::once(first).chain(self.events.try_iter())
     }
 
+    /// Reports the client as gone once this process ends.
+    ///
     /// Stdin stays open after an editor crashes if another of its children has inherited the pipe.
     pub fn watch_process(&self, id: u64) {
         // A server in a container cannot see the editor's process, and must not take that for its end.
@@ -60,9 +50,24 @@ impl Client {
             while is_running(id) {
                 thread::sleep(PROCESS_POLL_INTERVAL);
             }
-            _ = sender.send(Event::Gone);
+            let _ = sender.send(Event::Gone);
         });
     }
+}
+
+/// Passes on each message until stdin ends. Sending fails only when the server is exiting anyway.
+fn read_stdin(sender: &Sender<Event>) {
+    loop {
+        match Message::read(&mut io::stdin().lock()) {
+            Ok(Some(message)) => {
+                let _ = sender.send(Event::Message(message));
+            }
+            // One malformed message does not end the connection.
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {}
+            Ok(None) | Err(_) => break,
+        }
+    }
+    let _ = sender.send(Event::Gone);
 }
 
 #[cfg(any(target_os = "linux", target_os = "macos"))]

@@ -1,85 +1,60 @@
-//! The few shapes of the protocol that the server reads and writes.
+//! Between the protocol's URIs and positions and our paths and offsets.
+//!
+//! The protocol counts lines and columns from 0, and we count from 1.
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use lsp_types::{MarkupContent, MarkupKind, Position, Range, Uri};
 use url::Url;
 
-use crate::base::text;
-use crate::base::text::{LineIndex, Span};
-use crate::engine::issue::Region;
+use crate::base::text::{self, LineIndex, Span};
+use crate::findings::location::Region;
 
-/// Counted from 0, in the unit that was agreed on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub struct Position {
-    pub line: u32,
-    pub character: u32,
+/// `None` for what is no file, such as `untitled:1`.
+pub fn uri_to_path(uri: &Uri) -> Option<PathBuf> {
+    let url = Url::parse(uri.as_ref()).ok()?;
+    if url.scheme() != "file" {
+        return None;
+    }
+    url.to_file_path().ok()
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-pub struct Range {
-    pub start: Position,
-    pub end: Position,
+/// The path must be absolute.
+pub fn path_to_uri(path: &Path) -> Uri {
+    let url = Url::from_file_path(path).map(String::from);
+    Uri(url.unwrap_or_default())
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct TextEdit {
-    pub range: Range,
-    pub new_text: String,
+/// The nearest offset, if the text has no such position.
+pub fn position_to_offset(position: Position, lines: &LineIndex<'_>) -> usize {
+    lines.offset(text::Position {
+        line: (position.line as usize).saturating_add(1),
+        column: (position.character as usize).saturating_add(1),
+    })
 }
 
-impl From<text::Position> for Position {
-    fn from(position: text::Position) -> Self {
-        Self {
-            line: position.line as u32 - 1,
-            character: position.column as u32 - 1,
-        }
+pub fn span_to_range(span: Span, lines: &LineIndex<'_>) -> Range {
+    region_to_range(Region {
+        start: lines.position(span.start),
+        end: lines.position(span.end),
+    })
+}
+
+pub fn region_to_range(region: Region) -> Range {
+    let convert = |position: text::Position| Position {
+        line: position.line as u32 - 1,
+        character: position.column as u32 - 1,
+    };
+
+    Range {
+        start: convert(region.start),
+        end: convert(region.end),
     }
 }
 
-impl From<Region> for Range {
-    fn from(region: Region) -> Self {
-        Self {
-            start: region.start.into(),
-            end: region.end.into(),
-        }
+pub fn markdown(value: String) -> MarkupContent {
+    MarkupContent {
+        kind: MarkupKind::Markdown,
+        value,
     }
-}
-
-impl Position {
-    pub fn offset(self, lines: &LineIndex<'_>) -> usize {
-        lines.offset(text::Position {
-            line: (self.line as usize).saturating_add(1),
-            column: (self.character as usize).saturating_add(1),
-        })
-    }
-}
-
-impl Range {
-    pub fn of(span: Span, lines: &LineIndex<'_>) -> Self {
-        Self {
-            start: lines.position(span.start).into(),
-            end: lines.position(span.end).into(),
-        }
-    }
-
-    pub fn touches(self, other: Self) -> bool {
-        self.start <= other.end && other.start <= self.end
-    }
-}
-
-/// `None` for what is no file, such as an untitled buffer.
-pub fn path_of(uri: &serde_json::Value) -> Option<PathBuf> {
-    Url::parse(uri.as_str()?)
-        .ok()
-        .filter(|url| url.scheme() == "file")?
-        .to_file_path()
-        .ok()
-}
-
-pub fn uri_of(path: &Path) -> String {
-    Url::from_file_path(path)
-        .map(String::from)
-        .unwrap_or_default()
 }

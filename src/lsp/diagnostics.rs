@@ -3,96 +3,108 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use lsp_types::{
+    Code, Diagnostic, DiagnosticSeverity, PublishDiagnosticsNotification, PublishDiagnosticsParams,
+    Range,
+};
 
-use super::protocol::Range;
-use super::server::{OpenSkill, Server};
-use crate::engine;
+use super::convert::region_to_range;
+use super::server::Server;
 use crate::engine::issue::Issue;
 use crate::findings::Severity;
-use crate::tree::SKILL_FILE;
 
-impl Server {
-    pub fn publish(&mut self) {
-        let touched = std::mem::take(&mut self.touched);
-        let current: BTreeSet<PathBuf> = touched
-            .iter()
-            .filter_map(|file| self.skill_of(file))
-            .collect();
-        // What was a skill may be none now, or may have no open file left.
-        let earlier = self
-            .published
-            .keys()
-            .filter(|skill| touched.iter().any(|file| file.starts_with(skill)));
-        for folder in earlier.chain(&current).cloned().collect::<BTreeSet<_>>() {
-            let open: Vec<PathBuf> = self
-                .documents
-                .range(folder.clone()..)
-                .map(|(file, _)| file.clone())
-                .take_while(|file| file.starts_with(&folder))
-                .filter(|file| self.skill_of(file).as_ref() == Some(&folder))
-                .collect();
-            let skill = open.first().and_then(|_| self.open_skill(&folder));
-            let mut by_file: BTreeMap<PathBuf, Vec<Value>> = self
-                .published
-                .remove(&folder)
-                .into_iter()
-                .flatten()
-                .map(|file| (file, Vec::new()))
-                .collect();
-            if let Some(skill) = skill {
-                by_file.extend(open.into_iter().map(|file| (file, Vec::new())));
-                let mut marked = BTreeSet::new();
-                for issue in issues(&skill) {
-                    let file = file_of(&skill, &issue);
-                    by_file
-                        .entry(file.clone())
-                        .or_default()
-                        .push(diagnostic(&issue));
-                    marked.insert(file);
-                }
-                self.published.insert(folder, marked);
-            }
-            for (file, diagnostics) in by_file {
-                let mut params = json!({ "uri": self.uri(&file), "diagnostics": diagnostics });
-                if let Some(document) = self
-                    .documents
-                    .get(&file)
-                    .filter(|document| document.version.is_number())
-                {
-                    params["version"] = document.version.clone();
-                }
-                self.notify("textDocument/publishDiagnostics", params);
-            }
+/// Checks again each skill in which something has changed.
+pub fn publish(server: &mut Server) {
+    let stale_files = std::mem::take(&mut server.stale_files);
+
+    let mut folders: BTreeSet<PathBuf> = stale_files
+        .iter()
+        .filter_map(|file| server.skill_folder_of(file))
+        .collect();
+
+    // A folder that has lost its `SKILL.md` is no skill now, but still has diagnostics to clear.
+    for folder in server.published.keys() {
+        if stale_files.iter().any(|file| file.starts_with(folder)) {
+            folders.insert(folder.clone());
         }
     }
-}
 
-pub fn issues(skill: &OpenSkill) -> Vec<Issue> {
-    skill
-        .workspace
-        .report(vec![engine::check(&skill.tree, &skill.workspace.settings)])
-        .issues
-}
-
-/// A finding about the folder shows on `SKILL.md`.
-pub fn file_of(skill: &OpenSkill, issue: &Issue) -> PathBuf {
-    if issue.path == issue.root {
-        skill.folder.join(SKILL_FILE)
-    } else {
-        Path::new(&issue.path).to_owned()
+    for folder in folders {
+        publish_skill(server, &folder);
     }
 }
 
-pub fn range_of(issue: &Issue) -> Range {
-    issue.location.region.map(Range::from).unwrap_or_default()
+fn publish_skill(server: &mut Server, folder: &Path) {
+    let mut by_file: BTreeMap<PathBuf, Vec<Diagnostic>> = BTreeMap::new();
+
+    // An empty list clears the earlier diagnostics of a file.
+    for file in server.published.remove(folder).unwrap_or_default() {
+        by_file.insert(file, Vec::new());
+    }
+
+    let open_files = open_files_of(server, folder);
+    if !open_files.is_empty()
+        && let Some(skill) = server.load_skill(folder)
+    {
+        for file in open_files {
+            by_file.insert(file, Vec::new());
+        }
+
+        let mut files_with_issues = BTreeSet::new();
+        for issue in skill.issues() {
+            let file = skill.file_of(&issue);
+            files_with_issues.insert(file.clone());
+            by_file.entry(file).or_default().push(diagnostic(&issue));
+        }
+        server
+            .published
+            .insert(folder.to_owned(), files_with_issues);
+    }
+
+    for (file, diagnostics) in by_file {
+        let version = server
+            .documents
+            .get(&file)
+            .and_then(|document| document.version);
+        server.notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
+            uri: server.uri_of(&file),
+            version,
+            diagnostics,
+        });
+    }
 }
 
-pub fn diagnostic(issue: &Issue) -> Value {
+/// The open files of the skill in `folder`, without those of skills nested in it.
+fn open_files_of(server: &Server, folder: &Path) -> Vec<PathBuf> {
+    server
+        .documents_in(folder)
+        .map(|(file, _)| file.clone())
+        .filter(|file| server.skill_folder_of(file).as_deref() == Some(folder))
+        .collect()
+}
+
+pub fn diagnostic(issue: &Issue) -> Diagnostic {
     let severity = match issue.severity {
-        Severity::Error => 1,
-        Severity::Warning => 2,
-        Severity::Info => 3,
+        Severity::Error => DiagnosticSeverity::Error,
+        Severity::Warning => DiagnosticSeverity::Warning,
+        Severity::Info => DiagnosticSeverity::Information,
     };
-    json!({ "range": range_of(issue), "severity": severity, "code": issue.rule, "source": "skill-lint", "message": issue.full_text() })
+
+    Diagnostic {
+        range: range_of(issue),
+        severity: Some(severity),
+        code: Some(Code::String(issue.rule.code().to_owned())),
+        source: Some("skill-lint".to_owned()),
+        message: issue.full_text().into(),
+        ..Diagnostic::default()
+    }
+}
+
+/// An issue about a whole file is shown at its start.
+pub fn range_of(issue: &Issue) -> Range {
+    issue
+        .location
+        .region
+        .map(region_to_range)
+        .unwrap_or_default()
 }

@@ -1,320 +1,163 @@
-//! The server's state, and which message does what.
+//! The server's state: the editor's documents, and the messages that wait to be sent.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use lsp_server::{ErrorCode, Message, Notification, Request};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use lsp_server::{Message, Notification, Request, Response};
+use lsp_types::{MessageType, ShowMessageNotification, ShowMessageParams, Uri};
 
-use super::protocol::{Range, path_of, uri_of};
-use super::{actions, completion, navigation};
-use crate::base::text::{BOM, LineIndex, Unit};
-use crate::config::{CONFIG_FILE, Settings};
+use super::convert::{path_to_uri, uri_to_path};
+use super::document::Document;
+use super::open_skill::OpenSkill;
+use crate::base::text::Unit;
+use crate::config::{Config, Settings};
 use crate::disk::find::enclosing_skill;
-use crate::disk::load::Reading;
 use crate::disk::to_slash;
-use crate::disk::workspace::{Workspace, config_file, read_config};
-use crate::tree::{Entry, Lookup, SKILL_FILE, SkillTree};
+use crate::disk::workspace::{config_file, read_config};
+use crate::findings::sanitize;
+use crate::tree::SKILL_FILE;
 
 #[derive(Default)]
 pub struct Server {
-    pub outbox: Vec<Message>,
     pub is_shut_down: bool,
     /// What the client counts columns in.
-    pub unit: Unit,
-    can_watch: bool,
-    folders: Vec<PathBuf>,
+    pub column_unit: Unit,
+    pub client_can_watch_files: bool,
+    pub workspace_folders: Vec<PathBuf>,
     pub documents: BTreeMap<PathBuf, Document>,
-    /// The files of each skill that have diagnostics now.
+    /// For the folder of each open skill, the files in which the client shows diagnostics.
     pub published: BTreeMap<PathBuf, BTreeSet<PathBuf>>,
     /// Files whose skills must be checked again.
-    pub touched: BTreeSet<PathBuf>,
-    config_error: Option<String>,
-}
-
-pub struct Document {
-    /// As the client spells it.
-    pub uri: String,
-    pub version: Value,
-    text: String,
-}
-
-/// A skill as the editor has it.
-pub struct OpenSkill {
-    pub folder: PathBuf,
-    pub workspace: Workspace,
-    pub tree: SkillTree,
+    pub stale_files: BTreeSet<PathBuf>,
+    /// Kept so that a broken config is not reported again at each keystroke.
+    last_config_error: Option<String>,
+    outgoing: Vec<Message>,
 }
 
 impl Server {
-    pub fn answer(&mut self, method: &str, params: Value) -> Result<Value, (ErrorCode, String)> {
-        let handler: fn(&Self, OpenSkill, &str, &Value) -> Option<Value> = match method {
-            "initialize" => return Ok(self.initialize(&params)),
-            _ if self.is_shut_down => {
-                return Err((
-                    ErrorCode::InvalidRequest,
-                    "the server is shut down".to_owned(),
-                ));
-            }
-            "shutdown" => {
-                self.is_shut_down = true;
-                return Ok(Value::Null);
-            }
-            "textDocument/codeAction" => actions::code_actions,
-            "textDocument/completion" => completion::complete,
-            "textDocument/hover" => navigation::hover,
-            "textDocument/definition" => navigation::definition,
-            _ => {
-                return Err((
-                    ErrorCode::MethodNotFound,
-                    format!("unknown method {method}"),
-                ));
-            }
+    /// The skill that a document belongs to, and the document's path inside it.
+    pub fn load_skill_of(&mut self, uri: &Uri) -> Option<(OpenSkill, String)> {
+        let file = uri_to_path(uri)?;
+        let folder = self.skill_folder_of(&file)?;
+        let skill = self.load_skill(&folder)?;
+
+        let path = to_slash(file.strip_prefix(&folder).ok()?);
+        Some((skill, path))
+    }
+
+    /// The innermost skill around a file, even if its `SKILL.md` is not saved yet.
+    pub fn skill_folder_of(&self, file: &Path) -> Option<PathBuf> {
+        let is_unsaved_skill = |folder: &&Path| {
+            let skill_file = folder.join(SKILL_FILE);
+            self.documents.contains_key(&skill_file) && !skill_file.exists()
         };
-        let answer = path_of(&params["textDocument"]["uri"]).and_then(|file| {
-            let skill = self.open_skill(&self.skill_of(&file)?)?;
-            let path = to_slash(file.strip_prefix(&skill.folder).ok()?);
-            handler(self, skill, &path, &params)
-        });
-        Ok(answer.unwrap_or_default())
-    }
-
-    pub fn notice(&mut self, method: &str, params: Value) -> Option<()> {
-        let document = &params["textDocument"];
-        let files = |list: &Value, keys: &[&str]| {
-            list.as_array()
-                .into_iter()
-                .flatten()
-                .flat_map(|item| keys.iter().filter_map(|key| path_of(&item[key])))
-                .collect::<Vec<_>>()
-        };
-        match method {
-            "initialized" if self.can_watch => {
-                let watch = json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": { "watchers": [{ "globPattern": "**/*" }] } });
-                self.outbox.push(
-                    Request::new(
-                        "watch".to_owned().into(),
-                        "client/registerCapability".to_owned(),
-                        json!({ "registrations": [watch] }),
-                    )
-                    .into(),
-                );
-            }
-            "textDocument/didOpen" => {
-                let opened = Document {
-                    uri: document["uri"].as_str()?.to_owned(),
-                    version: document["version"].clone(),
-                    text: document["text"].as_str()?.to_owned(),
-                };
-                self.documents.insert(path_of(&document["uri"])?, opened);
-            }
-            "textDocument/didChange" => {
-                let open = self.documents.get_mut(&path_of(&document["uri"])?)?;
-                open.version = document["version"].clone();
-                params["contentChanges"]
-                    .as_array()?
-                    .iter()
-                    .for_each(|change| open.apply(change, self.unit));
-            }
-            "textDocument/didClose" => drop(self.documents.remove(&path_of(&document["uri"])?)),
-            "workspace/didChangeWatchedFiles" => self.changed(&files(&params["changes"], &["uri"])),
-            "workspace/didCreateFiles"
-            | "workspace/didDeleteFiles"
-            | "workspace/didRenameFiles" => {
-                self.changed(&files(&params["files"], &["uri", "oldUri", "newUri"]))
-            }
-            "workspace/didChangeWorkspaceFolders" => {
-                let removed = files(&params["event"]["removed"], &["uri"]);
-                self.folders.retain(|folder| !removed.contains(folder));
-                self.folders
-                    .extend(files(&params["event"]["added"], &["uri"]));
-                self.touch_all();
-            }
-            "workspace/didChangeConfiguration" => self.touch_all(),
-            "textDocument/didSave" => self.changed(&[path_of(&document["uri"])?]),
-            _ => return None,
-        }
-        self.touched.extend(path_of(&document["uri"]));
-        None
-    }
-
-    fn initialize(&mut self, params: &Value) -> Value {
-        let capabilities = &params["capabilities"];
-        let offered = capabilities["general"]["positionEncodings"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str);
-        let known = [
-            ("utf-8", Unit::Bytes),
-            ("utf-16", Unit::Utf16),
-            ("utf-32", Unit::Characters),
-        ];
-        let (encoding, unit) = { offered }
-            .find_map(|name| known.into_iter().find(|(known, _)| *known == name))
-            .unwrap_or(known[1]);
-        self.unit = unit;
-        self.can_watch =
-            capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true;
-        let folders = params["workspaceFolders"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|folder| &folder["uri"]);
-        self.folders = folders
-            .chain([&params["rootUri"]])
-            .filter_map(path_of)
-            .collect();
-        let any_file = json!({ "filters": [{ "scheme": "file", "pattern": { "glob": "**/*" } }] });
-        json!({
-            "serverInfo": { "name": "skill-lint", "version": crate::VERSION },
-            "capabilities": {
-                "positionEncoding": encoding,
-                "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-                "codeActionProvider": { "codeActionKinds": ["quickfix", actions::FIX_ALL] },
-                "completionProvider": { "triggerCharacters": ["/", "(", "`", "#", ":", "_", "'", "\""] },
-                "hoverProvider": true,
-                "definitionProvider": true,
-                "workspace": {
-                    "workspaceFolders": { "supported": true, "changeNotifications": true },
-                    "fileOperations": { "didCreate": any_file, "didDelete": any_file, "didRename": any_file },
-                },
-            },
-        })
-    }
-
-    /// Marks the open skills that changes on the disk may concern.
-    fn changed(&mut self, files: &[PathBuf]) {
-        // Another skill's header may be a dependency, and a config file may apply anywhere.
-        if files.iter().any(|file| {
-            file.ends_with(CONFIG_FILE)
-                || file.ends_with(SKILL_FILE)
-                || file.ends_with(".gitignore")
-        }) {
-            return self.touch_all();
-        }
-        let concerned = self.published.keys().filter(|skill| {
-            files.iter().any(|file| {
-                file.starts_with(skill)
-                    || skill
-                        .parent()
-                        .is_some_and(|parent| file.parent() == Some(parent))
-            })
-        });
-        self.touched
-            .extend(concerned.map(|skill| skill.join(SKILL_FILE)));
-    }
-
-    fn touch_all(&mut self) {
-        self.touched.extend(self.documents.keys().cloned());
-    }
-
-    /// The folder of the skill that a file belongs to, even if its `SKILL.md` is not saved yet.
-    pub fn skill_of(&self, file: &Path) -> Option<PathBuf> {
-        let unsaved = file.ancestors().skip(1).find(|folder| {
-            self.documents.contains_key(&folder.join(SKILL_FILE))
-                && !folder.join(SKILL_FILE).exists()
-        });
+        let unsaved = file.ancestors().skip(1).find(is_unsaved_skill);
         let saved = enclosing_skill(file).filter(|folder| folder.is_dir());
-        [unsaved.map(Path::to_owned), saved]
-            .into_iter()
-            .flatten()
-            .max_by_key(|folder| folder.as_os_str().len())
+
+        innermost([unsaved, saved.as_deref()].into_iter().flatten())
     }
 
     /// Reads a skill and its config afresh, so that nothing can go stale. `None` if the config excludes it.
-    pub fn open_skill(&mut self, folder: &Path) -> Option<OpenSkill> {
-        // A skill's own config counts only if the skill itself was opened as the workspace.
-        let root = self
-            .folders
-            .iter()
-            .filter(|root| folder.starts_with(root) || root.starts_with(folder))
-            .max_by_key(|root| root.as_os_str().len())
-            .cloned();
-        let root = root.or_else(|| folder.parent().map(Path::to_owned))?;
-        let config = config_file(&root)
-            .map(|file| read_config(&file))
-            .transpose();
-        let error = config
-            .as_ref()
-            .err()
-            .map(|error| crate::findings::sanitize(&format!("skill-lint: {error:#}")));
-        if error.is_some() && error != self.config_error {
-            self.notify("window/showMessage", json!({ "type": 1, "message": error }));
-        }
-        self.config_error = error;
-        let mut workspace = Workspace::new(
-            root,
-            Settings {
-                config: config.ok().flatten().unwrap_or_default(),
-                columns: self.unit,
-                ..Settings::default()
-            },
-        );
-        workspace.base.clear();
-        if workspace.settings.config.excludes(&to_slash(folder)) {
+    pub fn load_skill(&mut self, folder: &Path) -> Option<OpenSkill> {
+        let root = self.workspace_root_of(folder)?;
+        let config = self.load_config(&root);
+        if config.excludes(&to_slash(folder)) {
             return None;
         }
-        let mut tree = workspace.load(folder, Reading::Checking);
-        if !folder.exists() && matches!(tree.entry(""), Some(Entry::Unreadable(_))) {
-            tree.remove("");
-        }
-        for (file, document) in self
-            .documents
-            .range(folder.to_owned()..)
-            .take_while(|(file, _)| file.starts_with(folder))
-        {
+
+        let settings = Settings {
+            config,
+            columns: self.column_unit,
+            ..Settings::default()
+        };
+        let mut skill = OpenSkill::load(folder, root, settings);
+        for (file, document) in self.documents_in(folder) {
             let path = to_slash(file.strip_prefix(folder).ok()?);
-            let path = if let Lookup::File(real, _) = tree.lookup(&path) {
-                real.to_owned()
-            } else {
-                path
-            };
-            // Editors keep a byte order mark out of the buffer, and write it back on saving.
-            let has_hidden_bom = tree.text(&path).is_some_and(|saved| saved.starts_with(BOM))
-                && !document.text.starts_with(BOM);
-            tree.set_text(
-                &path,
-                has_hidden_bom
-                    .then_some(BOM)
-                    .into_iter()
-                    .collect::<String>()
-                    + &document.text,
-            );
+            skill.overlay(&path, &document.text);
         }
-        Some(OpenSkill {
-            folder: folder.to_owned(),
-            workspace,
-            tree,
-        })
+        Some(skill)
     }
 
-    pub fn uri(&self, file: &Path) -> String {
-        self.documents
-            .get(file)
-            .map_or_else(|| uri_of(file), |document| document.uri.clone())
+    /// Where the search for a skill's config starts.
+    ///
+    /// A config inside the skill counts only if the user opened the skill as a workspace folder.
+    fn workspace_root_of(&self, skill: &Path) -> Option<PathBuf> {
+        let related = self
+            .workspace_folders
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|folder| skill.starts_with(folder) || folder.starts_with(skill));
+
+        innermost(related).or_else(|| skill.parent().map(Path::to_owned))
     }
 
-    pub fn notify(&mut self, method: &str, params: Value) {
-        self.outbox.push(
-            Notification {
-                method: method.to_owned(),
-                params,
+    /// A broken config is shown to the user, and the default takes its place.
+    fn load_config(&mut self, root: &Path) -> Config {
+        let result = match config_file(root) {
+            Some(file) => read_config(&file),
+            None => Ok(Config::default()),
+        };
+
+        match result {
+            Ok(config) => {
+                self.last_config_error = None;
+                config
             }
-            .into(),
-        );
+            Err(error) => {
+                self.show_config_error(sanitize(&format!("skill-lint: {error:#}")));
+                Config::default()
+            }
+        }
+    }
+
+    fn show_config_error(&mut self, message: String) {
+        if self.last_config_error.as_ref() == Some(&message) {
+            return;
+        }
+
+        self.last_config_error = Some(message.clone());
+        self.notify::<ShowMessageNotification>(ShowMessageParams {
+            kind: MessageType::Error,
+            message,
+        });
+    }
+
+    /// The open documents at any depth below a folder.
+    pub fn documents_in(&self, folder: &Path) -> impl Iterator<Item = (&PathBuf, &Document)> {
+        self.documents
+            .range(folder.to_owned()..)
+            .take_while(move |(file, _)| file.starts_with(folder))
+    }
+
+    /// A file's URI, as the client spells it if the file is open.
+    pub fn uri_of(&self, file: &Path) -> Uri {
+        match self.documents.get(file) {
+            Some(document) => document.uri.clone(),
+            None => path_to_uri(file),
+        }
+    }
+
+    pub fn notify<N: lsp_types::Notification>(&mut self, params: N::Params) {
+        let notification = Notification::new(N::METHOD.into(), params);
+        self.outgoing.push(notification.into());
+    }
+
+    pub fn request<R: lsp_types::Request>(&mut self, id: &str, params: R::Params) {
+        let request = Request::new(id.to_owned().into(), R::METHOD.into(), params);
+        self.outgoing.push(request.into());
+    }
+
+    pub fn respond(&mut self, response: Response) {
+        self.outgoing.push(response.into());
+    }
+
+    pub fn take_outgoing(&mut self) -> Vec<Message> {
+        std::mem::take(&mut self.outgoing)
     }
 }
 
-impl Document {
-    /// The server asks for whole texts, but takes a ranged change too.
-    fn apply(&mut self, change: &Value, unit: Unit) {
-        let text = change["text"].as_str().unwrap_or_default();
-        let span = Range::deserialize(&change["range"]).map_or(0..self.text.len(), |range| {
-            let lines = LineIndex::new(&self.text, unit);
-            range.start.offset(&lines)..range.end.max(range.start).offset(&lines)
-        });
-        self.text.replace_range(span, text);
-    }
+/// The deepest of some folders that lie inside one another.
+fn innermost<'a>(folders: impl Iterator<Item = &'a Path>) -> Option<PathBuf> {
+    let longest = folders.max_by_key(|folder| folder.as_os_str().len())?;
+    Some(longest.to_owned())
 }
