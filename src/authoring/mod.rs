@@ -3,5 +3,4 @@
 pub mod catalog;
 pub mod convert;
 pub mod diff;
-mod similar;
 pub mod templates;

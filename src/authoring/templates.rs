@@ -1,11 +1,24 @@
 //! The files of a new skill.
 
+use std::collections::BTreeMap;
+
 use crate::bundle::names::name_fault;
 use crate::checks::{is_valid_name, yaml_word};
 use crate::findings::quoted;
-use crate::tree::SKILL_FILE;
+use crate::tree::{File, SKILL_FILE};
 
-const LONGEST_NAME: usize = 64;
+const MAX_NAME_LENGTH: usize = 64;
+
+const INSTRUCTIONS_PAGE: &str = include_str!("templates/instructions.md");
+const WEBSKILL_PAGE: &str = include_str!("templates/webskill.md");
+
+// Each script's path in the skill, and its text.
+const TYPESCRIPT_TOOL: (&str, &str) = ("scripts/total.ts", include_str!("templates/total.ts"));
+const JAVASCRIPT_TOOL: (&str, &str) = ("scripts/total.js", include_str!("templates/total.js"));
+const CONTEXT_TYPES: (&str, &str) = (
+    "scripts/webskill.d.ts",
+    include_str!("templates/webskill.d.ts"),
+);
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -19,39 +32,55 @@ pub enum Template {
     Javascript,
 }
 
-pub fn files(name: &str, template: Template) -> Result<Vec<(&'static str, String)>, String> {
-    if !is_valid_name(name)
-        || !name.is_ascii()
-        || name.len() > LONGEST_NAME
-        || name_fault(name).is_some()
-    {
-        return Err(format!(
-            "{} is no name that every host and system takes; use 1 to {LONGEST_NAME} of the letters a to z, digits and single inner hyphens",
-            quoted(name)
-        ));
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{} is no name that every host and system takes; use 1 to {MAX_NAME_LENGTH} of the letters a to z, digits and single inner hyphens",
+    quoted(.name)
+)]
+pub struct UnportableName {
+    name: String,
+}
+
+/// The files of a skill with this name, by path.
+pub fn files(name: &str, template: Template) -> Result<BTreeMap<String, File>, UnportableName> {
+    if !is_portable_name(name) {
+        let name = name.to_owned();
+        return Err(UnportableName { name });
     }
-    let title = name[..1].to_uppercase() + &name[1..].replace('-', " ");
-    let main = |text: &str| {
-        (
-            SKILL_FILE,
-            text.replace("name: {name}", &format!("name: {}", yaml_word(name)))
-                .replace("{name}", name)
-                .replace("{title}", &title),
-        )
+
+    let (page, scripts) = match template {
+        Template::Instructions => (INSTRUCTIONS_PAGE, vec![]),
+        Template::Typescript => (WEBSKILL_PAGE, vec![TYPESCRIPT_TOOL, CONTEXT_TYPES]),
+        Template::Javascript => (WEBSKILL_PAGE, vec![JAVASCRIPT_TOOL, CONTEXT_TYPES]),
     };
-    let webskill = |path: &'static str, script: &str| {
-        vec![
-            main(include_str!("templates/webskill.md")),
-            (path, script.to_owned()),
-            (
-                "scripts/webskill.d.ts",
-                include_str!("templates/webskill.d.ts").to_owned(),
-            ),
-        ]
-    };
-    Ok(match template {
-        Template::Instructions => vec![main(include_str!("templates/instructions.md"))],
-        Template::Typescript => webskill("scripts/total.ts", include_str!("templates/total.ts")),
-        Template::Javascript => webskill("scripts/total.js", include_str!("templates/total.js")),
-    })
+
+    let mut files = BTreeMap::new();
+    files.insert(SKILL_FILE.to_owned(), text_file(&fill_in(page, name)));
+    for (path, script) in scripts {
+        files.insert(path.to_owned(), text_file(script));
+    }
+    Ok(files)
+}
+
+fn is_portable_name(name: &str) -> bool {
+    let suits_every_host = is_valid_name(name) && name.is_ascii() && name.len() <= MAX_NAME_LENGTH;
+    // `con` is a valid name, but Windows allows no such folder.
+    let suits_every_system = name_fault(name).is_none();
+
+    suits_every_host && suits_every_system
+}
+
+/// Replaces `{name}` and `{title}`. The title of `pdf-tools` is `Pdf tools`.
+fn fill_in(page: &str, name: &str) -> String {
+    let (initial, rest) = name.split_at(1);
+    let title = initial.to_uppercase() + &rest.replace('-', " ");
+
+    // In the header, a name such as `123` or `true` needs quotes.
+    page.replace("name: {name}", &format!("name: {}", yaml_word(name)))
+        .replace("{name}", name)
+        .replace("{title}", &title)
+}
+
+fn text_file(text: &str) -> File {
+    File::new(text.as_bytes().to_vec(), None)
 }

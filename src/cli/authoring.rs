@@ -2,22 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 
 use super::options::SettingsOptions;
 use super::{Outcome, output};
-use crate::authoring::convert::Converted;
-use crate::authoring::templates;
-use crate::authoring::templates::Template;
+use crate::authoring::convert::{self, Converted};
+use crate::authoring::templates::{self, Template};
 use crate::config::Settings;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
 use crate::disk::{absolute, shown, write};
-use crate::engine;
-use crate::engine::{Report, SkillResult};
+use crate::engine::issue::Issue;
+use crate::engine::{self, Report, SkillResult};
 use crate::skill::extension::is_extension;
-use crate::tree::{Entry, File, Place, SkillTree};
+use crate::tree::{Entry, Place, SkillTree};
 
 #[derive(clap::Args)]
 pub struct NewArguments {
@@ -37,89 +36,110 @@ pub struct ConvertArguments {
 }
 
 pub fn new(arguments: &NewArguments) -> Outcome {
-    let name = arguments
-        .name
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy();
-    let files = templates::files(&name, arguments.template).map_err(|cause| anyhow!(cause))?;
-    let files = files
-        .into_iter()
-        .map(|(path, text)| (path.to_owned(), File::new(text.into_bytes(), None)))
-        .collect();
-    write::create_folder(&arguments.name, &files)?;
-    output::result(format!("{}\n", shown(&arguments.name)))?;
+    let folder = &arguments.name;
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+
+    let files = templates::files(&name, arguments.template)?;
+    write::create_folder(folder, &files)?;
+
+    output::result(format!("{}\n", shown(folder)))?;
     output::note("Next, describe your skill in its SKILL.md and run `skill-lint check` on it.");
     Ok(true)
 }
 
+/// A new skill that has passed its checks, and where it goes.
+struct ReadySkill {
+    folder: PathBuf,
+    converted: Converted,
+}
+
+/// Converts and checks every skill before it writes any, so that a clash of names writes nothing.
 pub fn convert(arguments: &ConvertArguments) -> Outcome {
     let workspace = SettingsOptions::default().workspace()?;
-    let folders = workspace
-        .find(std::slice::from_ref(&arguments.path))?
-        .into_iter()
-        .filter_map(|source| {
-            if let Source::Folder(folder) = source {
-                Some(folder)
-            } else {
-                None
-            }
-        });
-    let trees: Vec<SkillTree> = folders
-        .map(|folder| workspace.load(&folder, Reading::Packing))
-        .filter(is_extension)
-        .collect();
-    ensure!(
-        !trees.is_empty(),
-        "{}: no extension skill found; one is a folder with meta.ts and prompt.md, and no SKILL.md",
-        shown(&arguments.path)
-    );
-    let (mut issues, mut ready) = (Vec::new(), Vec::<(PathBuf, Converted)>::new());
+    let trees = load_extension_skills(&workspace, &arguments.path)?;
+
+    let mut issues = Vec::new();
+    let mut ready = Vec::new();
     for tree in &trees {
-        let (converted, source) = engine::with_skill(tree, &Settings::default(), |skill| {
-            let (converted, findings) = crate::authoring::convert::convert(skill);
-            (
-                converted,
-                engine::conclude(skill, findings, &Settings::default()),
-            )
-        });
-        issues.extend(source.issues);
-        let Some(converted) = converted else { continue };
-        let target = arguments.out.join(&converted.name);
-        ensure!(
-            std::fs::symlink_metadata(&target).is_err(),
-            "{} already exists; nothing was written",
-            shown(&target)
-        );
-        ensure!(
-            ready.iter().all(|(other, _)| *other != target),
-            "two skills are named {}; nothing was written",
-            converted.name
-        );
-        let result = check_result(&workspace, &target, &converted);
-        ready.extend((!result.has_errors()).then_some((target, converted)));
+        let Some(converted) = convert_tree(tree, &mut issues) else {
+            continue;
+        };
+
+        let folder = arguments.out.join(&converted.name);
+        ensure_unused(&folder, &converted.name, &ready)?;
+
+        let result = check_converted(&workspace, &folder, &converted);
+        if !result.has_errors() {
+            ready.push(ReadySkill { folder, converted });
+        }
         issues.extend(result.issues);
     }
+
     output::findings(&Report {
         issues,
         ..Report::default()
     });
-    for (target, converted) in &ready {
-        write::create_folder(target, &converted.files)?;
-        output::result(format!("{}\n", shown(target)))?;
+    for skill in &ready {
+        write::create_folder(&skill.folder, &skill.converted.files)?;
+        output::result(format!("{}\n", shown(&skill.folder)))?;
     }
     Ok(ready.len() == trees.len())
 }
 
-fn check_result(workspace: &Workspace, target: &Path, converted: &Converted) -> SkillResult {
+fn load_extension_skills(workspace: &Workspace, path: &Path) -> anyhow::Result<Vec<SkillTree>> {
+    let mut trees = Vec::new();
+    for source in workspace.find(&[path.to_owned()])? {
+        if let Source::Folder(folder) = source {
+            let tree = workspace.load(&folder, Reading::Packing);
+            if is_extension(&tree) {
+                trees.push(tree);
+            }
+        }
+    }
+
+    ensure!(
+        !trees.is_empty(),
+        "{}: no extension skill found; one is a folder with meta.ts and prompt.md, and no SKILL.md",
+        shown(path)
+    );
+    Ok(trees)
+}
+
+/// Adds to `issues` what could not be carried over, or what stops the conversion.
+fn convert_tree(tree: &SkillTree, issues: &mut Vec<Issue>) -> Option<Converted> {
+    let settings = Settings::default();
+
+    engine::with_skill(tree, &settings, |skill| {
+        let (converted, findings) = convert::convert(skill);
+        issues.extend(engine::conclude(skill, findings, &settings).issues);
+        converted
+    })
+}
+
+fn ensure_unused(folder: &Path, name: &str, ready: &[ReadySkill]) -> anyhow::Result<()> {
+    // Unlike `exists`, this also sees a link that leads nowhere.
+    ensure!(
+        std::fs::symlink_metadata(folder).is_err(),
+        "{} already exists; nothing was written",
+        shown(folder)
+    );
+    ensure!(
+        ready.iter().all(|skill| skill.folder != folder),
+        "two skills are named {name}; nothing was written"
+    );
+    Ok(())
+}
+
+/// Checks the new skill in memory, as if it lay in `folder`.
+fn check_converted(workspace: &Workspace, folder: &Path, converted: &Converted) -> SkillResult {
     let mut tree = SkillTree::new(Place {
-        root: workspace.display(&absolute(&workspace.folder, target)),
+        root: workspace.display(&absolute(&workspace.folder, folder)),
         folder: Some(converted.name.clone()),
         ..Place::default()
     });
-    converted
-        .files
-        .iter()
-        .for_each(|(path, file)| tree.insert(path.clone(), Entry::File(file.clone())));
+    for (path, file) in &converted.files {
+        tree.insert(path.clone(), Entry::File(file.clone()));
+    }
+
     engine::check(&tree, &Settings::default())
 }

@@ -3,11 +3,12 @@
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
-use anyhow::{anyhow, ensure};
+use anyhow::anyhow;
 
 use super::options::{SettingsOptions, TextOrJson};
 use super::{Outcome, output};
-use crate::authoring::diff::{Difference, Snapshot, Step};
+use crate::authoring::diff::{Difference, FieldChange, Snapshot, Step, ToolChange};
+use crate::bundle::tools::TOOLS;
 use crate::config::Settings;
 use crate::disk::load::Reading;
 use crate::disk::shown;
@@ -37,39 +38,42 @@ pub fn run(arguments: &Arguments) -> Outcome {
     new_tree.place.absolute.clone_from(&old_tree.place.absolute);
     new_tree.place.nested = old_tree.place.nested;
 
-    let (old, new) = (snapshot(&old_tree), snapshot(&new_tree));
-    let lacks_skill_file =
-        |path: &Path| format!("{}: it has no `SKILL.md` that can be read", shown(path));
-    ensure!(
-        SkillFile::read(&old_tree).is_some(),
-        lacks_skill_file(&arguments.old)
-    );
+    let old = snapshot(&old_tree);
+    let new = snapshot(&new_tree);
+
+    if SkillFile::read(&old_tree).is_none() {
+        return Err(no_skill_file(&arguments.old));
+    }
     // A `SKILL.md` that is there but no longer loads, as in UTF-16, is a breaking change.
     let is_broken = new_tree.skill_file().is_some() && new.has_faults();
-    ensure!(
-        SkillFile::read(&new_tree).is_some() || is_broken,
-        lacks_skill_file(&arguments.new)
-    );
+    if SkillFile::read(&new_tree).is_none() && !is_broken {
+        return Err(no_skill_file(&arguments.new));
+    }
 
     let difference = Difference::between(&old, &new);
-    output::result(if arguments.format == TextOrJson::Json {
-        json_text(&difference)
-    } else {
-        describe(&difference)
+    output::result(match arguments.format {
+        TextOrJson::Text => describe(&difference),
+        TextOrJson::Json => json_text(&difference),
     })?;
     Ok(!difference.breaking)
 }
 
+fn no_skill_file(path: &Path) -> anyhow::Error {
+    anyhow!("{}: it has no `SKILL.md` that can be read", shown(path))
+}
+
 fn open(workspace: &Workspace, path: &Path) -> anyhow::Result<SkillTree> {
+    let source = workspace.find_one(path)?;
     workspace
-        .open(&workspace.find_one(path)?, Reading::Packing)
+        .open(&source, Reading::Packing)
         .map_err(|cause| anyhow!("{} is refused: {cause}", shown(path)))
 }
 
 fn snapshot(tree: &SkillTree) -> Snapshot {
     engine::with_skill(tree, &Settings::default(), |skill| {
-        // Naming the target instead would judge a bundle more strictly than the folder that it was made from.
-        if tree.has(crate::bundle::tools::TOOLS) && !skill.targets.has(Host::webskill()) {
+        // A bundle with a list of tools is a WebSkill. It counts as detected, since a named target
+        // would judge the bundle more strictly than the folder that it was made from.
+        if tree.has(TOOLS) && !skill.targets.has(Host::webskill()) {
             skill
                 .targets
                 .detected(Host::webskill(), "it was packed with tools");
@@ -80,84 +84,72 @@ fn snapshot(tree: &SkillTree) -> Snapshot {
 }
 
 fn describe(difference: &Difference) -> String {
+    let files: Vec<String> = difference
+        .files
+        .iter()
+        .map(|file| format!("{:<8}{}", file.change, file.path))
+        .collect();
+    let fields: Vec<String> = difference.header.iter().map(field_line).collect();
+    let tools: Vec<String> = difference.tools.iter().flat_map(tool_lines).collect();
+
     let mut text = String::new();
-    let mut section = |title: &str, lines: Vec<String>| {
-        if !lines.is_empty() {
-            let _ = writeln!(text, "{title}\n  {}\n", lines.join("\n  "));
-        }
-    };
-    let value = |value: &Option<String>| value.clone().unwrap_or_else(|| "(absent)".to_owned());
-    section(
-        "Files",
-        difference
-            .files
-            .iter()
-            .map(|file| format!("{:<8}{}", file.change, file.path))
-            .collect(),
-    );
-    section(
-        "Header",
-        difference
-            .header
-            .iter()
-            .map(|field| {
-                format!(
-                    "{}: {} -> {}",
-                    field.key,
-                    value(&field.old),
-                    value(&field.new)
-                )
-            })
-            .collect(),
-    );
-    section(
-        "Renamed, which is breaking",
-        difference
-            .renamed
-            .iter()
-            .map(|[old, new]| format!("{old} -> {new}"))
-            .collect(),
-    );
-    section(
-        "No longer works, which is breaking",
-        difference.broken.clone(),
-    );
-    section("New tool grants", difference.new_grants.clone());
-    section("New dependencies", difference.new_dependencies.clone());
-    let tools = difference.tools.iter().flat_map(|tool| {
-        let verdict = format!(
-            "{:<8}{} ({})",
-            tool.change,
-            tool.name,
-            if tool.breaking {
-                "breaking"
-            } else {
-                "compatible"
-            }
+    append_section(&mut text, "Files", &files);
+    append_section(&mut text, "Header", &fields);
+    if let Some([old, new]) = &difference.renamed {
+        append_section(
+            &mut text,
+            "Renamed, which is breaking",
+            &[format!("{old} -> {new}")],
         );
-        std::iter::once(verdict).chain(
-            tool.reasons
-                .iter()
-                .chain(&tool.defaults)
-                .map(|detail| format!("  {detail}")),
-        )
-    });
-    section("Tools", tools.collect());
-    text += &match difference.step {
-        Step::None => "The two are the same.\n".to_owned(),
-        step => format!(
-            "This change is {} and needs a {} version step.\n",
-            if difference.breaking {
-                "breaking"
-            } else {
-                "compatible"
-            },
-            step.name()
-        ),
+    }
+    append_section(
+        &mut text,
+        "No longer works, which is breaking",
+        &difference.broken,
+    );
+    append_section(&mut text, "New tool grants", &difference.new_grants);
+    append_section(&mut text, "New dependencies", &difference.new_dependencies);
+    append_section(&mut text, "Tools", &tools);
+
+    let _ = writeln!(text, "{}", conclusion(difference.step));
+    if let Some(note) = &difference.version_note {
+        let _ = writeln!(text, "{note}");
+    }
+    text
+}
+
+/// A section without lines is left out.
+fn append_section(text: &mut String, title: &str, lines: &[String]) {
+    if !lines.is_empty() {
+        let _ = writeln!(text, "{title}\n  {}\n", lines.join("\n  "));
+    }
+}
+
+fn field_line(field: &FieldChange) -> String {
+    let old = field.old.as_deref().unwrap_or("(absent)");
+    let new = field.new.as_deref().unwrap_or("(absent)");
+    format!("{}: {old} -> {new}", field.key)
+}
+
+fn tool_lines(tool: &ToolChange) -> Vec<String> {
+    let verdict = if tool.breaking {
+        "breaking"
+    } else {
+        "compatible"
     };
-    text + &difference
-        .version_note
-        .as_ref()
-        .map(|note| format!("{note}\n"))
-        .unwrap_or_default()
+
+    let mut lines = vec![format!("{:<8}{} ({verdict})", tool.change, tool.name)];
+    for detail in tool.reasons.iter().chain(&tool.defaults) {
+        lines.push(format!("  {detail}"));
+    }
+    lines
+}
+
+fn conclusion(step: Step) -> String {
+    let verdict = match step {
+        Step::None => return "The two are the same.".to_owned(),
+        Step::Patch | Step::Minor => "compatible",
+        Step::Major => "breaking",
+    };
+    format!("This change is {verdict} and needs a {step} version step.")
 }

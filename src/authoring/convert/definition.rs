@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::defining_scripts;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
 use crate::infer::constants::Constants;
@@ -18,6 +19,7 @@ pub type Result<T> = std::result::Result<T, Box<Finding>>;
 pub struct Definition<'a> {
     pub meta: Constant<'a>,
     pub prompt: String,
+    /// An error here costs only the tools, not the whole skill.
     pub tools: Option<Result<Constant<'a>>>,
     /// A warning for each thing that an Agent Skill has no place for.
     pub left_out: Vec<Finding>,
@@ -26,20 +28,8 @@ pub struct Definition<'a> {
 impl<'a> Definition<'a> {
     /// `index.ts` decides. What it does not give comes from `meta.ts`, `prompt.md` and `tools.ts`.
     pub fn read(program: &Rc<Program<'a>>, source: &SkillTree) -> Result<Self> {
-        let scripts: Vec<&Script> = [INDEX, META, TOOLS]
-            .into_iter()
-            .filter_map(|path| program.modules.get(path))
-            .collect();
-        if let Some(site) = first_change(&program.modules.loaded_from(scripts.iter().copied())) {
-            let message = format!(
-                "{} may change the skill's prompt or meta after it is declared.",
-                site.quoted()
-            );
-            let finding = site
-                .finding(Rule::DynamicValue, message)
-                .help("Give each value whole in its declaration.");
-            return Err(Box::new(finding));
-        }
+        let scripts = defining_scripts(program.modules);
+        refuse_assignments(&program.modules.loaded_from(scripts.iter().copied()))?;
 
         let mut constants = Constants::new(program.clone());
         let index = if source.has(INDEX) {
@@ -47,26 +37,26 @@ impl<'a> Definition<'a> {
         } else {
             None
         };
-        let member = |key: &str| Some(index.as_ref()?.entry(key)?.1.clone());
+        let index_member = |key: &str| property(index.as_ref()?, key);
 
-        let meta = match member("meta") {
+        let meta = match index_member("meta") {
             Some(meta) => meta.known()?,
-            None => default_export(&mut constants, META)
-                .ok_or_else(|| no_export(Rule::InvalidExtensionMeta, META))??,
+            None => read_meta(&mut constants)?,
         };
-        let prompt = match member("prompt") {
+        let prompt = match index_member("prompt") {
             Some(prompt) => prompt_text(prompt)?,
             None => prompt_file(source)?,
         };
-        let tools = member("tools")
-            .map(|tools| Ok(tools.known()?))
-            .or_else(|| default_export(&mut constants, TOOLS))
-            .or_else(|| meta.entry("tools").map(|(_, tools)| Ok(tools.clone())));
+        let tools = match index_member("tools") {
+            Some(tools) => Some(tools.known().map_err(Into::into)),
+            None => read_tools(&mut constants, &meta),
+        };
 
         let mut left_out = index.as_ref().map(other_members).unwrap_or_default();
         for script in scripts {
             left_out.extend(unused_exports(&constants, script));
         }
+
         Ok(Self {
             meta,
             prompt,
@@ -76,58 +66,86 @@ impl<'a> Definition<'a> {
     }
 }
 
-/// The first assignment that may run as the skill loads, such as `prompt += rules`.
-fn first_change<'a>(scripts: &[&'a Script]) -> Option<Site<'a>> {
-    let calls_own_function = |script: &&Script| {
-        let mut calls = script.usage().calls.iter();
-        calls.any(|call| call.context.owner.is_none() && call.callee.steps.is_empty())
+fn property<'a>(object: &Constant<'a>, key: &str) -> Option<Constant<'a>> {
+    let (_, value) = object.entry(key)?;
+    Some(value.clone())
+}
+
+/// Only declarations are evaluated, so the effect of `prompt += rules` would be lost.
+fn refuse_assignments(scripts: &[&Script]) -> Result<()> {
+    let Some(site) = first_assignment(scripts) else {
+        return Ok(());
     };
-    let runs_functions = scripts.iter().any(calls_own_function);
+
+    let message = format!(
+        "{} may change the skill's prompt or meta after it is declared.",
+        site.quoted()
+    );
+    let finding = site
+        .finding(Rule::DynamicValue, message)
+        .help("Give each value whole in its declaration.");
+    Err(Box::new(finding))
+}
+
+/// The first assignment to a top-level variable or a property that may run as the skill loads.
+fn first_assignment<'a>(scripts: &[&'a Script]) -> Option<Site<'a>> {
+    let runs_functions = scripts.iter().any(|script| calls_function_on_load(script));
 
     for &script in scripts {
         for write in &script.usage().writes {
             let may_run = write.context.owner.is_none() || runs_functions;
-            let is_shared =
-                script.is_top_level(write.access.root.ctxt) || !write.access.steps.is_empty();
+            let is_property = !write.access.steps.is_empty();
+            let is_shared = is_property || script.is_top_level(write.access.root.ctxt);
+
             if may_run && is_shared && !script.is_global(&write.access.root) {
-                return Some(Site {
-                    script,
-                    span: write.span,
-                });
+                let span = write.span;
+                return Some(Site { script, span });
             }
         }
     }
     None
 }
 
-fn default_export<'a>(constants: &mut Constants<'a>, path: &str) -> Option<Result<Constant<'a>>> {
-    let script = constants.program.modules.get(path)?;
+/// Whether the top level has a call such as `setUp()`. A method call such as `rules.join()` does not count.
+fn calls_function_on_load(script: &Script) -> bool {
+    let mut calls = script.usage().calls.iter();
+    calls.any(|call| call.context.owner.is_none() && call.callee.steps.is_empty())
+}
 
-    match constants
-        .program
-        .export(script, "default", Meaning::Runtime)
-    {
+fn read_meta<'a>(constants: &mut Constants<'a>) -> Result<Constant<'a>> {
+    match default_export(constants, META) {
+        Some(meta) => meta,
+        None => Err(no_export(Rule::InvalidExtensionMeta, META)),
+    }
+}
+
+/// What `tools.ts` exports, or else the `tools` of the meta.
+fn read_tools<'a>(
+    constants: &mut Constants<'a>,
+    meta: &Constant<'a>,
+) -> Option<Result<Constant<'a>>> {
+    default_export(constants, TOOLS).or_else(|| property(meta, "tools").map(Ok))
+}
+
+/// `None` if there is no such script, or it has no default export.
+fn default_export<'a>(constants: &mut Constants<'a>, path: &str) -> Option<Result<Constant<'a>>> {
+    let program = &constants.program;
+    let script = program.modules.get(path)?;
+
+    match program.export(script, "default", Meaning::Runtime) {
         Ok(symbol) if symbol.is_empty() => None,
         Ok(symbol) => Some(constants.declared(&symbol).map_err(Into::into)),
         Err(unresolved) => {
             let message = format!("The default export {}.", unresolved.0);
-            Some(Err(Box::new(Finding::new(
-                Rule::DynamicValue,
-                path,
-                None,
-                message,
-            ))))
+            let finding = Finding::new(Rule::DynamicValue, path, None, message);
+            Some(Err(Box::new(finding)))
         }
     }
 }
 
 fn no_export(rule: Rule, path: &str) -> Box<Finding> {
-    Box::new(Finding::new(
-        rule,
-        path,
-        None,
-        format!("`{path}` has no default export that can be read."),
-    ))
+    let message = format!("`{path}` has no default export that can be read.");
+    Box::new(Finding::new(rule, path, None, message))
 }
 
 fn read_index<'a>(constants: &mut Constants<'a>) -> Result<Constant<'a>> {
@@ -177,6 +195,7 @@ fn prompt_file(source: &SkillTree) -> Result<String> {
     Ok(text.to_owned())
 }
 
+/// Adds to the reason why a value is unknown that this stops the conversion.
 fn unknown_prompt(mut cause: Box<Finding>) -> Box<Finding> {
     cause.message = format!(
         "The prompt cannot be known, so the skill is not written. {}",
@@ -189,6 +208,7 @@ fn unknown_prompt(mut cause: Box<Finding>) -> Box<Finding> {
     cause
 }
 
+/// A warning for each member of the index besides its meta, prompt and tools.
 fn other_members(index: &Constant<'_>) -> Vec<Finding> {
     let Value::Object(members) = &index.value else {
         return Vec::new();
@@ -197,13 +217,13 @@ fn other_members(index: &Constant<'_>) -> Vec<Finding> {
     let mut warnings = Vec::new();
     for (key, (site, value)) in members.iter() {
         if !matches!(&**key, "meta" | "prompt" | "tools") && !value.value.is_nullish() {
-            warnings.push(has_no_place(*site, key));
+            warnings.push(left_out_warning(*site, key));
         }
     }
     warnings
 }
 
-/// The script is not copied, so an export that is no part of the definition goes with it.
+/// A warning for each export that the definition does not use. It is lost, since the script is not copied.
 fn unused_exports<'a>(constants: &Constants<'a>, script: &'a Script) -> Vec<Finding> {
     let program = &constants.program;
     let mut warnings = Vec::new();
@@ -217,24 +237,19 @@ fn unused_exports<'a>(constants: &Constants<'a>, script: &'a Script) -> Vec<Find
         };
 
         let is_declared_here = program.script(declared.scope).path == script.path;
-        if is_declared_here && !constants.declarations.contains_key(&declared.identity()) {
-            warnings.push(has_no_place(
-                Site {
-                    script,
-                    span: declared.name_span,
-                },
-                name,
-            ));
+        let was_evaluated = constants.declarations.contains_key(&declared.identity());
+        if is_declared_here && !was_evaluated {
+            let span = declared.name_span;
+            warnings.push(left_out_warning(Site { script, span }, name));
         }
     }
     warnings
 }
 
-fn has_no_place(site: Site<'_>, name: &str) -> Finding {
-    site.finding(
-        Rule::InvalidExtensionIndex,
-        format!("{} is left out of the new skill.", quoted(name)),
-    )
-    .help("If the skill needs it, add it by hand.")
-    .severity(Severity::Warning)
+fn left_out_warning(site: Site<'_>, name: &str) -> Finding {
+    let message = format!("{} is left out of the new skill.", quoted(name));
+
+    site.finding(Rule::InvalidExtensionIndex, message)
+        .help("If the skill needs it, add it by hand.")
+        .severity(Severity::Warning)
 }

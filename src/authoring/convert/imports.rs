@@ -4,13 +4,13 @@
 
 use std::collections::BTreeMap;
 
+use super::defining_scripts;
 use crate::base::paths;
 use crate::findings::Finding;
-use crate::parse::script::span_of;
 use crate::parse::script::syntax::string_of;
+use crate::parse::script::{Script, span_of};
 use crate::semantic::modules::{named_path, static_sources};
 use crate::skill::Skill;
-use crate::skill::extension::{INDEX, META, TOOLS};
 use crate::tree::{Entry, File, SkillTree};
 
 const RAW_QUERY: &str = "?raw";
@@ -21,48 +21,64 @@ const PICTURES: [&str; 8] = ["svg", "png", "jpg", "jpeg", "gif", "webp", "avif",
 /// The skill's scripts, with a module for each file that they import. Only `files` may be imported.
 pub fn as_modules(skill: &Skill<'_>, files: &BTreeMap<String, File>) -> SkillTree {
     let mut tree = SkillTree::new(skill.tree.place.clone());
-    let entries = [INDEX, META, TOOLS]
-        .into_iter()
-        .filter_map(|path| skill.modules().get(path));
+    let modules = skill.modules();
 
-    for script in skill.modules().loaded_from(entries) {
-        if !files.contains_key(&script.path) {
-            continue;
+    for script in modules.loaded_from(defining_scripts(modules)) {
+        if files.contains_key(&script.path) {
+            let source = link_imported_files(script, files, &mut tree);
+            add_script(&mut tree, script.path.clone(), source);
         }
-
-        let mut source = script.text.clone();
-        for import in static_sources(script) {
-            let specifier = string_of(import);
-            let path = named_path(&script.path, &specifier);
-            let Some(file) = files.get(&path).filter(|_| specifier.starts_with('.')) else {
-                continue;
-            };
-
-            let closing_quote = span_of(import).end - 1;
-            if source[..closing_quote].ends_with(RAW_QUERY) {
-                let Some(text) = file.utf8() else { continue };
-                source.replace_range(closing_quote - RAW_QUERY.len()..closing_quote, RAW_SUFFIX);
-                add_string_module(&mut tree, format!("{path}{RAW_SUFFIX}.ts"), text);
-            } else if PICTURES.contains(&paths::extension(&path)) {
-                add_string_module(&mut tree, format!("{path}.ts"), &format!("./{path}"));
-            } else if let Some(text) = file.utf8().filter(|_| paths::is_markdown(&path)) {
-                // The `?raw` was forgotten, which `check` reports.
-                add_string_module(&mut tree, format!("{path}.ts"), text);
-            }
-        }
-        tree.insert(
-            script.path.clone(),
-            Entry::File(File::new(source.into_bytes(), None)),
-        );
     }
     tree
 }
 
+/// Adds a module to `tree` for each text or picture that `script` imports.
+///
+/// Returns the script's source, in which `./rules.md?raw` has become `./rules.md.raw`.
+fn link_imported_files(
+    script: &Script,
+    files: &BTreeMap<String, File>,
+    tree: &mut SkillTree,
+) -> String {
+    let mut source = script.text.clone();
+
+    for import in static_sources(script) {
+        let specifier = string_of(import);
+        if !specifier.starts_with('.') {
+            continue;
+        }
+        let path = named_path(&script.path, &specifier);
+        let Some(file) = files.get(&path) else {
+            continue;
+        };
+
+        let closing_quote = span_of(import).end - 1;
+        if source[..closing_quote].ends_with(RAW_QUERY) {
+            let Some(text) = file.utf8() else { continue };
+            source.replace_range(closing_quote - RAW_QUERY.len()..closing_quote, RAW_SUFFIX);
+            add_string_module(tree, format!("{path}{RAW_SUFFIX}.ts"), text);
+        } else if PICTURES.contains(&paths::extension(&path)) {
+            add_string_module(tree, format!("{path}.ts"), &format!("./{path}"));
+        } else if paths::is_markdown(&path)
+            && let Some(text) = file.utf8()
+        {
+            // The `?raw` was forgotten, which `check` reports.
+            add_string_module(tree, format!("{path}.ts"), text);
+        }
+    }
+    source
+}
+
+/// Adds a module whose default export is `text`.
 fn add_string_module(tree: &mut SkillTree, path: String, text: &str) {
     if !tree.has(&path) {
         let source = format!("export default {};", serde_json::Value::from(text));
-        tree.insert(path, Entry::File(File::new(source.into_bytes(), None)));
+        add_script(tree, path, source);
     }
+}
+
+fn add_script(tree: &mut SkillTree, path: String, source: String) {
+    tree.insert(path, Entry::File(File::new(source.into_bytes(), None)));
 }
 
 /// Points a finding in a module that was made here at the file that it was made from.

@@ -4,66 +4,78 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::paths;
 use crate::config::Settings;
+use crate::engine::issue::Issue;
 use crate::findings::rules::Rule;
-use crate::findings::sanitize;
-use crate::findings::{Finding, Severity};
+use crate::findings::{Finding, Severity, sanitize};
 use crate::hosts::targets::Basis;
 use crate::hosts::{HOSTS, Host};
 use crate::skill::Skill;
 use crate::skill::references::Target;
 use crate::{checks, engine};
 
-#[derive(Clone)]
+/// A finding that keeps the skill from loading or running.
 pub struct Fault {
     rule: Rule,
-    /// Inside the skill.
+    /// Inside the skill. Empty for the skill's folder itself.
     pub path: String,
     message: String,
 }
 
 impl Fault {
-    pub fn describe(&self) -> String {
-        let place = if self.path.is_empty() {
-            String::new()
+    fn from_issue(issue: Issue) -> Self {
+        let path = if issue.path == issue.root {
+            ""
         } else {
-            format!("{}: ", self.path)
+            paths::below(&issue.root, &issue.path).unwrap_or(&issue.path)
         };
-        sanitize(&format!("{place}{} [{}]", self.message, self.rule))
+
+        Self {
+            rule: issue.rule,
+            path: path.to_owned(),
+            message: issue.message,
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        let Self {
+            rule,
+            path,
+            message,
+        } = self;
+
+        if path.is_empty() {
+            sanitize(&format!("{message} [{rule}]"))
+        } else {
+            sanitize(&format!("{path}: {message} [{rule}]"))
+        }
     }
 }
 
-/// The faults that `check` finds in the published files, with those that only packing finds.
-pub fn of(skill: &Skill<'_>, unpackable: Vec<Finding>) -> Vec<Fault> {
+/// The faults that `check` finds in the published files, and those among the findings of packing.
+pub fn of(skill: &Skill<'_>, packing_findings: Vec<Finding>) -> Vec<Fault> {
     let mut findings = checks::run(skill);
-    findings.retain(|finding| {
-        let path = &finding.path;
-        path.is_empty() || !skill.tree.has(path) || skill.publishes(path)
-    });
+    findings.retain(|finding| !is_unpublished_file(skill, &finding.path));
     if skill.targets.basis == Basis::Open {
         raise_host_errors(skill, &mut findings);
     }
-    findings.extend(unpackable);
+    findings.extend(packing_findings);
 
-    let root = &skill.tree.place.root;
-    let mut faults = Vec::new();
-    for issue in engine::conclude(skill, findings, &Settings::default()).issues {
-        if breaks_the_skill(issue.rule, issue.severity) {
-            let path = if issue.path == *root {
-                ""
-            } else {
-                paths::below(root, &issue.path).unwrap_or(&issue.path)
-            };
-            faults.push(Fault {
-                rule: issue.rule,
-                path: path.to_owned(),
-                message: issue.message,
-            });
-        }
-    }
-    faults
+    engine::conclude(skill, findings, &Settings::default())
+        .issues
+        .into_iter()
+        .filter(|issue| breaks_the_skill(issue.rule, issue.severity))
+        .map(Fault::from_issue)
+        .collect()
 }
 
-/// Where no host is known, what stops one of them is only a warning. To that host's users it is a break all the same.
+fn is_unpublished_file(skill: &Skill<'_>, path: &str) -> bool {
+    !path.is_empty() && skill.tree.has(path) && !skill.publishes(path)
+}
+
+/// Turns each warning that is an error on some local host into an error.
+///
+/// For a skill that may go to any host, `check` only warns of what stops one of them. To that
+/// host's users it is a break all the same.
 fn raise_host_errors(skill: &Skill<'_>, findings: &mut [Finding]) {
     let local_hosts: Vec<&Host> = HOSTS.iter().filter(|host| host.local).collect();
     let on_hosts = checks::run(&Skill::read(skill.modules(), &local_hosts));
@@ -111,33 +123,33 @@ pub fn missing_files(skill: &Skill<'_>) -> BTreeMap<String, Fault> {
     missing
 }
 
-/// The faults of `new` that `old` did not have. A message may hold a length or a name, so only rule and file must agree.
+/// The faults of `new` that `old` did not have.
+///
+/// A message may hold a length or a name that has changed, so faults are counted by rule and file.
 pub fn introduced<'f>(old: &[Fault], new: &'f [Fault]) -> Vec<&'f Fault> {
-    let mut known: BTreeMap<(Rule, &str), Vec<&str>> = BTreeMap::new();
-    for fault in old {
-        known
-            .entry((fault.rule, &fault.path))
-            .or_default()
-            .push(&fault.message);
-    }
+    let old_groups = group_by_rule_and_file(old);
+    let mut introduced = Vec::new();
 
-    let mut found: BTreeMap<(Rule, &str), Vec<&Fault>> = BTreeMap::new();
-    for fault in new {
-        found
+    for (key, mut faults) in group_by_rule_and_file(new) {
+        if let Some(old_faults) = old_groups.get(&key) {
+            // Of three where there were two, the one to show is that with a new message.
+            let old_messages: BTreeSet<&String> =
+                old_faults.iter().map(|fault| &fault.message).collect();
+            faults.sort_by_key(|fault| old_messages.contains(&fault.message));
+            faults.truncate(faults.len().saturating_sub(old_faults.len()));
+        }
+        introduced.extend(faults);
+    }
+    introduced
+}
+
+fn group_by_rule_and_file(faults: &[Fault]) -> BTreeMap<(Rule, &str), Vec<&Fault>> {
+    let mut groups: BTreeMap<(Rule, &str), Vec<&Fault>> = BTreeMap::new();
+    for fault in faults {
+        groups
             .entry((fault.rule, &fault.path))
             .or_default()
             .push(fault);
     }
-
-    let mut introduced = Vec::new();
-    for (key, mut faults) in found {
-        let mut messages = known.remove(&key).unwrap_or_default();
-        messages.sort_unstable();
-
-        // Of three where there were two, the one to show is that with a new message.
-        faults.sort_by_key(|fault| messages.binary_search(&fault.message.as_str()).is_ok());
-        faults.truncate(faults.len().saturating_sub(messages.len()));
-        introduced.extend(faults);
-    }
-    introduced
+    groups
 }

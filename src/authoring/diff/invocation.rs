@@ -17,22 +17,10 @@ impl Invocation {
         let field = |key: &str| header?.get(key);
         let flag = |key: &str| field(key).and_then(loose_boolean);
 
-        let mut arguments = Vec::new();
-        if let Some(names) = field("arguments") {
-            arguments.extend(
-                names
-                    .items()
-                    .iter()
-                    .filter_map(Node::text)
-                    .map(str::to_owned),
-            );
-            arguments.extend(split_names(names.text().unwrap_or_default()).map(str::to_owned));
-        }
-
         Self {
             by_model: flag("disable-model-invocation") != Some(true),
             by_user: flag("user-invocable") != Some(false),
-            arguments,
+            arguments: field("arguments").map(argument_names).unwrap_or_default(),
         }
     }
 
@@ -52,13 +40,26 @@ impl Invocation {
             );
         }
 
-        // Callers give only positions, so a name that changes in its place breaks nothing.
-        let has_moved = |(position, name): (usize, &String)| {
-            new.arguments.get(position) != Some(name) && new.arguments.contains(name)
-        };
-        if self.arguments.iter().enumerate().any(has_moved) {
+        if self.has_moved_argument(new) {
             losses.push("The positions of its `arguments` have changed.".to_owned());
         }
         losses
     }
+
+    /// Callers give only positions, so an argument that is renamed in its place breaks nothing.
+    fn has_moved_argument(&self, new: &Self) -> bool {
+        self.arguments.iter().enumerate().any(|(position, name)| {
+            new.arguments.get(position) != Some(name) && new.arguments.contains(name)
+        })
+    }
+}
+
+/// The names in `arguments: from to`, or in `arguments: [from, to]`.
+fn argument_names(value: &Node) -> Vec<String> {
+    if let Some(text) = value.text() {
+        return split_names(text).map(str::to_owned).collect();
+    }
+
+    let names = value.items().iter().filter_map(Node::text);
+    names.map(str::to_owned).collect()
 }

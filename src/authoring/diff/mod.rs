@@ -2,39 +2,23 @@
 
 mod faults;
 mod invocation;
+mod snapshot;
 mod tools;
+mod version;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use self::faults::Fault;
-use self::invocation::Invocation;
-use self::tools::{ToolChange, ToolSnapshot};
-use crate::bundle::contents::Contents;
-use crate::bundle::manifest::sha256;
+pub use self::snapshot::Snapshot;
+pub use self::tools::ToolChange;
+pub use self::version::Step;
 use crate::findings::sanitize;
-use crate::parse::yaml::Node;
-use crate::skill::Skill;
 
-/// What is compared of one version.
-pub struct Snapshot {
-    name: String,
-    version: Option<String>,
-    /// Each packed file's hash and executable bit.
-    files: BTreeMap<String, (String, bool)>,
-    header: BTreeMap<String, Value>,
-    grants: BTreeSet<String>,
-    withheld: BTreeSet<String>,
-    dependencies: BTreeSet<String>,
-    invocation: Invocation,
-    tools: BTreeMap<String, ToolSnapshot>,
-    faults: Vec<Fault>,
-    /// By the path of the file that the text refers to.
-    missing_files: BTreeMap<String, Fault>,
-}
-
+/// All texts in it are safe to show.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Difference {
@@ -45,6 +29,7 @@ pub struct Difference {
     pub new_version: Option<String>,
     /// Why `version` does not take that step, if it does not.
     pub version_note: Option<String>,
+    /// The old name and the new one.
     pub renamed: Option<[String; 2]>,
     /// Each way in which the skill no longer loads, runs or can be invoked.
     pub broken: Vec<String>,
@@ -55,19 +40,10 @@ pub struct Difference {
     pub tools: Vec<ToolChange>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Step {
-    None,
-    Patch,
-    Minor,
-    Major,
-}
-
 #[derive(Serialize)]
 pub struct FileChange {
     pub path: String,
-    pub change: &'static str,
+    pub change: ChangeKind,
 }
 
 #[derive(Serialize)]
@@ -77,147 +53,57 @@ pub struct FieldChange {
     pub new: Option<String>,
 }
 
-impl Snapshot {
-    /// Every packed file must have been read.
-    pub fn of(skill: &Skill<'_>) -> Self {
-        let header = skill.header();
-        let names = |key: &str| {
-            header
-                .and_then(|header| header.get(key))
-                .map(names_in)
-                .unwrap_or_default()
-        };
-        let Contents {
-            files, findings, ..
-        } = Contents::of(skill);
-        let faults = faults::of(skill, findings);
-
-        Self {
-            name: skill.name().to_owned(),
-            version: header
-                .and_then(|header| header.version())
-                .map(str::to_owned),
-            header: header
-                .into_iter()
-                .flat_map(|header| &header.fields)
-                .map(|field| (field.key.clone(), field.value.to_json()))
-                .collect(),
-            grants: names("allowed-tools")
-                .into_iter()
-                .chain(
-                    names("data-sources")
-                        .into_iter()
-                        .map(|source| format!("data source {source}")),
-                )
-                .collect(),
-            withheld: names("disallowed-tools"),
-            dependencies: names("dependencies"),
-            tools: skill
-                .tools
-                .iter()
-                .filter(|tool| files.contains_key(&tool.script.path))
-                .map(|tool| {
-                    (
-                        tool.stem().to_owned(),
-                        ToolSnapshot::of(skill, tool, &faults),
-                    )
-                })
-                .collect(),
-            invocation: Invocation::of(header),
-            missing_files: faults::missing_files(skill),
-            faults,
-            files: files
-                .into_iter()
-                .map(|(path, file)| {
-                    (
-                        path,
-                        (
-                            sha256(file.bytes().unwrap_or_default()),
-                            file.is_executable(),
-                        ),
-                    )
-                })
-                .collect(),
-        }
-    }
-
-    pub fn has_faults(&self) -> bool {
-        !self.faults.is_empty()
-    }
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    Added,
+    Removed,
+    Changed,
 }
 
 impl Difference {
     pub fn between(old: &Snapshot, new: &Snapshot) -> Self {
-        let files: Vec<FileChange> = changes(&old.files, &new.files)
-            .map(|(path, before, after)| FileChange {
-                path: sanitize(path),
-                change: change_name(before.is_some(), after.is_some()),
-            })
-            .collect();
-        let shown = |value: Option<&Value>| {
-            value.map(|value| {
-                sanitize(
-                    &value
-                        .as_str()
-                        .map_or_else(|| value.to_string(), str::to_owned),
-                )
-            })
-        };
-        let header = changes(&old.header, &new.header)
-            .map(|(key, before, after)| FieldChange {
-                key: sanitize(key),
-                old: shown(before),
-                new: shown(after),
-            })
-            .collect();
-        let tools = if files.is_empty() && old.tools == new.tools {
+        let files = file_changes(old, new);
+        // Without this, a tool with errors would count as breaking when a skill is compared with itself.
+        let is_unchanged = files.is_empty() && old.tools == new.tools;
+        let tools = if is_unchanged {
             Vec::new()
         } else {
             tool_changes(old, new)
         };
-        let broken = breakages(old, new);
-        let new_grants: Vec<String> = new
-            .grants
-            .difference(&old.grants)
-            .chain(old.withheld.difference(&new.withheld))
-            .map(|grant| sanitize(grant))
-            .collect();
-        let new_dependencies: Vec<String> = new
-            .dependencies
-            .difference(&old.dependencies)
-            .map(|name| sanitize(name))
-            .collect();
+
         let renamed = (old.name != new.name).then(|| [sanitize(&old.name), sanitize(&new.name)]);
-        let steps = [
-            (renamed.is_some() || !broken.is_empty(), Step::Major),
-            (
-                !new_grants.is_empty() || !new_dependencies.is_empty(),
-                Step::Minor,
-            ),
-            (!files.is_empty(), Step::Patch),
-        ];
-        let step = steps
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, step)| step)
-            .chain(tools.iter().map(|tool| tool.step))
-            .max()
-            .unwrap_or(Step::None);
-        let (old_version, new_version) = (
-            old.version.as_deref().map(sanitize),
-            new.version.as_deref().map(sanitize),
-        );
-        let version_note = version_note(old_version.as_deref(), new_version.as_deref(), step);
+        let broken = breakages(old, new);
+        let new_grants = new_grants(old, new);
+        let new_dependencies = only_in(&new.dependencies, &old.dependencies);
+
+        let skill_step = if renamed.is_some() || !broken.is_empty() {
+            Step::Major
+        } else if !new_grants.is_empty() || !new_dependencies.is_empty() {
+            Step::Minor
+        } else if !files.is_empty() {
+            Step::Patch
+        } else {
+            Step::None
+        };
+        let step = tools
+            .iter()
+            .map(|tool| tool.step)
+            .fold(skill_step, Step::max);
+
+        let old_version = old.version.as_deref().map(sanitize);
+        let new_version = new.version.as_deref().map(sanitize);
+
         Self {
             breaking: step == Step::Major,
             step,
+            version_note: version::note(old_version.as_deref(), new_version.as_deref(), step),
             old_version,
             new_version,
-            version_note,
             renamed,
             broken,
             files,
-            header,
+            header: field_changes(old, new),
             new_grants,
             new_dependencies,
             tools,
@@ -225,28 +111,38 @@ impl Difference {
     }
 }
 
-impl Step {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Patch => "patch",
-            Self::Minor => "minor",
-            Self::Major => "major",
-        }
-    }
+fn file_changes(old: &Snapshot, new: &Snapshot) -> Vec<FileChange> {
+    changed_keys(&old.files, &new.files)
+        .map(|path| FileChange {
+            path: sanitize(path),
+            change: ChangeKind::between(old.files.get(path), new.files.get(path)),
+        })
+        .collect()
+}
+
+fn field_changes(old: &Snapshot, new: &Snapshot) -> Vec<FieldChange> {
+    let show = |value: &Value| match value {
+        Value::String(text) => sanitize(text),
+        other => sanitize(&other.to_string()),
+    };
+
+    changed_keys(&old.header, &new.header)
+        .map(|key| FieldChange {
+            key: sanitize(key),
+            old: old.header.get(key).map(show),
+            new: new.header.get(key).map(show),
+        })
+        .collect()
 }
 
 fn tool_changes(old: &Snapshot, new: &Snapshot) -> Vec<ToolChange> {
-    let stems: BTreeSet<&String> = old.tools.keys().chain(new.tools.keys()).collect();
-
     let mut changes = Vec::new();
-    for stem in stems {
+
+    for stem in all_keys(&old.tools, &new.tools) {
         let name = format!("{}__{stem}", new.name);
-        changes.extend(ToolChange::between(
-            &name,
-            old.tools.get(stem),
-            new.tools.get(stem),
-        ));
+        if let Some(change) = ToolChange::between(&name, old.tools.get(stem), new.tools.get(stem)) {
+            changes.push(change);
+        }
     }
     changes
 }
@@ -254,7 +150,7 @@ fn tool_changes(old: &Snapshot, new: &Snapshot) -> Vec<ToolChange> {
 fn breakages(old: &Snapshot, new: &Snapshot) -> Vec<String> {
     let mut faults = faults::introduced(&old.faults, &new.faults);
 
-    // To `check` a missing file may be an example. One that the old version had is not.
+    // `check` only warns of a missing file, since its path may be an example. This one was real.
     for (path, fault) in &new.missing_files {
         if old.files.contains_key(path) {
             faults.push(fault);
@@ -266,76 +162,55 @@ fn breakages(old: &Snapshot, new: &Snapshot) -> Vec<String> {
     breakages
 }
 
-/// Each key whose value differs, with the value on either side.
-fn changes<'m, V: PartialEq>(
-    old: &'m BTreeMap<String, V>,
-    new: &'m BTreeMap<String, V>,
-) -> impl Iterator<Item = (&'m str, Option<&'m V>, Option<&'m V>)> {
-    let keys: BTreeSet<&String> = old.keys().chain(new.keys()).collect();
-    keys.into_iter()
-        .map(|key| (key.as_str(), old.get(key), new.get(key)))
-        .filter(|(_, before, after)| before != after)
+/// What is newly allowed, and what is no longer disallowed.
+fn new_grants(old: &Snapshot, new: &Snapshot) -> Vec<String> {
+    let mut grants = only_in(&new.grants, &old.grants);
+    grants.extend(only_in(&old.disallowed_tools, &new.disallowed_tools));
+    grants
 }
 
-const fn change_name(existed: bool, exists: bool) -> &'static str {
-    match (existed, exists) {
-        (false, _) => "added",
-        (_, false) => "removed",
-        _ => "changed",
-    }
-}
-
-/// The items of a list, or the words of a string. `Bash(git add:*)` is one word.
-fn names_in(value: &Node) -> BTreeSet<String> {
-    let items = value.items().iter().map(|item| {
-        item.text()
-            .map_or_else(|| item.to_json().to_string(), str::to_owned)
-    });
-    items
-        .chain(
-            value
-                .text()
-                .into_iter()
-                .flat_map(crate::parse::header::split_names)
-                .map(str::to_owned),
-        )
+/// The `names` that `others` lacks, safe to show.
+fn only_in(names: &BTreeSet<String>, others: &BTreeSet<String>) -> Vec<String> {
+    names
+        .difference(others)
+        .map(|name| sanitize(name))
         .collect()
 }
 
-fn version_note(old: Option<&str>, new: Option<&str>, needed: Step) -> Option<String> {
-    // Authors also write `v1.2` and `2`.
-    let parse = |text: &str| {
-        ["", ".0", ".0.0"].iter().find_map(|padding| {
-            semver::Version::parse(&format!("{}{padding}", text.trim_start_matches('v'))).ok()
-        })
-    };
-    let (Some(old), Some(new)) = (old, new) else {
-        return (needed != Step::None).then(|| {
-            "The two do not both have a `version`, so users cannot tell them apart by it."
-                .to_owned()
-        });
-    };
-    let Some((from, to)) = parse(old).zip(parse(new)) else {
-        return (needed != Step::None).then(|| {
-            format!("`version` goes from {old} to {new}, which are not both semantic versions.")
-        });
-    };
-    let taken = match () {
-        () if to.cmp_precedence(&from).is_le() => Step::None,
-        // Before 1.0, and between pre-releases, each place counts for the one above it.
-        () if to.major > from.major
-            || from.major == 0 && (to.minor > from.minor || from.minor == 0)
-            || !from.pre.is_empty() =>
-        {
-            Step::Major
+/// The keys that only one map has, or whose values differ.
+fn changed_keys<'m, V: PartialEq>(
+    old: &'m BTreeMap<String, V>,
+    new: &'m BTreeMap<String, V>,
+) -> impl Iterator<Item = &'m String> {
+    all_keys(old, new)
+        .into_iter()
+        .filter(|&key| old.get(key) != new.get(key))
+}
+
+fn all_keys<'m, V>(
+    old: &'m BTreeMap<String, V>,
+    new: &'m BTreeMap<String, V>,
+) -> BTreeSet<&'m String> {
+    old.keys().chain(new.keys()).collect()
+}
+
+impl ChangeKind {
+    /// For two values that are known to differ.
+    const fn between<T>(old: Option<&T>, new: Option<&T>) -> Self {
+        match (old, new) {
+            (None, _) => Self::Added,
+            (_, None) => Self::Removed,
+            _ => Self::Changed,
         }
-        () if to.minor > from.minor || from.major == 0 => Step::Minor,
-        () => Step::Patch,
-    };
-    (taken < needed).then(|| {
-        format!(
-            "`version` goes from {old} to {new}, which is not the {} step that this change needs.",
-            needed.name()
-        )
-    })
+    }
+}
+
+impl fmt::Display for ChangeKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Changed => "changed",
+        })
+    }
 }

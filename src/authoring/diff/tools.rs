@@ -6,10 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::faults::Fault;
-use super::{Step, change_name};
+use super::{ChangeKind, Step};
 use crate::base::text::listed;
-use crate::findings::quoted;
-use crate::findings::sanitize;
+use crate::findings::{quoted, sanitize};
 use crate::infer::tool::Tool;
 use crate::schema::compare::{DefaultChange, Loss, LossKind, default_changes, losses};
 use crate::skill::Skill;
@@ -28,7 +27,7 @@ pub struct ToolSnapshot {
 #[derive(Serialize)]
 pub struct ToolChange {
     pub name: String,
-    pub change: &'static str,
+    pub change: ChangeKind,
     pub breaking: bool,
     /// Each way in which a call that worked may no longer do so.
     pub reasons: Vec<String>,
@@ -40,21 +39,32 @@ pub struct ToolChange {
 
 impl ToolSnapshot {
     pub fn of<'a>(skill: &Skill<'a>, tool: &Tool<'a>, faults: &[Fault]) -> Self {
-        let mut is_broken = false;
-        if !faults.is_empty() {
-            let loaded = skill.modules().loaded_from([tool.script]);
-            let paths: BTreeSet<&str> = loaded.iter().map(|script| script.path.as_str()).collect();
-            is_broken = faults
-                .iter()
-                .any(|fault| paths.contains(fault.path.as_str()));
-        }
+        // A script that exports no `run` takes no input, whatever schema it states.
+        let schema = if tool.run_site.is_some() {
+            tool.schema.clone()
+        } else {
+            None
+        };
 
         Self {
-            schema: tool.schema.clone().filter(|_| tool.run_site.is_some()),
+            schema,
             inferred: tool.inferred.clone().and_then(Result::ok),
-            is_broken,
+            is_broken: loads_a_fault(skill, tool, faults),
         }
     }
+}
+
+fn loads_a_fault<'a>(skill: &Skill<'a>, tool: &Tool<'a>, faults: &[Fault]) -> bool {
+    // This spares a sound skill the walk through the imports.
+    if faults.is_empty() {
+        return false;
+    }
+
+    let loaded = skill.modules().loaded_from([tool.script]);
+    let paths: BTreeSet<&str> = loaded.iter().map(|script| script.path.as_str()).collect();
+    faults
+        .iter()
+        .any(|fault| paths.contains(fault.path.as_str()))
 }
 
 impl ToolChange {
@@ -66,7 +76,7 @@ impl ToolChange {
     ) -> Option<Self> {
         let mut change = Self {
             name: sanitize(name),
-            change: change_name(old.is_some(), new.is_some()),
+            change: ChangeKind::between(old, new),
             breaking: false,
             reasons: Vec::new(),
             defaults: Vec::new(),
@@ -79,10 +89,8 @@ impl ToolChange {
             (Some(_), None) => change.reasons.push("The tool is gone.".to_owned()),
             (Some(old), Some(new)) => {
                 change.compare(old, new);
-                if old.schema == new.schema
-                    && change.reasons.is_empty()
-                    && change.defaults.is_empty()
-                {
+                let has_details = !change.reasons.is_empty() || !change.defaults.is_empty();
+                if old.schema == new.schema && !has_details {
                     return None;
                 }
             }
@@ -95,6 +103,7 @@ impl ToolChange {
         Some(change)
     }
 
+    /// Fills in the reasons, defaults and step for a tool that both versions have.
     fn compare(&mut self, old: &ToolSnapshot, new: &ToolSnapshot) {
         if new.is_broken && !old.is_broken {
             self.reasons
@@ -106,30 +115,35 @@ impl ToolChange {
             self.reasons.push(reason.to_owned());
             return;
         };
-        self.reasons.extend(
-            losses(before, after)
-                .iter()
-                .map(|loss| sanitize(&describe_loss(loss))),
-        );
+        for loss in losses(before, after) {
+            self.reasons.push(sanitize(&describe_loss(&loss)));
+        }
 
         let mut defaults = default_changes(before, after);
-        if let (Some(before), Some(after)) = (&old.inferred, &new.inferred) {
-            let named: BTreeSet<Vec<String>> =
-                defaults.iter().map(|change| change.path.clone()).collect();
-            defaults.extend(
-                default_changes(before, after)
-                    .into_iter()
-                    .filter(|change| !named.contains(&change.path)),
-            );
+        add_defaults_of_code(&mut defaults, old, new);
+        for change in &defaults {
+            self.defaults.push(sanitize(&describe_default(change)));
         }
-        self.defaults = defaults
-            .iter()
-            .map(|change| sanitize(&describe_default(change)))
-            .collect();
 
+        // What going back would lose is what the new version adds.
         let takes_more = !losses(after, before).is_empty();
         if takes_more || !self.defaults.is_empty() {
             self.step = Step::Minor;
+        }
+    }
+}
+
+/// Adds the changed defaults that only the code states, as in `run({ limit = 10 })`.
+fn add_defaults_of_code(changes: &mut Vec<DefaultChange>, old: &ToolSnapshot, new: &ToolSnapshot) {
+    let (Some(before), Some(after)) = (&old.inferred, &new.inferred) else {
+        return;
+    };
+
+    let known_paths: BTreeSet<Vec<String>> =
+        changes.iter().map(|change| change.path.clone()).collect();
+    for change in default_changes(before, after) {
+        if !known_paths.contains(&change.path) {
+            changes.push(change);
         }
     }
 }
@@ -182,5 +196,7 @@ fn describe_loss(loss: &Loss) -> String {
             format!("for {subject} it cannot be decided, since {cause}; this counts as breaking")
         }
     };
-    sentence[..1].to_uppercase() + &sentence[1..] + "."
+
+    let (initial, rest) = sentence.split_at(1);
+    format!("{}{rest}.", initial.to_uppercase())
 }
