@@ -3,6 +3,7 @@
 pub mod credentials;
 mod finding;
 mod fix;
+pub mod location;
 pub mod rules;
 
 pub use self::finding::{Finding, Severity, Verdict};
