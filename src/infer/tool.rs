@@ -107,7 +107,7 @@ impl<'a> Tool<'a> {
                     kind,
                     &self.script.path,
                     span,
-                    format!("`{name}` {}.", unresolved.0),
+                    format!("`{name}` {unresolved}."),
                 ));
                 None
             }

@@ -1,11 +1,14 @@
 //! Follows a name to the function that it stands for, through aliases, objects and imports.
 
-use swc_ecma_ast::{Expr, Prop, PropOrSpread};
+use swc_ecma_ast::{Expr, ObjectLit, Prop, PropOrSpread, VarDeclarator};
 
 use super::program::{Program, expression_steps};
 use super::scope::{Declaration, Declared, Meaning, ScopeId};
 use crate::parse::script::span_of;
 use crate::parse::script::syntax::{Callable, bindings, key_name, unwrapped};
+
+/// Ends a cycle such as `const a = b, b = a`.
+const MAX_LOOKUPS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Function<'a> {
@@ -18,154 +21,227 @@ pub struct Function<'a> {
 #[derive(Clone, Copy)]
 pub enum Resolved<'a> {
     Function(Function<'a>),
-    /// Surely no function, but this.
+    /// Certainly not a function. The text says what it is, such as "a class".
     Other(&'static str),
     /// Only running the script would tell.
     Unknown,
 }
 
-impl<'a> Resolved<'a> {
-    pub fn function(self) -> Option<Function<'a>> {
-        if let Self::Function(function) = self {
-            Some(function)
-        } else {
-            None
-        }
-    }
-}
-
-const MOST_ALIASES: usize = 32;
-
 /// What the dotted name `steps` stands for in `scope`.
 pub fn resolve_function<'a>(program: &Program<'a>, scope: ScopeId, steps: &[&str]) -> Resolved<'a> {
-    named(program, scope, steps, MOST_ALIASES)
+    Resolver::new(program).dotted_name(scope, steps)
 }
 
 /// What a symbol stands for.
 pub fn declared_function<'a>(program: &Program<'a>, symbol: &[Declared<'a>]) -> Resolved<'a> {
-    declared(program, symbol, &[], MOST_ALIASES)
+    Resolver::new(program).symbol(symbol, &[])
 }
 
-fn named<'a>(program: &Program<'a>, scope: ScopeId, steps: &[&str], fuel: usize) -> Resolved<'a> {
-    match (steps.split_first(), fuel.checked_sub(1)) {
-        (Some((name, rest)), Some(fuel)) => declared(
-            program,
-            &program
-                .lookup(scope, name, Meaning::Runtime)
-                .unwrap_or_default(),
-            rest,
-            fuel,
-        ),
-        _ => Resolved::Unknown,
+impl<'a> Resolved<'a> {
+    pub fn function(self) -> Option<Function<'a>> {
+        match self {
+            Self::Function(function) => Some(function),
+            Self::Other(_) | Self::Unknown => None,
+        }
     }
 }
 
-/// Follows `keys` into a declared value.
-fn declared<'a>(
-    program: &Program<'a>,
-    symbol: &[Declared<'a>],
-    keys: &[&str],
-    fuel: usize,
-) -> Resolved<'a> {
-    let has_body = |declared: &&Declared<'a>| matches!(declared.what, Declaration::Function(function) if function.body.is_some());
-    let Some(found) = symbol.iter().find(has_body).or(symbol.first()) else {
-        return Resolved::Unknown;
-    };
-    match (found.what, keys) {
-        _ if found.is_ambient => Resolved::Other("only declared, without a value"),
-        (Declaration::Function(function), []) if function.body.is_none() => {
-            Resolved::Other("a signature without a body")
-        }
-        (Declaration::Function(function), []) => Resolved::Function(Function {
-            callable: Callable::Function(function),
-            scope: found.scope,
-            start: found.start,
-        }),
-        (Declaration::Expression(expr), _) => {
-            value(program, expr, found.scope, found.start, keys, fuel)
-        }
-        (Declaration::Variable(variable, _), _) => {
-            let binding = bindings(&variable.name)
-                .into_iter()
-                .find(|binding| binding.name.sym == found.name);
-            let steps: Option<Vec<&str>> = binding
-                .as_ref()
-                .and_then(|binding| binding.steps.iter().map(|step| step.as_deref()).collect());
-            variable
-                .init
-                .as_deref()
-                .zip(steps)
-                .map_or(Resolved::Unknown, |(init, steps)| {
-                    value(
-                        program,
-                        init,
-                        found.scope,
-                        found.start,
-                        &[&steps[..], keys].concat(),
-                        fuel,
-                    )
-                })
-        }
-        (Declaration::Module(_) | Declaration::Namespace(_), [name, rest @ ..]) => declared(
-            program,
-            &program
-                .member(symbol, name, Meaning::Runtime)
-                .unwrap_or_default(),
-            rest,
-            fuel,
-        ),
-        (Declaration::Class(_), []) => Resolved::Other("a class"),
-        (_, []) => Resolved::Other("an object"),
-        _ => Resolved::Unknown,
-    }
+/// In its methods, `keys` are the members still to be taken: `["b", "c"]` once the `a` of `a.b.c` is found.
+struct Resolver<'p, 'a> {
+    program: &'p Program<'a>,
+    lookups_left: usize,
 }
 
-fn value<'a>(
-    program: &Program<'a>,
-    expr: &'a Expr,
+/// The scope of a value, and where its doc comment attaches.
+#[derive(Clone, Copy)]
+struct Location {
     scope: ScopeId,
     start: usize,
-    keys: &[&str],
-    fuel: usize,
-) -> Resolved<'a> {
-    match (unwrapped(expr), keys) {
-        (expr, []) if let Some(callable) = Callable::of(expr) => Resolved::Function(Function {
-            callable,
-            scope,
-            start,
-        }),
-        (expr, _) if let Some(steps) = expression_steps(expr) => {
-            named(program, scope, &[&steps[..], keys].concat(), fuel)
+}
+
+impl<'p, 'a> Resolver<'p, 'a> {
+    fn new(program: &'p Program<'a>) -> Self {
+        Self {
+            program,
+            lookups_left: MAX_LOOKUPS,
         }
-        (Expr::Object(object), [key, rest @ ..]) => {
-            let found = object.props.iter().rev().find_map(|property| {
-                let PropOrSpread::Prop(property) = property else {
-                    return Some(Resolved::Unknown);
-                };
-                let start = span_of(property).start;
-                match &**property {
-                    Prop::Shorthand(name) if name.sym == *key => {
-                        Some(named(program, scope, keys, fuel))
-                    }
-                    Prop::KeyValue(pair) if key_name(&pair.key)? == *key => {
-                        Some(value(program, &pair.value, scope, start, rest, fuel))
-                    }
-                    Prop::Method(method) if key_name(&method.key)? == *key && rest.is_empty() => {
-                        Some(Resolved::Function(Function {
-                            callable: Callable::Function(&method.function),
-                            scope,
-                            start,
-                        }))
-                    }
-                    _ => None,
+    }
+
+    fn dotted_name(&mut self, scope: ScopeId, steps: &[&str]) -> Resolved<'a> {
+        let Some((name, keys)) = steps.split_first() else {
+            return Resolved::Unknown;
+        };
+        if self.lookups_left == 0 {
+            return Resolved::Unknown;
+        }
+        self.lookups_left -= 1;
+
+        let symbol = self.program.lookup(scope, name, Meaning::Runtime);
+        self.symbol(&symbol.unwrap_or_default(), keys)
+    }
+
+    fn symbol(&mut self, symbol: &[Declared<'a>], keys: &[&str]) -> Resolved<'a> {
+        // The signatures of an overloaded function come before its implementation.
+        let implementation = symbol.iter().find(|declared| has_function_body(declared));
+        let Some(declared) = implementation.or(symbol.first()) else {
+            return Resolved::Unknown;
+        };
+        if declared.is_ambient {
+            return Resolved::Other("only declared, without a value");
+        }
+
+        let location = Location {
+            scope: declared.scope,
+            start: declared.start,
+        };
+        match (declared.what, keys) {
+            (Declaration::Function(function), []) => match function.body {
+                Some(_) => function_at(location, Callable::Function(function)),
+                None => Resolved::Other("a signature without a body"),
+            },
+            (Declaration::Expression(expr), _) => self.expression(expr, location, keys),
+            (Declaration::Variable(variable, _), _) => {
+                self.variable(variable, declared.name, location, keys)
+            }
+            (Declaration::Module(_) | Declaration::Namespace(_), [key, rest @ ..]) => {
+                let member = self.program.member(symbol, key, Meaning::Runtime);
+                self.symbol(&member.unwrap_or_default(), rest)
+            }
+            (Declaration::Class(_), []) => Resolved::Other("a class"),
+            (_, []) => Resolved::Other("an object"),
+            _ => Resolved::Unknown,
+        }
+    }
+
+    /// Follows `name` into the variable's value. `const { a: name } = value` takes the key `a` first.
+    fn variable(
+        &mut self,
+        variable: &'a VarDeclarator,
+        name: &str,
+        location: Location,
+        keys: &[&str],
+    ) -> Resolved<'a> {
+        let bindings = bindings(&variable.name);
+        let binding = bindings.iter().find(|binding| binding.name.sym == name);
+        let (Some(binding), Some(value)) = (binding, &variable.init) else {
+            return Resolved::Unknown;
+        };
+
+        let pattern_keys: Option<Vec<&str>> = binding.steps.iter().map(Option::as_deref).collect();
+        match pattern_keys {
+            Some(pattern_keys) => self.expression(value, location, &[&pattern_keys, keys].concat()),
+            None => Resolved::Unknown,
+        }
+    }
+
+    fn expression(&mut self, expr: &'a Expr, location: Location, keys: &[&str]) -> Resolved<'a> {
+        let expr = unwrapped(expr);
+        if keys.is_empty()
+            && let Some(callable) = Callable::of(expr)
+        {
+            return function_at(location, callable);
+        }
+        if let Some(steps) = expression_steps(expr) {
+            return self.dotted_name(location.scope, &[&steps, keys].concat());
+        }
+
+        match (expr, keys) {
+            (Expr::Object(object), [key, rest @ ..]) => {
+                self.property(object, location.scope, key, rest)
+            }
+            (Expr::Object(_), []) => Resolved::Other("an object"),
+            (Expr::Array(_), []) => Resolved::Other("an array"),
+            (Expr::Class(_), []) => Resolved::Other("a class"),
+            (Expr::Lit(_) | Expr::Tpl(_) | Expr::Unary(_), []) => Resolved::Other("a plain value"),
+            _ => Resolved::Unknown,
+        }
+    }
+
+    fn property(
+        &mut self,
+        object: &'a ObjectLit,
+        scope: ScopeId,
+        key: &str,
+        keys: &[&str],
+    ) -> Resolved<'a> {
+        let is_key = |name| key_name(name).is_some_and(|name| name == key);
+
+        // The last property of a name wins, and a spread may bring any name.
+        for property in object.props.iter().rev() {
+            let PropOrSpread::Prop(property) = property else {
+                return Resolved::Unknown;
+            };
+            let start = span_of(property).start;
+            let location = Location { scope, start };
+
+            match &**property {
+                Prop::Shorthand(name) if name.sym == key => {
+                    return self.dotted_name(scope, &[&[key], keys].concat());
                 }
-            });
-            found.unwrap_or(Resolved::Unknown)
+                Prop::KeyValue(pair) if is_key(&pair.key) => {
+                    return self.expression(&pair.value, location, keys);
+                }
+                Prop::Method(method) if is_key(&method.key) && keys.is_empty() => {
+                    return function_at(location, Callable::Function(&method.function));
+                }
+                _ => {}
+            }
         }
-        (Expr::Object(_), []) => Resolved::Other("an object"),
-        (Expr::Array(_), []) => Resolved::Other("an array"),
-        (Expr::Class(_), []) => Resolved::Other("a class"),
-        (Expr::Lit(_) | Expr::Tpl(_) | Expr::Unary(_), []) => Resolved::Other("a plain value"),
-        _ => Resolved::Unknown,
+        Resolved::Unknown
+    }
+}
+
+fn has_function_body(declared: &Declared<'_>) -> bool {
+    matches!(declared.what, Declaration::Function(function) if function.body.is_some())
+}
+
+fn function_at(location: Location, callable: Callable<'_>) -> Resolved<'_> {
+    Resolved::Function(Function {
+        callable,
+        scope: location.scope,
+        start: location.start,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::semantic::modules::Modules;
+    use crate::semantic::test_tree;
+
+    /// The source of the function that `run` stands for, or what it is instead.
+    fn resolve_run(text: &str) -> String {
+        let tree = test_tree(&[("a.ts", text)]);
+        let modules = Modules::new(&tree);
+        let program = Program::new(&modules);
+        let script = modules.get("a.ts").unwrap();
+
+        match resolve_function(&program, program.module_scope(script), &["run"]) {
+            Resolved::Function(function) => script.source(&function.callable.span()).to_owned(),
+            Resolved::Other(what) => what.to_owned(),
+            Resolved::Unknown => "unknown".to_owned(),
+        }
+    }
+
+    #[test]
+    fn aliases_and_objects_are_followed() {
+        assert_eq!(
+            resolve_run("const a = () => 1, b = { a }, run = b.a;"),
+            "() => 1"
+        );
+        assert_eq!(
+            resolve_run("const { a: run } = { a: 1, a: () => 2 };"),
+            "() => 2"
+        );
+        assert_eq!(resolve_run("const a = [], run = a;"), "an array");
+    }
+
+    #[test]
+    fn spreads_and_cycles_are_unknown() {
+        assert_eq!(
+            resolve_run("const { run } = { run() {}, ...other };"),
+            "unknown"
+        );
+        assert_eq!(resolve_run("const run = a, a = run;"), "unknown");
     }
 }

@@ -1,7 +1,10 @@
-//! Which globals a Worker has, and whose the others are. The lists are those of npm's `globals`, which ESLint uses.
+//! Which globals a Worker has, and which platform each other global belongs to.
+//!
+//! The lists are those of npm's `globals`, which ESLint uses.
 
 use javascript_globals::{GLOBALS, GLOBALS_BUILTIN};
 
+/// An environment with globals that a Worker lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Platform {
     Page,
@@ -56,11 +59,11 @@ pub fn is_worker_global(name: &str) -> bool {
 }
 
 pub fn worker_globals() -> impl Iterator<Item = &'static str> {
-    let of_the_web = GLOBALS
+    let web_globals = GLOBALS
         .get("worker")
         .into_iter()
         .flat_map(|globals| globals.keys());
-    GLOBALS_BUILTIN.keys().chain(of_the_web).copied()
+    GLOBALS_BUILTIN.keys().chain(web_globals).copied()
 }
 
 /// The platform that a global belongs to, if a Worker lacks it.
@@ -74,14 +77,14 @@ pub fn platform_of(global: &str) -> Option<Platform> {
         "Bun" => Some(Platform::Bun),
         "Deno" => Some(Platform::Deno),
         // The page comes first, because Node has copied some of its globals, such as `localStorage`.
-        _ if is_listed_for("browser", global) => Some(Platform::Page),
-        _ if is_listed_for("node", global) => Some(Platform::Node),
+        name if is_listed_for("browser", name) => Some(Platform::Page),
+        name if is_listed_for("node", name) => Some(Platform::Node),
         _ => None,
     }
 }
 
 /// Whether only a page's `navigator` has this member.
-pub fn is_page_navigator_member(name: &str) -> bool {
+pub(super) fn is_page_navigator_member(name: &str) -> bool {
     matches!(
         name,
         "bluetooth"

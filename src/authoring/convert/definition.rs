@@ -110,7 +110,7 @@ fn default_export<'a>(constants: &mut Constants<'a>, path: &str) -> Option<Resul
         Ok(symbol) if symbol.is_empty() => None,
         Ok(symbol) => Some(constants.declared(&symbol).map_err(Into::into)),
         Err(unresolved) => {
-            let message = format!("The default export {}.", unresolved.0);
+            let message = format!("The default export {unresolved}.");
             Some(Err(Box::new(Finding::new(
                 Rule::DynamicValue,
                 path,

@@ -352,7 +352,7 @@ impl<'a> Constants<'a> {
         }
         self.program
             .lookup(scope, &name.sym, Meaning::Runtime)
-            .map_err(|unresolved| dynamic(site, &unresolved.0))
+            .map_err(|unresolved| dynamic(site, &unresolved.to_string()))
     }
 
     fn member(

@@ -312,7 +312,7 @@ impl<'a> Types<'a> {
 
     pub fn unresolved(&self, name: &str, unresolved: &Unresolved) -> Box<Problem> {
         self.unsupported(
-            format!("{} {}.", quoted(name), unresolved.0),
+            format!("{} {unresolved}.", quoted(name)),
             "Declare it in a file of the skill, or export an `inputSchema`.",
         )
     }

@@ -1,194 +1,131 @@
 //! Errors that stop a module from loading but that swc's parser leaves to later passes.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use swc_atoms::Atom;
 use swc_ecma_ast::{
-    ClassDecl, Decl, ExportSpecifier, FnDecl, Id, Ident, ModuleDecl, ModuleExportName, Regex,
-    TsModuleDecl, TsType, VarDecl, VarDeclKind,
+    ClassDecl, ExportSpecifier, FnDecl, Id, Ident, ModuleDecl, ModuleExportName, NamedExport,
+    Regex, TsModuleDecl, TsType, VarDecl, VarDeclKind,
 };
-use swc_ecma_regexp::ast::Pattern;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::syntax::bound_names;
+use super::regex::literal_error;
+pub use super::regex::{parse_pattern, pattern_error};
+use super::syntax::{bound_names, declared_names};
 use super::{Script, SyntaxError, span_of};
 use crate::base::text::Span;
 use crate::findings::quoted;
 
-pub fn find(script: &Script) -> Vec<SyntaxError> {
-    let mut finder = Finder {
+pub(super) fn find(script: &Script) -> Vec<SyntaxError> {
+    let mut checker = Checker {
         script,
         is_module: script.has_module_syntax(),
         declared: FxHashMap::default(),
+        exported: FxHashSet::default(),
         errors: Vec::new(),
     };
-    finder.module_declarations();
-    script.module.visit_with(&mut finder);
-    finder.errors
-}
 
-/// Why the `pattern` of a schema is no regular expression.
-pub fn pattern_error(pattern: &str) -> Option<String> {
-    parse_pattern(pattern)?.err()
-}
-
-/// In Unicode mode if it is valid there. Without that mode, `\p{L}` would quietly mean the letter p.
-pub fn parse_pattern(pattern: &str) -> Option<Result<Pattern, String>> {
-    match parse_regex(&with_plain_escapes(pattern), "u")? {
-        Err(_) if !pattern.contains("\\p{") && !pattern.contains("\\P{") => {
-            parse_regex(pattern, "")
+    // TypeScript lets a type and a value share a name, and exports types that are gone at run time.
+    if !script.is_typescript() {
+        for declaration in script.imports_and_exports() {
+            checker.check_import_or_export(declaration);
         }
-        parsed => Some(parsed),
     }
+    script.module.visit_with(&mut checker);
+    checker.errors
 }
 
-/// Unicode mode refuses needless escapes such as `\_`, which are common.
-fn with_plain_escapes(source: &str) -> String {
-    let (mut plain, mut is_escaped) = (String::new(), false);
-    for character in source.chars() {
-        if is_escaped && character.is_ascii() && !character.is_ascii_alphanumeric() {
-            plain += &format!("x{:02x}", u32::from(character));
-        } else {
-            plain.push(character);
-        }
-        is_escaped = !is_escaped && character == '\\';
-    }
-    plain
-}
-
-fn regex_error(pattern: &str, flags: &str) -> Option<String> {
-    parse_regex(pattern, flags)?.err()
-}
-
-/// `None` for a pattern with too many groups, since the parser recurses for each.
-fn parse_regex(pattern: &str, flags: &str) -> Option<Result<Pattern, String>> {
-    const MOST_GROUPS: usize = 500;
-    let parser = || {
-        swc_ecma_regexp::LiteralParser::new(
-            pattern,
-            Some(flags),
-            swc_ecma_regexp::Options::default(),
-        )
-    };
-    (pattern.matches(['(', '[']).count() <= MOST_GROUPS)
-        .then(|| parser().parse().map_err(|error| error.to_string()))
-}
-
-struct Finder<'a> {
+struct Checker<'a> {
     script: &'a Script,
     is_module: bool,
-    /// Whether each binding allows no second declaration.
-    declared: FxHashMap<Id, bool>,
+    /// The latest declaration of each name.
+    declared: FxHashMap<Id, BindingKind>,
+    exported: FxHashSet<Atom>,
     errors: Vec<SyntaxError>,
 }
 
-impl Finder<'_> {
-    fn module_declarations(&mut self) {
-        // TypeScript lets a type and a value share a name, and exports types that are gone at run time.
-        if self.script.is_typescript() {
-            return;
-        }
-        let mut exported = FxHashSet::default();
-        for declaration in self
-            .script
-            .module
-            .body
-            .iter()
-            .filter_map(|item| item.as_module_decl())
-        {
-            let mut names: Vec<(String, Span)> = Vec::new();
-            let named = |name: &Ident| (name.sym.to_string(), span_of(name));
-            match declaration {
-                ModuleDecl::Import(import) => import
-                    .specifiers
-                    .iter()
-                    .for_each(|specifier| self.declare(specifier.local(), true)),
-                ModuleDecl::ExportDecl(export) => match &export.decl {
-                    Decl::Fn(FnDecl { ident, .. }) | Decl::Class(ClassDecl { ident, .. }) => {
-                        names.push(named(ident))
-                    }
-                    Decl::Var(variables) => names.extend(
-                        variables
-                            .decls
-                            .iter()
-                            .flat_map(|variable| bound_names(&variable.name))
-                            .map(named),
-                    ),
-                    _ => {}
-                },
-                ModuleDecl::ExportDefaultDecl(_) | ModuleDecl::ExportDefaultExpr(_) => {
-                    names.push((
-                        "default".to_owned(),
-                        Span::at(span_of(declaration).start, "export".len()),
-                    ))
-                }
-                ModuleDecl::ExportNamed(export) => {
-                    for specifier in export
-                        .specifiers
-                        .iter()
-                        .filter_map(ExportSpecifier::as_named)
-                    {
-                        names.push((
-                            specifier
-                                .exported
-                                .as_ref()
-                                .unwrap_or(&specifier.orig)
-                                .atom()
-                                .to_string(),
-                            span_of(specifier),
-                        ));
-                        if let (None, ModuleExportName::Ident(local)) =
-                            (&export.src, &specifier.orig)
-                            && self.script.is_global(local)
-                        {
-                            self.report(
-                                span_of(local),
-                                format!("{} is exported but not declared", quoted(&local.sym)),
-                            );
-                        }
-                    }
-                }
-                _ => {}
-            }
-            for (name, span) in names {
-                if !exported.insert(name.clone())
-                    && !matches!(declaration, ModuleDecl::ExportDecl(_))
-                {
-                    self.report(span, format!("{} is exported twice", quoted(&name)));
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BindingKind {
+    /// Allows no other declaration of the name, like `let`, `class` and `import`.
+    Lexical,
+    /// May be repeated, like `var`.
+    Var,
+}
+
+impl Checker<'_> {
+    fn check_import_or_export(&mut self, declaration: &ModuleDecl) {
+        match declaration {
+            ModuleDecl::Import(import) => {
+                for specifier in &import.specifiers {
+                    self.declare(specifier.local(), BindingKind::Lexical);
                 }
             }
+            // Two `export const a` are reported as a repeated declaration, not as a repeated export.
+            ModuleDecl::ExportDecl(export) => {
+                for name in declared_names(&export.decl) {
+                    self.exported.insert(name.sym.clone());
+                }
+            }
+            ModuleDecl::ExportDefaultDecl(_) | ModuleDecl::ExportDefaultExpr(_) => {
+                let keyword = Span::at(span_of(declaration).start, "export".len());
+                self.export(&"default".into(), keyword);
+            }
+            ModuleDecl::ExportNamed(list) => self.check_export_list(list),
+            _ => {}
         }
     }
 
-    fn declare(&mut self, name: &Ident, is_exclusive: bool) {
-        if self
-            .declared
-            .insert(name.to_id(), is_exclusive)
-            .is_some_and(|was_exclusive| was_exclusive || is_exclusive)
-        {
-            self.report(
-                span_of(name),
-                format!("{} is already declared", quoted(&name.sym)),
-            );
+    fn check_export_list(&mut self, list: &NamedExport) {
+        let specifiers = || list.specifiers.iter().filter_map(ExportSpecifier::as_named);
+
+        for specifier in specifiers() {
+            if list.src.is_none()
+                && let ModuleExportName::Ident(local) = &specifier.orig
+                && self.script.is_global(local)
+            {
+                let message = format!("{} is exported but not declared", quoted(&local.sym));
+                self.report(span_of(local), message);
+            }
+        }
+
+        for specifier in specifiers() {
+            let name = specifier.exported.as_ref().unwrap_or(&specifier.orig);
+            self.export(&name.atom(), span_of(specifier));
+        }
+    }
+
+    fn export(&mut self, name: &Atom, span: Span) {
+        if !self.exported.insert(name.clone()) {
+            self.report(span, format!("{} is exported twice", quoted(name)));
+        }
+    }
+
+    fn declare(&mut self, name: &Ident, kind: BindingKind) {
+        let Some(earlier) = self.declared.insert(name.to_id(), kind) else {
+            return;
+        };
+        if earlier == BindingKind::Lexical || kind == BindingKind::Lexical {
+            let message = format!("{} is already declared", quoted(&name.sym));
+            self.report(span_of(name), message);
         }
     }
 
     fn report(&mut self, span: Span, message: String) {
-        self.errors.push(SyntaxError {
-            span,
-            message,
-            past_limit: false,
-        });
+        self.errors.push(SyntaxError::new(span, message));
     }
 }
 
-impl Visit for Finder<'_> {
+impl Visit for Checker<'_> {
     fn visit_var_decl(&mut self, declaration: &VarDecl) {
+        let kind = match declaration.kind {
+            VarDeclKind::Var => BindingKind::Var,
+            VarDeclKind::Let | VarDeclKind::Const => BindingKind::Lexical,
+        };
+
         if !declaration.declare {
-            for name in declaration
-                .decls
-                .iter()
-                .flat_map(|variable| bound_names(&variable.name))
-            {
-                self.declare(name, declaration.kind != VarDeclKind::Var);
+            for variable in &declaration.decls {
+                for name in bound_names(&variable.name) {
+                    self.declare(name, kind);
+                }
             }
         }
         declaration.visit_children_with(self);
@@ -196,21 +133,28 @@ impl Visit for Finder<'_> {
 
     fn visit_class_decl(&mut self, declaration: &ClassDecl) {
         if !declaration.declare {
-            self.declare(&declaration.ident, true);
+            self.declare(&declaration.ident, BindingKind::Lexical);
         }
         declaration.visit_children_with(self);
     }
 
     fn visit_fn_decl(&mut self, declaration: &FnDecl) {
         // Only the top level of a module forbids two functions of one name.
-        if declaration.function.body.is_some() && self.script.is_top_level(declaration.ident.ctxt) {
-            self.declare(&declaration.ident, self.is_module);
+        let kind = if self.is_module {
+            BindingKind::Lexical
+        } else {
+            BindingKind::Var
+        };
+
+        let is_signature = declaration.function.body.is_none();
+        if !is_signature && self.script.is_top_level(declaration.ident.ctxt) {
+            self.declare(&declaration.ident, kind);
         }
         declaration.visit_children_with(self);
     }
 
     fn visit_regex(&mut self, regex: &Regex) {
-        if let Some(error) = regex_error(&regex.exp, &regex.flags) {
+        if let Some(error) = literal_error(&regex.exp, &regex.flags) {
             self.report(span_of(regex), error);
         }
     }
@@ -218,4 +162,47 @@ impl Visit for Finder<'_> {
     fn visit_ts_module_decl(&mut self, _: &TsModuleDecl) {}
 
     fn visit_ts_type(&mut self, _: &TsType) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn errors(path: &str, text: &str) -> Vec<String> {
+        let errors = Script::for_test(path, text).errors;
+        errors.into_iter().map(|error| error.message).collect()
+    }
+
+    #[test]
+    fn a_lexical_name_is_declared_once_in_its_scope() {
+        let repeated = ["`a` is already declared"];
+
+        assert_eq!(errors("a.mjs", "let a; var a;"), repeated);
+        assert_eq!(errors("a.mjs", "import a from 'a'; class a {}"), repeated);
+        assert_eq!(
+            errors("a.mjs", "export function a() {} function a() {}"),
+            repeated
+        );
+        assert!(errors("a.mjs", "var a; var a; { let a; }").is_empty());
+        assert!(errors("a.js", "function a() {} function a() {}").is_empty());
+    }
+
+    #[test]
+    fn an_export_must_be_declared_and_unique() {
+        assert_eq!(
+            errors("a.mjs", "export { a };"),
+            ["`a` is exported but not declared"]
+        );
+        assert_eq!(
+            errors("a.mjs", "export const a = 1; export { a };"),
+            ["`a` is exported twice"]
+        );
+    }
+
+    #[test]
+    fn typescript_overloads_are_allowed() {
+        let overloads = "export function a(): void; export function a(b?: 1) {}";
+
+        assert!(errors("a.ts", overloads).is_empty());
+    }
 }

@@ -1,31 +1,31 @@
 //! One JavaScript, TypeScript or JSON file, parsed by swc with its scopes resolved.
 
-pub mod budget;
+mod ambient;
+mod budget;
 pub mod early_errors;
+mod grammar;
+mod parser;
+mod regex;
 pub mod syntax;
 pub mod tokens;
 
+use std::any::Any;
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
-use swc_common::comments::SingleThreadedComments;
-use swc_common::{BytePos, GLOBALS, Globals, Mark, Spanned, SyntaxContext};
-use swc_ecma_ast::{
-    Decl, EsVersion, ExportDefaultExpr, Expr, Ident, ImportDecl, Module, ModuleDecl, ModuleItem,
-    Program, TsModuleName,
-};
-use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
+use swc_common::{GLOBALS, Globals, Mark, Spanned, SyntaxContext};
+use swc_ecma_ast::{Expr, Ident, ImportDecl, Module, ModuleDecl, ModuleItem};
+use swc_ecma_transforms_base::resolver;
 use swc_ecma_visit::VisitMutWith;
 
-use self::budget::Budgeted;
-use self::syntax::{bound_names, unwrapped};
+pub use self::grammar::{Grammar, is_declaration_file};
+pub use self::parser::{Parsed, SyntaxError, parse};
+use self::syntax::unwrapped;
 use super::jsdoc::Translation;
 use super::jsdoc::doc::Doc;
-use crate::base::text;
-use crate::base::text::{LineIndex, Position, Span, Unit};
-use crate::base::{limits, paths};
-use crate::semantic::usage::{Usage, declaration_of};
+use crate::base::paths;
+use crate::base::text::{self, Span};
 
 pub struct Script {
     pub path: String,
@@ -34,138 +34,48 @@ pub struct Script {
     pub module: Module,
     /// Whether `module` holds the whole file.
     pub is_parsed: bool,
-    /// Why it is no valid ES module.
+    /// Why the file is not a valid ES module.
     pub errors: Vec<SyntaxError>,
-    /// Whether it is valid all the same, as a CommonJS or classic script or with JSX.
+    /// Whether it is valid despite `errors`: as CommonJS, as a classic script, or with JSX.
     pub is_valid_elsewhere: bool,
+    /// In the order of the file.
     pub comments: Vec<Span>,
-    unresolved: SyntaxContext,
-    top_level: SyntaxContext,
-    /// The names of `declare const` and its kin, which describe globals and create nothing.
-    ambient: FxHashSet<Atom>,
-    usage: OnceCell<Usage>,
+    contexts: NameContexts,
+    /// Names that only `declare` mentions. They describe globals and create nothing.
+    ambient_names: FxHashSet<Atom>,
     jsdoc: OnceCell<Translation>,
+    /// See [`Script::cached_analysis`].
+    analysis: OnceCell<Box<dyn Any>>,
 }
 
-#[derive(Clone, Debug)]
-pub struct SyntaxError {
-    pub span: Span,
-    pub message: String,
-    pub past_limit: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Grammar {
-    TypeScript {
-        jsx: bool,
-        declarations: bool,
-    },
-    Module {
-        jsx: bool,
-    },
-    /// Whatever Node, Bun or a page would run.
-    Lenient,
-    Json,
-}
-
-pub struct Parsed {
-    pub module: Option<Module>,
-    pub errors: Vec<SyntaxError>,
-    pub comments: Vec<Span>,
-}
-
-impl Grammar {
-    pub const PLAIN_TYPESCRIPT: Self = Self::TypeScript {
-        jsx: false,
-        declarations: false,
-    };
-
-    pub fn of(path: &str) -> Option<Self> {
-        Some(match paths::extension(path) {
-            extension @ ("ts" | "mts" | "cts" | "tsx") => Self::TypeScript {
-                jsx: extension == "tsx",
-                declarations: is_declaration_file(path),
-            },
-            extension @ ("js" | "mjs" | "cjs" | "jsx") => Self::Module {
-                jsx: extension == "jsx",
-            },
-            "json" => Self::Json,
-            _ => return None,
-        })
-    }
-}
-
-pub fn is_declaration_file(path: &str) -> bool {
-    [".d.ts", ".d.mts", ".d.cts"]
-        .iter()
-        .any(|ending| path.ends_with(ending))
-}
-
-/// swc counts positions from 1.
-pub fn span_of(node: &impl Spanned) -> Span {
-    let span = node.span();
-    Span::new(
-        (span.lo.0 as usize).saturating_sub(1),
-        (span.hi.0 as usize).saturating_sub(1),
-    )
+/// The contexts with which swc's resolver marks an identifier, by where it is declared.
+struct NameContexts {
+    undeclared: SyntaxContext,
+    top_level: SyntaxContext,
 }
 
 impl Script {
     pub fn parse(path: &str, text: &str, grammar: Grammar) -> Self {
-        let start = text::bom_length(text);
-        let mut parsed = parse(&text[start..], start, grammar);
-        let mut is_valid_elsewhere = false;
-        if parsed.errors.first().is_some_and(|error| !error.past_limit)
-            && matches!(paths::extension(path), "js" | "cjs" | "jsx")
-        {
-            let lenient = parse(&text[start..], start, Grammar::Lenient);
-            is_valid_elsewhere = lenient.errors.is_empty();
-            if is_valid_elsewhere {
-                parsed = Parsed {
-                    errors: parsed.errors,
-                    ..lenient
-                };
-            } else if lenient.errors[0].span.start > parsed.errors[0].span.start {
-                // The reading that got further is the one that the author meant.
-                parsed = lenient;
-            }
-        }
+        let (parsed, is_valid_elsewhere) = parse_with_fallback(path, text, grammar);
         let is_parsed = parsed.module.is_some();
         let mut module = parsed.module.unwrap_or_default();
-        let (unresolved, top_level) = GLOBALS.set(&Globals::new(), || {
-            let (unresolved, top_level) = (Mark::new(), Mark::new());
-            module.visit_mut_with(&mut swc_ecma_transforms_base::resolver(
-                unresolved,
-                top_level,
-                matches!(grammar, Grammar::TypeScript { .. }),
-            ));
-            (
-                SyntaxContext::empty().apply_mark(unresolved),
-                SyntaxContext::empty().apply_mark(top_level),
-            )
-        });
-        let (path, text, errors, comments) = (
-            path.to_owned(),
-            text.to_owned(),
-            parsed.errors,
-            parsed.comments,
-        );
+        let contexts = resolve_names(&mut module, grammar);
+
         let mut script = Self {
-            path,
-            text,
-            ambient: ambient_names(&module),
+            path: path.to_owned(),
+            text: text.to_owned(),
+            ambient_names: ambient::ambient_names(&module),
             module,
             is_parsed,
-            errors,
+            errors: parsed.errors,
             is_valid_elsewhere,
-            comments,
-            unresolved,
-            top_level,
-            usage: OnceCell::new(),
+            comments: parsed.comments,
+            contexts,
             jsdoc: OnceCell::new(),
+            analysis: OnceCell::new(),
         };
         if script.errors.is_empty() {
-            script.errors = crate::parse::script::early_errors::find(&script);
+            script.errors = early_errors::find(&script);
         }
         script
     }
@@ -178,36 +88,36 @@ impl Script {
         Grammar::of(&self.path) == Some(Grammar::Json)
     }
 
-    /// The value of a JSON file.
+    /// The value of a JSON file, which is parsed as `export default <value>`.
     pub fn json_value(&self) -> Option<&Expr> {
-        let export = self
-            .module
-            .body
-            .first()?
-            .as_module_decl()?
-            .as_export_default_expr()?;
-        self.is_json().then_some(&*export.expr)
+        if !self.is_json() {
+            return None;
+        }
+        let export = self.imports_and_exports().next()?;
+        Some(&export.as_export_default_expr()?.expr)
     }
 
     /// Whether it has an `import` or an `export`.
     pub fn has_module_syntax(&self) -> bool {
-        self.module.body.iter().any(ModuleItem::is_module_decl)
+        self.imports_and_exports().next().is_some()
+    }
+
+    pub fn imports_and_exports(&self) -> impl Iterator<Item = &ModuleDecl> {
+        let items = self.module.body.iter();
+        items.filter_map(ModuleItem::as_module_decl)
     }
 
     pub fn imports(&self) -> impl Iterator<Item = &ImportDecl> {
-        self.module
-            .body
-            .iter()
-            .filter_map(|item| item.as_module_decl()?.as_import())
+        self.imports_and_exports().filter_map(ModuleDecl::as_import)
     }
 
     /// Whether nothing in the file creates this name.
     pub fn is_global(&self, name: &Ident) -> bool {
-        name.ctxt == self.unresolved
-            || name.ctxt == self.top_level && self.ambient.contains(&name.sym)
+        name.ctxt == self.contexts.undeclared
+            || (self.is_top_level(name.ctxt) && self.ambient_names.contains(&name.sym))
     }
 
-    /// Whether `expr` is the global called `name`, and no variable of that name.
+    /// Whether `expr` is the global called `name`, and not a variable of that name.
     pub fn is_global_named(&self, expr: &Expr, name: &str) -> bool {
         unwrapped(expr)
             .as_ident()
@@ -216,15 +126,24 @@ impl Script {
 
     /// Whether `declare` describes this name, and nothing in the file creates it.
     pub fn is_ambient(&self, name: &Ident) -> bool {
-        self.is_global(name) && self.ambient.contains(&name.sym)
+        self.is_global(name) && self.ambient_names.contains(&name.sym)
     }
 
+    /// Whether an identifier with this context is declared at the top level of the file.
     pub fn is_top_level(&self, context: SyntaxContext) -> bool {
-        context == self.top_level
+        context == self.contexts.top_level
     }
 
-    pub fn usage(&self) -> &Usage {
-        self.usage.get_or_init(|| Usage::of(self))
+    /// Keeps one result of a later layer with the script, so that the parser need not know its type.
+    ///
+    /// # Panics
+    ///
+    /// If it is called with two different types: there is room for only one.
+    pub(crate) fn cached_analysis<T: Any>(&self, analyze: impl FnOnce(&Self) -> T) -> &T {
+        self.analysis
+            .get_or_init(|| Box::new(analyze(self)))
+            .downcast_ref()
+            .expect("a script caches one type of analysis")
     }
 
     /// The types that its JSDoc declares, as TypeScript. Their positions lie past the end of the file.
@@ -236,7 +155,7 @@ impl Script {
         span_of(node).start > self.text.len()
     }
 
-    /// Where a node stands in the file, also one that was translated from JSDoc.
+    /// Where a node is in the file. For a node translated from JSDoc, that is inside the comment.
     pub fn locate(&self, node: &impl Spanned) -> Span {
         if self.is_from_jsdoc(node) {
             self.jsdoc().origin(span_of(node).start)
@@ -245,6 +164,7 @@ impl Script {
         }
     }
 
+    /// The text that a node was parsed from.
     pub fn source(&self, node: &impl Spanned) -> &str {
         if self.is_from_jsdoc(node) {
             self.jsdoc().source(span_of(node))
@@ -253,205 +173,176 @@ impl Script {
         }
     }
 
-    /// The doc comment of the node that starts at `offset`.
+    /// The doc comment of the node that starts at `offset`. Ordinary comments may lie between them.
     pub fn doc_before(&self, offset: usize) -> Option<Doc> {
         if offset > self.text.len() {
             return self.jsdoc().doc_at(offset);
         }
-        let mut next = offset;
-        for &comment in self.comments[..self
+
+        let count_before = self
             .comments
-            .partition_point(|comment| comment.end <= offset)]
-            .iter()
-            .rev()
-        {
-            let gap = &self.text[comment.end..next];
+            .partition_point(|comment| comment.end <= offset);
+        let mut gap_end = offset;
+        for &comment in self.comments[..count_before].iter().rev() {
+            let gap = &self.text[comment.end..gap_end];
             if !gap.trim_start().is_empty() {
                 return None;
             }
+
             if Doc::is_doc_comment(&self.text[comment.range()]) {
-                let code_before = self.text[..comment.start].trim_end_matches([' ', '\t']);
-                let trails_other_code = gap.contains(['\n', '\r'])
-                    && !(text::without_bom(code_before).is_empty()
-                        || code_before.ends_with(['\n', '\r', '{', '(', '/']));
-                return (!trails_other_code).then(|| Doc::parse(&self.text, comment));
+                // In `a: string; /** About a. */`, the comment is not about the next line.
+                let ends_its_line = gap.contains(['\n', '\r']);
+                if ends_its_line && self.follows_code_on_its_line(comment) {
+                    return None;
+                }
+                return Some(Doc::parse(&self.text, comment));
             }
-            next = comment.start;
+            gap_end = comment.start;
         }
         None
     }
+
+    /// An opening bracket or another comment does not count as code.
+    fn follows_code_on_its_line(&self, comment: Span) -> bool {
+        let before = self.text[..comment.start].trim_end_matches([' ', '\t']);
+        let starts_file = text::without_bom(before).is_empty();
+        !starts_file && !before.ends_with(['\n', '\r', '{', '(', '/'])
+    }
 }
 
-/// Parses `source`, which stands at `offset` in its file.
-pub fn parse(source: &str, offset: usize, grammar: Grammar) -> Parsed {
-    let refused = |span, message, past_limit| Parsed {
-        module: None,
-        errors: vec![SyntaxError {
-            span,
-            message,
-            past_limit,
-        }],
-        comments: Vec::new(),
+/// The byte range of a node. swc counts positions from 1, and spans count from 0.
+pub fn span_of(node: &impl Spanned) -> Span {
+    let span = node.span();
+    Span::new(
+        (span.lo.0 as usize).saturating_sub(1),
+        (span.hi.0 as usize).saturating_sub(1),
+    )
+}
+
+/// Parses a file, and tries the lenient grammar on JavaScript that is not a valid module.
+/// Also returns whether that second try succeeded.
+fn parse_with_fallback(path: &str, text: &str, grammar: Grammar) -> (Parsed, bool) {
+    let start = text::bom_length(text);
+    let strict = parse(&text[start..], start, grammar);
+    let Some(strict_error) = strict.errors.first() else {
+        return (strict, false);
     };
-    if source.len() > limits::SCRIPT_BYTES {
-        return refused(
-            Span::at(offset, 0),
-            format!(
-                "it is larger than {} MiB",
-                limits::SCRIPT_BYTES as u64 / limits::MIB
-            ),
-            true,
-        );
+    if strict_error.past_limit || !matches!(paths::extension(path), "js" | "cjs" | "jsx") {
+        return (strict, false);
     }
-    if grammar == Grammar::Json
-        && let Err(error) = serde_json::from_slice::<serde::de::IgnoredAny>(source.as_bytes())
-    {
-        let at = LineIndex::new(source, Unit::Bytes).offset(Position {
-            line: error.line(),
-            column: error.column(),
-        });
-        return refused(
-            Span::at(offset + at, 0),
-            format!("invalid JSON: {error}"),
-            false,
-        );
-    }
-    let position = |offset: usize| BytePos(offset as u32 + 1);
-    let comments = SingleThreadedComments::default();
-    let input = StringInput::new(source, position(offset), position(offset + source.len()));
-    let tokens = Budgeted::new(
-        Lexer::new(syntax(grammar), EsVersion::latest(), input, Some(&comments)),
-        source.len(),
-    );
-    let spent = tokens.spent.clone();
-    let mut parser = Parser::new_from(tokens);
-    let result = match grammar {
-        Grammar::Json => parser.parse_expr().map(|expr| {
-            as_module(vec![
-                ModuleDecl::from(ExportDefaultExpr {
-                    span: expr.span(),
-                    expr,
-                })
-                .into(),
-            ])
-        }),
-        Grammar::Lenient => parser.parse_program().map(|program| match program {
-            Program::Module(module) => module,
-            Program::Script(script) => Module {
-                shebang: script.shebang,
-                ..as_module(script.body.into_iter().map(ModuleItem::from).collect())
-            },
-        }),
-        _ => parser.parse_module(),
+
+    let mut lenient = parse(&text[start..], start, Grammar::Lenient);
+    let Some(lenient_error) = lenient.errors.first() else {
+        lenient.errors = strict.errors;
+        return (lenient, true);
     };
-    let clamp = |at: usize| offset + source.floor_char_boundary(at.saturating_sub(offset));
-    if let Some((excess, at)) = spent.excess.get() {
-        return refused(
-            Span::at(clamp(at.0 as usize - 1), 0),
-            excess.describe(),
-            true,
-        );
+
+    // The grammar that got further is the one that the author meant.
+    if lenient_error.span.start > strict_error.span.start {
+        (lenient, false)
+    } else {
+        (strict, false)
     }
-    let mut errors = parser.take_errors();
-    drop(parser);
-    let module = result.map_err(|error| errors.push(error)).ok();
-    let located = |error: swc_ecma_parser::error::Error| {
-        let span = span_of(&error);
-        SyntaxError {
-            span: Span::new(clamp(span.start), clamp(span.end.max(span.start))),
-            message: error.kind().msg().into_owned(),
-            past_limit: false,
+}
+
+/// Marks each identifier with the scope that declares it.
+fn resolve_names(module: &mut Module, grammar: Grammar) -> NameContexts {
+    let is_typescript = matches!(grammar, Grammar::TypeScript { .. });
+
+    GLOBALS.set(&Globals::new(), || {
+        let undeclared = Mark::new();
+        let top_level = Mark::new();
+        module.visit_mut_with(&mut resolver(undeclared, top_level, is_typescript));
+
+        NameContexts {
+            undeclared: SyntaxContext::empty().apply_mark(undeclared),
+            top_level: SyntaxContext::empty().apply_mark(top_level),
         }
-    };
-    let mut errors: Vec<SyntaxError> = errors.into_iter().map(located).collect();
-    errors.sort_by_key(|error| error.span.start);
-    // What follows the first error is mostly its echo.
-    errors.truncate(1);
-    let (leading, trailing) = comments.borrow_all();
-    let mut comments: Vec<Span> = leading
-        .values()
-        .chain(trailing.values())
-        .flatten()
-        .map(span_of)
-        .collect();
-    comments.sort_unstable();
-    comments.dedup();
-    Parsed {
-        module,
-        errors,
-        comments,
+    })
+}
+
+#[cfg(test)]
+impl Script {
+    /// Parses `text` with the grammar that `path` implies.
+    pub(crate) fn for_test(path: &str, text: &str) -> Self {
+        Self::parse(path, text, Grammar::of(path).unwrap())
+    }
+
+    /// The expression of the last statement.
+    pub(crate) fn last_expression(&self) -> &Expr {
+        let statement = self.module.body.last().unwrap().as_stmt().unwrap();
+        &statement.as_expr().unwrap().expr
     }
 }
 
-fn ambient_names(module: &Module) -> FxHashSet<Atom> {
-    let mut described = FxHashSet::default();
-    let mut created = FxHashSet::default();
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    for declaration in module.body.iter().filter_map(declaration_of) {
-        let (is_declared, names): (bool, Vec<&Ident>) = match declaration {
-            Decl::Var(variables) => (
-                variables.declare,
-                variables
-                    .decls
-                    .iter()
-                    .flat_map(|variable| bound_names(&variable.name))
-                    .collect(),
-            ),
-            Decl::Fn(function) => (function.declare, vec![&function.ident]),
-            Decl::Class(class) => (class.declare, vec![&class.ident]),
-            // The members of a `const enum` are written into the code that uses them.
-            Decl::TsEnum(enumeration) => (
-                enumeration.declare && !enumeration.is_const,
-                vec![&enumeration.id],
-            ),
-            Decl::TsModule(block)
-                if let (TsModuleName::Ident(name), false) = (&block.id, block.global) =>
-            {
-                (block.declare, vec![name])
-            }
-            _ => continue,
+    #[test]
+    fn spans_count_the_byte_order_mark() {
+        let script = Script::for_test("a.js", "\u{feff}first;");
+
+        assert_eq!(span_of(script.last_expression()), Span::new(3, 8));
+        assert_eq!(script.source(script.last_expression()), "first");
+    }
+
+    #[test]
+    fn commonjs_keeps_its_module_error_but_is_parsed() {
+        let script = Script::for_test("a.js", "if (done) return;");
+
+        assert_eq!(script.errors.len(), 1);
+        assert!(script.is_parsed && script.is_valid_elsewhere);
+        assert!(!Script::for_test("a.mjs", "if (done) return;").is_valid_elsewhere);
+    }
+
+    #[test]
+    fn the_error_comes_from_the_grammar_that_got_further() {
+        let text = "const a = <b />;\nconst c = ;";
+        let script = Script::for_test("a.js", text);
+
+        assert_eq!(script.errors[0].span.start, text.len() - 1);
+        assert!(!script.is_valid_elsewhere);
+    }
+
+    #[test]
+    fn a_name_is_global_unless_the_file_creates_it() {
+        let is_global = |text| {
+            let script = Script::for_test("a.ts", text);
+            script.is_global_named(script.last_expression(), "Shape")
         };
-        let set = if is_declared {
-            &mut described
-        } else {
-            &mut created
+
+        assert!(is_global("Shape"));
+        assert!(is_global("declare const Shape: object; Shape"));
+        assert!(!is_global("const Shape = 1; Shape"));
+        assert!(!is_global(
+            "class Shape {} declare namespace Shape {} Shape"
+        ));
+    }
+
+    #[test]
+    fn a_doc_comment_belongs_to_the_code_after_it() {
+        let has_doc = |text: &str| {
+            let offset = text.find("target").unwrap();
+            Script::for_test("a.js", text).doc_before(offset).is_some()
         };
-        set.extend(names.into_iter().map(|name| name.sym.clone()));
+
+        assert!(has_doc("/** Doc. */\ntarget;"));
+        assert!(has_doc("/** Doc. */\n// Note.\ntarget;"));
+        assert!(has_doc("other; /** Doc. */ target;"));
+        assert!(!has_doc("other; /** Doc. */\ntarget;"));
+        assert!(!has_doc("/** Doc. */\nother;\ntarget;"));
     }
 
-    // `declare namespace Shape` may add types to a `class Shape`.
-    &described - &created
-}
+    #[test]
+    fn only_a_json_file_has_a_json_value() {
+        let json = Script::for_test("a.json", " [1, 2]\n");
 
-fn as_module(body: Vec<ModuleItem>) -> Module {
-    Module {
-        body,
-        ..Module::default()
-    }
-}
-
-fn syntax(grammar: Grammar) -> Syntax {
-    let standard = EsSyntax {
-        import_attributes: true,
-        explicit_resource_management: true,
-        ..EsSyntax::default()
-    };
-    match grammar {
-        Grammar::TypeScript { jsx, declarations } => Syntax::Typescript(TsSyntax {
-            tsx: jsx,
-            dts: declarations,
-            decorators: true,
-            ..TsSyntax::default()
-        }),
-        Grammar::Module { jsx } => Syntax::Es(EsSyntax { jsx, ..standard }),
-        Grammar::Json => Syntax::Es(standard),
-        Grammar::Lenient => Syntax::Es(EsSyntax {
-            jsx: true,
-            decorators: true,
-            decorators_before_export: true,
-            auto_accessors: true,
-            allow_return_outside_function: true,
-            ..standard
-        }),
+        assert_eq!(json.source(json.json_value().unwrap()), "[1, 2]");
+        assert!(
+            Script::for_test("a.js", "export default 1")
+                .json_value()
+                .is_none()
+        );
     }
 }

@@ -1,33 +1,34 @@
-//! The words, strings and signs of a script that does not parse, and so has no tree.
+//! A rough tokenizer for a script that does not parse, and so has no syntax tree.
 //!
-//! They tell what its author meant it to be, so that a tool with a syntax error is still reported as a tool.
+//! The tokens show what the script was meant to be, so that a tool with a syntax error is still reported as a tool.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
+    /// An identifier, a keyword or a number.
     Word(&'a str),
-    /// What stands between the quotes of a string or template.
+    /// The text between the quotes of a string or template.
     Text(&'a str),
+    /// One character of punctuation.
     Sign(char),
 }
 
-/// Leaves out comments and white space.
+/// The tokens of `source`, without comments and white space.
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
     let mut tokens = Vec::new();
     let mut rest = source.trim_start();
 
     while let Some(first) = rest.chars().next() {
-        if rest.starts_with("//") {
-            rest = rest.split_once('\n').map_or("", |(_, after)| after);
+        if let Some(comment) = rest.strip_prefix("//") {
+            rest = skip_past(comment, "\n");
         } else if let Some(comment) = rest.strip_prefix("/*") {
-            rest = comment.split_once("*/").map_or("", |(_, after)| after);
+            rest = skip_past(comment, "*/");
         } else if matches!(first, '"' | '\'' | '`') {
             let (text, after) = split_string(&rest[1..], first);
             tokens.push(Token::Text(text));
             rest = after;
-        } else if is_in_word(first) {
-            let (word, after) =
-                rest.split_at(rest.find(|next| !is_in_word(next)).unwrap_or(rest.len()));
-            tokens.push(Token::Word(word));
+        } else if is_word_character(first) {
+            let after = rest.trim_start_matches(is_word_character);
+            tokens.push(Token::Word(&rest[..rest.len() - after.len()]));
             rest = after;
         } else {
             tokens.push(Token::Sign(first));
@@ -38,19 +39,46 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-fn is_in_word(character: char) -> bool {
+/// What follows the first `end` in `text`. Without one, nothing is left.
+fn skip_past<'a>(text: &'a str, end: &str) -> &'a str {
+    text.split_once(end).map_or("", |(_, after)| after)
+}
+
+fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
-/// A string's text, and what follows it. Only a template goes on past the end of its line.
+/// Splits what follows an opening quote into the string's text and the rest of the source.
 fn split_string(source: &str, quote: char) -> (&str, &str) {
+    let may_span_lines = quote == '`';
     let mut is_escaped = false;
+
     for (at, character) in source.char_indices() {
-        let ends = character == quote || character == '\n' && quote != '`';
-        if ends && !is_escaped {
+        let is_end = character == quote || (character == '\n' && !may_span_lines);
+        if is_end && !is_escaped {
             return (&source[..at], &source[at + 1..]);
         }
         is_escaped = character == '\\' && !is_escaped;
     }
     (source, "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Token::{Sign, Text, Word};
+    use super::*;
+
+    #[test]
+    fn comments_are_skipped() {
+        assert_eq!(
+            tokens("// a\n$run(/* b */ 'c\\'d') /* e"),
+            [Word("$run"), Sign('('), Text("c\\'d"), Sign(')')]
+        );
+    }
+
+    #[test]
+    fn only_a_template_spans_lines() {
+        assert_eq!(tokens("'a\nb"), [Text("a"), Word("b")]);
+        assert_eq!(tokens("`a\nb`"), [Text("a\nb")]);
+    }
 }

@@ -1,446 +1,268 @@
-//! Which branches a script's own tests keep a Worker out of.
+//! Finds the branches that a script's own tests keep a Worker out of.
+//!
+//! - A *platform test* asks about the platform, like `typeof window !== 'undefined'`.
+//! - A *flag* is a variable, function or member that holds such a test, like `const inPage = …`.
+//! - A branch is *guarded* if a Worker cannot enter it, or if it may be meant for another platform.
+//!
+//! Flags are recognised by their values, never by their names.
 
-mod flags;
+mod collect;
+mod evaluate;
+mod operands;
+mod platform;
+mod probes;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
-use swc_common::Spanned;
-use swc_ecma_ast::{BinaryOp, Expr, Id, Ident, Lit, MetaPropKind, Stmt, UnaryOp};
+use swc_ecma_ast::{Expr, Id, Ident, Lit};
 
-use super::globals::{is_page_navigator_member, is_worker_global, platform_of};
-use super::usage::{Access, Condition, Flag};
+use self::evaluate::Outcome;
+use self::operands::{MAX_OPERANDS, Operand, operands};
+pub use self::platform::AbsentMember;
+pub(super) use self::platform::{is_global_object_name, is_import_meta};
+use super::usage::{Access, Condition};
 use crate::parse::script::Script;
-use crate::parse::script::syntax::{
-    as_call, as_member, as_named_member, literal_text, member_name, unwrapped,
-};
+use crate::parse::script::syntax::{as_call, as_member, member_name, unwrapped};
 
-/// How many operands of one condition are looked at.
-const MOST_PARTS: usize = 16;
-
-/// What a condition is in a Worker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Test {
-    Is(bool),
-    /// It asks about the platform in a way that is not followed here.
-    Guard,
-    Unrelated,
-}
-
-impl Test {
-    fn negated(self) -> Self {
-        if let Self::Is(value) = self {
-            Self::Is(!value)
-        } else {
-            self
-        }
-    }
-
-    fn and(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Is(false), _) | (_, Self::Is(false)) => Self::Is(false),
-            (Self::Is(true), rest) | (rest, Self::Is(true)) => rest,
-            (Self::Unrelated, Self::Unrelated) => Self::Unrelated,
-            _ => Self::Guard,
-        }
-    }
-}
-
-/// A member that is `undefined` in a Worker, of an object that a Worker has.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum AbsentMember {
-    ImportMeta(Atom),
-    Navigator(Atom),
-}
-
-impl AbsentMember {
-    fn is_in_node(&self) -> bool {
-        matches!(self, Self::ImportMeta(key) if key == "dirname" || key == "filename")
-    }
-}
-
-/// What the names of one script are bound to. A name's spelling never counts.
-pub struct Guards<'a> {
+/// What is known about the names of one script, for evaluating its conditions.
+pub(super) struct Guards<'a> {
     script: &'a Script,
-    /// Variables and functions that hold a test of the platform.
-    named: FxHashMap<Id, Test>,
-    /// Members that hold one, each with its object. `None` is `this`.
-    members: FxHashSet<(Option<Id>, Atom)>,
-    /// The top-level names that a variable gets its value from, as `detect` in `const inPage = detect()`.
-    sources: FxHashMap<Id, Vec<Access>>,
-    /// Variables that are `false` and stay so.
-    switched_off: FxHashSet<Id>,
+    /// The variables and functions that hold a platform test.
+    flags: FxHashMap<Id, Outcome>,
+    member_flags: FxHashSet<Member>,
+    /// The top-level names that a variable gets its value from, like `detect` in `const inPage = detect()`.
+    derived_from: FxHashMap<Id, Vec<Access>>,
+    /// The variables that are `false` and are never assigned.
+    always_false: FxHashSet<Id>,
     /// Other names for the global object, as in `const root = globalThis`.
-    roots: FxHashSet<Id>,
+    global_object_aliases: FxHashSet<Id>,
     /// Other names for an absent member, as in `const env = import.meta.env`.
-    absent: FxHashMap<Id, AbsentMember>,
-    /// The parameters of each function that the script declares. A pattern has no name.
-    functions: FxHashMap<Id, Vec<Option<Id>>>,
+    absent_member_aliases: FxHashMap<Id, AbsentMember>,
+    /// The parameter names of each function that the script declares. A destructured parameter has none.
+    parameters: FxHashMap<Id, Vec<Option<Id>>>,
+}
+
+/// What a top-level name means as a condition, for the scripts that import it.
+pub(super) enum Flag {
+    PlatformTest,
+    AlwaysFalse,
+    /// It gets its value from these top-level names, which may be imported flags.
+    DerivedFrom(Vec<Access>),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Member {
+    /// `name.key`.
+    OfVariable(Id, Atom),
+    /// `this.key`, in any class.
+    OfThis(Atom),
 }
 
 impl<'a> Guards<'a> {
-    pub fn of(script: &'a Script) -> Self {
+    pub(super) fn of(script: &'a Script) -> Self {
         let mut guards = Self {
             script,
-            named: FxHashMap::default(),
-            members: FxHashSet::default(),
-            sources: FxHashMap::default(),
-            switched_off: FxHashSet::default(),
-            roots: FxHashSet::default(),
-            absent: FxHashMap::default(),
-            functions: FxHashMap::default(),
+            flags: FxHashMap::default(),
+            member_flags: FxHashSet::default(),
+            derived_from: FxHashMap::default(),
+            always_false: FxHashSet::default(),
+            global_object_aliases: FxHashSet::default(),
+            absent_member_aliases: FxHashMap::default(),
+            parameters: FxHashMap::default(),
         };
-        flags::collect(&mut guards);
+        collect::collect_flags(&mut guards);
         guards
     }
 
-    /// What other scripts need to know of the top-level names.
-    pub fn into_flags(self) -> FxHashMap<Atom, Flag> {
-        let derived = self
-            .sources
-            .into_iter()
-            .map(|(name, sources)| (name, Flag::From(sources)));
-        let off = self.switched_off.into_iter().map(|name| (name, Flag::Off));
-        let tests = self
-            .named
-            .into_keys()
-            .map(|name| (name, Flag::PlatformTest));
-
-        let mut flags = FxHashMap::default();
-        for ((name, context), flag) in derived.chain(off).chain(tests) {
-            if self.script.is_top_level(context) {
-                flags.insert(name, flag);
-            }
-        }
-        flags
-    }
-
-    pub fn is_own_function(&self, name: &Ident) -> bool {
-        self.functions.contains_key(&name.to_id())
-    }
-
-    /// Whether the branch for `outcome` is dead, or may be meant for another platform.
-    pub fn shields(&self, condition: &Expr, outcome: bool) -> bool {
-        let test = self.test(condition);
-        if test == Test::Guard || test == Test::Is(!outcome) {
+    /// Whether the branch that runs when `condition` has the value `branch` is guarded.
+    pub(super) fn is_guarded(&self, condition: &Expr, branch: bool) -> bool {
+        let outcome = self.evaluate(condition);
+        if outcome == Outcome::PlatformDependent || outcome == Outcome::Known(!branch) {
             return true;
         }
 
-        operands(condition, Some(outcome))
-            .into_iter()
-            .any(|(operand, needed)| match operand {
-                Expr::Lit(Lit::Bool(literal)) => needed == Some(!literal.value),
-                Expr::Ident(name) => {
-                    needed == Some(true) && self.switched_off.contains(&name.to_id())
-                }
-                _ => false,
-            })
+        let operands = operands(condition, Some(branch));
+        operands.iter().any(|operand| self.is_impossible(operand))
     }
 
-    /// The top-level names in a condition that are not known here to test the platform.
-    pub fn open_questions(&self, condition: &Expr, outcome: Option<bool>) -> Vec<Condition> {
-        let mut questions = Vec::new();
-        for (operand, needed) in operands(condition, outcome) {
-            let callee = as_call(operand).map(|(callee, _)| callee);
-            let Some(access) = Access::of(callee.unwrap_or(operand)) else {
+    /// Whether an operand can never have the value that it needs, like `DEBUG` after `const DEBUG = false`.
+    fn is_impossible(&self, operand: &Operand<'_>) -> bool {
+        let constant = match operand.expr {
+            Expr::Lit(Lit::Bool(literal)) => literal.value,
+            Expr::Ident(name) if self.always_false.contains(&name.to_id()) => false,
+            _ => return false,
+        };
+        operand.required == Some(!constant)
+    }
+
+    /// The top-level names in `condition` that are not flags of this script, but may be imported flags.
+    /// `branch` is the value that the condition must have, if any.
+    pub(super) fn undecided_conditions(
+        &self,
+        condition: &Expr,
+        branch: Option<bool>,
+    ) -> Vec<Condition> {
+        let mut undecided = Vec::new();
+
+        for operand in operands(condition, branch) {
+            let Some(access) = Access::of(without_call(operand.expr)) else {
                 continue;
             };
             let name = access.root.to_id();
-
-            if self.named.contains_key(&name) {
+            if self.flags.contains_key(&name) {
                 continue;
             }
+
             if self.script.is_top_level(access.root.ctxt) {
-                questions.push(Condition {
+                undecided.push(Condition {
                     access,
-                    must_be_true: needed == Some(true),
+                    must_be_true: operand.required == Some(true),
                 });
-            } else if let Some(sources) = self.sources.get(&name) {
-                questions.extend(sources.iter().map(|source| Condition {
+            } else if let Some(sources) = self.derived_from.get(&name) {
+                undecided.extend(sources.iter().map(|source| Condition {
                     access: source.clone(),
                     must_be_true: false,
                 }));
             }
         }
-        questions.truncate(MOST_PARTS);
-        questions
+
+        undecided.truncate(MAX_OPERANDS);
+        undecided
     }
 
-    fn test(&self, expr: &Expr) -> Test {
-        self.test_within(expr, 16)
+    /// Whether the script declares `name` as a function.
+    pub(super) fn is_own_function(&self, name: &Ident) -> bool {
+        self.parameters.contains_key(&name.to_id())
     }
 
-    fn test_within(&self, expr: &Expr, depth: usize) -> Test {
-        let Some(depth) = depth.checked_sub(1) else {
-            return Test::Unrelated;
+    pub(super) fn into_top_level_flags(self) -> FxHashMap<Atom, Flag> {
+        let mut flags = FxHashMap::default();
+        let mut insert = |(name, context): Id, flag| {
+            if self.script.is_top_level(context) {
+                flags.insert(name, flag);
+            }
         };
-        let inner = |expr| self.test_within(expr, depth);
 
-        match unwrapped(expr) {
-            Expr::Unary(unary) if unary.op == UnaryOp::Bang => inner(&unary.arg).negated(),
-            Expr::Await(awaited) => inner(&awaited.arg),
-            Expr::Bin(binary) => match binary.op {
-                BinaryOp::LogicalAnd => inner(&binary.left).and(inner(&binary.right)),
-                BinaryOp::LogicalOr => inner(&binary.left)
-                    .negated()
-                    .and(inner(&binary.right).negated())
-                    .negated(),
-                BinaryOp::NullishCoalescing
-                    if binary.right.is_lit() && inner(&binary.left) != Test::Unrelated =>
-                {
-                    Test::Guard
-                }
-                BinaryOp::EqEq | BinaryOp::EqEqEq => self.equality(&binary.left, &binary.right),
-                BinaryOp::NotEq | BinaryOp::NotEqEq => {
-                    self.equality(&binary.left, &binary.right).negated()
-                }
-                BinaryOp::In => self.membership(&binary.left, &binary.right),
-                _ if self.is_type_of_absent(&binary.left) => Test::Guard,
-                _ => Test::Unrelated,
-            },
-            Expr::Cond(choice) if inner(&choice.test) != Test::Unrelated => Test::Guard,
-            // Node has these, and its scripts are judged by the same tests: `import.meta.dirname ?? __dirname`.
-            other
-                if self
-                    .absent_member(other)
-                    .is_some_and(|member| member.is_in_node()) =>
-            {
-                Test::Guard
-            }
-            other if self.is_absent(other) => Test::Is(false),
-            Expr::Ident(name) => self
-                .named
-                .get(&name.to_id())
-                .copied()
-                .unwrap_or(Test::Unrelated),
-            other if self.is_type_of_absent(other) || self.is_flag(other) => Test::Guard,
-            other if let Some(test) = self.feature_test(other) => test,
-            other => match as_call(other) {
-                Some((callee, [argument])) if self.script.is_global_named(callee, "Boolean") => {
-                    inner(&argument.expr)
-                }
-                Some((callee, _)) if self.asks_for_a_file(callee) => Test::Guard,
-                Some((callee, _)) => inner(callee),
-                None => Test::Unrelated,
-            },
+        // For a name in several of these, the last one wins.
+        for (name, sources) in self.derived_from {
+            insert(name, Flag::DerivedFrom(sources));
         }
+        for name in self.always_false {
+            insert(name, Flag::AlwaysFalse);
+        }
+        for name in self.flags.into_keys() {
+            insert(name, Flag::PlatformTest);
+        }
+        flags
     }
+}
 
-    fn equality(&self, left: &Expr, right: &Expr) -> Test {
-        let compare = |probe: &Expr, value: &Expr| match literal_text(value) {
-            Some(kind) if self.is_type_of_absent(probe) => Some(Test::Is(kind == "undefined")),
-            Some(_) if self.is_type_of_global(probe) => Some(Test::Guard),
-            _ if self.is_flag(probe) || self.is_type_of_absent(probe) || self.is_absent(probe) => {
-                Some(Test::Guard)
-            }
+impl Member {
+    fn of(expr: &Expr) -> Option<Self> {
+        let member = as_member(expr)?;
+        let key = member_name(&member.prop)?;
+
+        match unwrapped(&member.obj) {
+            Expr::Ident(name) => Some(Self::OfVariable(name.to_id(), key)),
+            Expr::This(_) => Some(Self::OfThis(key)),
             _ => None,
-        };
-        compare(left, right)
-            .or_else(|| compare(right, left))
-            .unwrap_or(Test::Unrelated)
-    }
-
-    /// `key in object`.
-    fn membership(&self, key: &Expr, object: &Expr) -> Test {
-        if self.is_global_object(object) {
-            let is_absent = literal_text(key).is_some_and(|name| platform_of(&name).is_some());
-            return if is_absent {
-                Test::Is(false)
-            } else {
-                Test::Guard
-            };
         }
-        if is_import_meta(object) || self.is_navigator(object) {
-            Test::Guard
-        } else {
-            Test::Unrelated
-        }
-    }
-
-    /// A variable or a member that was given a test of the platform.
-    fn is_flag(&self, expr: &Expr) -> bool {
-        match unwrapped(expr) {
-            Expr::Ident(name) => self.named.contains_key(&name.to_id()),
-            other => member_place(other).is_some_and(|place| self.members.contains(&place)),
-        }
-    }
-
-    /// `typeof importScripts` and the like ask about the platform from the other side.
-    fn is_type_of_global(&self, expr: &Expr) -> bool {
-        let Some(operand) = operand_of_type_of(expr) else {
-            return false;
-        };
-        operand
-            .as_ident()
-            .is_some_and(|name| self.script.is_global(name))
-            || self.feature_test(operand).is_some()
-    }
-
-    pub fn is_type_of_absent(&self, expr: &Expr) -> bool {
-        operand_of_type_of(expr)
-            .is_some_and(|operand| self.is_absent_global(operand) || self.is_absent(operand))
-    }
-
-    fn is_absent_global(&self, expr: &Expr) -> bool {
-        expr.as_ident()
-            .is_some_and(|name| self.script.is_global(name) && platform_of(&name.sym).is_some())
-    }
-
-    /// `globalThis.process` or `import.meta.env`, or a member of it.
-    fn is_absent(&self, expr: &Expr) -> bool {
-        let members = std::iter::successors(Some(expr), |expr| {
-            as_member(expr).map(|member| &*member.obj)
-        });
-        members
-            .take(4)
-            .any(|expr| self.absent_property(expr).is_some() || self.absent_member(expr).is_some())
-    }
-
-    /// `globalThis.crypto` and the like, as a condition.
-    fn feature_test(&self, expr: &Expr) -> Option<Test> {
-        let members =
-            std::iter::successors(as_member(expr), |member| as_member(&member.obj)).take(4);
-        let (further, first) = members.enumerate().last()?;
-        let name = member_name(&first.prop)?;
-        if !self.is_global_object(&first.obj) {
-            return None;
-        }
-
-        if is_worker_global(&name) {
-            // A Worker has only a part of `navigator` and others, and browsers differ in their classes.
-            let is_sure = name == "crypto" || further == 0 && name.starts_with(char::is_lowercase);
-            return Some(if is_sure { Test::Is(true) } else { Test::Guard });
-        }
-        // A class of a platform that is not listed, such as `EdgeRuntime`, and no context such as `API_KEY`.
-        (name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase))
-            .then_some(Test::Guard)
-    }
-
-    /// The global that `globalThis.process` names, if a Worker lacks it.
-    pub fn absent_property(&self, expr: &Expr) -> Option<Ident> {
-        let ((object, name), member) = as_named_member(expr).zip(as_member(expr))?;
-        let is_absent = self.is_global_object(&member.obj) && platform_of(&name).is_some();
-        is_absent.then(|| Ident::new(name, member.prop.span(), object.ctxt))
-    }
-
-    /// `import.meta.env`, `navigator.clipboard` and their kin, or a variable that stands for one.
-    pub fn absent_member(&self, expr: &Expr) -> Option<AbsentMember> {
-        if let Some(name) = unwrapped(expr).as_ident() {
-            return self.absent.get(&name.to_id()).cloned();
-        }
-        let member = as_member(expr)?;
-        self.absent_member_of(&member.obj, member_name(&member.prop)?)
-    }
-
-    fn absent_member_of(&self, object: &Expr, key: Atom) -> Option<AbsentMember> {
-        if is_import_meta(object) && !matches!(&*key, "url" | "resolve") {
-            Some(AbsentMember::ImportMeta(key))
-        } else if self.is_navigator(object) && is_page_navigator_member(&key) {
-            Some(AbsentMember::Navigator(key))
-        } else {
-            None
-        }
-    }
-
-    fn is_navigator(&self, expr: &Expr) -> bool {
-        self.global_name(expr)
-            .is_some_and(|name| name == "navigator")
-    }
-
-    /// The name of the global in `fetch` or `globalThis.fetch`.
-    pub fn global_name(&self, expr: &Expr) -> Option<Atom> {
-        if let Some(name) = unwrapped(expr).as_ident() {
-            return self.script.is_global(name).then(|| name.sym.clone());
-        }
-        let member = as_member(expr)?;
-        if self.is_global_object(&member.obj) {
-            member_name(&member.prop)
-        } else {
-            None
-        }
-    }
-
-    fn is_global_object(&self, expr: &Expr) -> bool {
-        let Some(name) = unwrapped(expr).as_ident() else {
-            return false;
-        };
-        is_global_object(self.script, name) || self.roots.contains(&name.to_id())
-    }
-
-    /// Node's `existsSync`, with which a program tests for an optional module.
-    fn asks_for_a_file(&self, callee: &Expr) -> bool {
-        let Some(access) = Access::of(callee) else {
-            return false;
-        };
-        access.last_key().unwrap_or(&access.root.sym) == "existsSync"
-            && !self.is_own_function(&access.root)
     }
 }
 
-pub fn is_global_object(script: &Script, name: &Ident) -> bool {
-    script.is_global(name) && matches!(&*name.sym, "globalThis" | "self")
+/// The `f` of `f()`. Any other expression is returned as it is.
+fn without_call(expr: &Expr) -> &Expr {
+    as_call(expr).map_or(expr, |(callee, _)| callee)
 }
 
-pub fn is_import_meta(expr: &Expr) -> bool {
-    matches!(unwrapped(expr), Expr::MetaProp(meta) if meta.kind == MetaPropKind::ImportMeta)
-}
+#[cfg(test)]
+mod tests {
+    use super::Outcome::{Known, PlatformDependent, Unrelated};
+    use super::*;
 
-/// The condition of an `if` that leaves the enclosing block, and the outcome on which it does.
-pub fn early_exit(statement: &Stmt) -> Option<(&Expr, bool)> {
-    let leaves = |body: &Stmt| {
-        let last = body
-            .as_block()
-            .map_or(Some(body), |block| block.stmts.last());
-        matches!(
-            last,
-            Some(Stmt::Return(_) | Stmt::Throw(_) | Stmt::Continue(_) | Stmt::Break(_))
-        )
-    };
-    let branch = statement.as_if_stmt()?;
-    (leaves(&branch.cons) || branch.alt.as_deref().is_some_and(leaves))
-        .then(|| (&*branch.test, leaves(&branch.cons)))
-}
-
-/// The operands of a condition, each with what it must be for the whole to come out as `outcome`, if that follows.
-fn operands(condition: &Expr, outcome: Option<bool>) -> Vec<(&Expr, Option<bool>)> {
-    let mut parts = vec![(condition, outcome)];
-    let mut operands = Vec::new();
-
-    for next in 0..MOST_PARTS {
-        let Some(&(part, needed)) = parts.get(next) else {
-            break;
-        };
-        match unwrapped(part) {
-            Expr::Unary(unary) if unary.op == UnaryOp::Bang => {
-                parts.push((&unary.arg, needed.map(|value| !value)))
-            }
-            Expr::Unary(unary) => parts.push((&unary.arg, None)),
-            Expr::Await(awaited) => parts.push((&awaited.arg, needed)),
-            Expr::Bin(binary) => {
-                let holds_for_both = matches!(
-                    (binary.op, needed),
-                    (BinaryOp::LogicalAnd, Some(true)) | (BinaryOp::LogicalOr, Some(false))
-                );
-                let needed = if holds_for_both { needed } else { None };
-                parts.extend([(&*binary.left, needed), (&*binary.right, needed)]);
-            }
-            operand => operands.push((operand, needed)),
-        }
+    /// Evaluates the last statement of `text`.
+    fn outcome(text: &str) -> Outcome {
+        let script = Script::for_test("a.js", text);
+        Guards::of(&script).evaluate(script.last_expression())
     }
-    operands
-}
 
-fn operand_of_type_of(expr: &Expr) -> Option<&Expr> {
-    let unary = unwrapped(expr).as_unary()?;
-    (unary.op == UnaryOp::TypeOf).then(|| unwrapped(&unary.arg))
-}
+    /// Whether the last statement of `text`, as the condition of an `if`, guards its body.
+    fn guards_body(text: &str) -> bool {
+        let script = Script::for_test("a.js", text);
+        Guards::of(&script).is_guarded(script.last_expression(), true)
+    }
 
-/// The object and key of `name.key` or `this.key`.
-fn member_place(expr: &Expr) -> Option<(Option<Id>, Atom)> {
-    let member = as_member(expr)?;
-    let object = match unwrapped(&member.obj) {
-        Expr::Ident(name) => Some(name.to_id()),
-        Expr::This(_) => None,
-        _ => return None,
-    };
-    Some((object, member_name(&member.prop)?))
+    #[test]
+    fn direct_tests_are_evaluated_for_a_worker() {
+        assert_eq!(outcome("typeof window !== 'undefined'"), Known(false));
+        assert_eq!(outcome("'undefined' == typeof process"), Known(true));
+        assert_eq!(outcome("'document' in globalThis"), Known(false));
+        assert_eq!(outcome("import.meta.env?.DEV"), Known(false));
+        assert_eq!(outcome("Boolean(self.fetch)"), Known(true));
+        assert_eq!(
+            outcome("typeof importScripts === 'function'"),
+            PlatformDependent
+        );
+        assert_eq!(outcome("globalThis.EdgeRuntime"), PlatformDependent);
+        assert_eq!(outcome("globalThis.API_KEY"), Unrelated);
+    }
+
+    #[test]
+    fn logical_operators_combine_outcomes() {
+        assert_eq!(outcome("ready && globalThis.process"), Known(false));
+        assert_eq!(outcome("ready || !globalThis.process"), Known(true));
+        assert_eq!(outcome("ready || globalThis.process"), Unrelated);
+    }
+
+    #[test]
+    fn a_flag_is_known_by_its_value() {
+        assert_eq!(
+            outcome("const a = typeof window === 'object'; a"),
+            Known(false)
+        );
+        assert_eq!(outcome("const a = () => 'Deno' in self; !a()"), Known(true));
+        assert_eq!(
+            outcome("const a = { b: !!self.Bun }; a.b"),
+            PlatformDependent
+        );
+        assert_eq!(
+            outcome("let a = false; if (self.Bun) a = true; a"),
+            PlatformDependent
+        );
+        assert_eq!(
+            outcome("const isBrowser = Math.random(); isBrowser"),
+            Unrelated
+        );
+        assert_eq!(
+            outcome("const window = {}; typeof window === 'object'"),
+            Unrelated
+        );
+    }
+
+    #[test]
+    fn a_function_that_tries_a_global_is_a_flag() {
+        let probe = "function a() { try { return !!localStorage; } catch { return false; } } a()";
+
+        assert_eq!(outcome(probe), PlatformDependent);
+    }
+
+    #[test]
+    fn a_false_variable_guards_until_it_is_assigned() {
+        assert!(guards_body("let debug = false; debug && ready"));
+        assert!(!guards_body("let debug = false; debug || ready"));
+        assert!(!guards_body("let debug = false; debug = ready; debug"));
+    }
+
+    #[test]
+    fn imported_names_are_left_undecided() {
+        let script = Script::for_test("a.js", "import { a, b } from './b.js'; a() && !b");
+        let guards = Guards::of(&script);
+
+        let conditions = guards.undecided_conditions(script.last_expression(), Some(true));
+        let found: Vec<(&str, bool)> = conditions
+            .iter()
+            .map(|condition| (&*condition.access.root.sym, condition.must_be_true))
+            .collect();
+        assert_eq!(found, [("a", true), ("b", false)]);
+    }
 }

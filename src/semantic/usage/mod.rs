@@ -1,57 +1,102 @@
 //! How a script uses its names when it runs: reads, writes, calls and imports.
 
+mod access;
+mod context;
+mod walk;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use swc_atoms::Atom;
-use swc_ecma_ast::{Decl, Expr, Id, Ident, ModuleDecl, ModuleItem, Stmt};
+use swc_ecma_ast::{Expr, Id};
 
-use super::guards::AbsentMember;
+pub use self::access::Access;
+pub use self::context::{Condition, Context};
+pub(super) use self::context::{Method, MethodOwner};
+use super::guards::{AbsentMember, Flag};
+use super::modules::Form;
 use crate::base::text::Span;
-use crate::parse::script::syntax::{as_member, member_name, unwrapped};
+use crate::parse::script::Script;
+pub use crate::parse::script::syntax::declaration_of;
 
-mod walk;
+/// The members of a tool's `context` that read a file, each with the folder that it reads from.
+pub const FILE_READERS: [(&str, &str); 3] = [
+    ("readReference", "references"),
+    ("readAsset", "assets"),
+    ("readAssetBinary", "assets"),
+];
+
+impl Script {
+    /// How the script uses its names. It is worked out on the first call.
+    pub fn usage(&self) -> &Usage {
+        self.cached_analysis(walk::record_usage)
+    }
+}
 
 #[derive(Default)]
 pub struct Usage {
     pub reads: Vec<Use>,
-    /// Assignments, deletions and calls that change an object. Without steps, the name itself is assigned.
+    /// Assignments, deletions and calls that change an object. An access without steps assigns the name itself.
     pub writes: Vec<Use>,
     /// The names that are assigned after their declaration.
     pub reassigned: FxHashSet<Atom>,
-    /// Local names, each with a value that it may stand for.
     pub aliases: Vec<Alias>,
     pub calls: Vec<Call>,
-    /// Every key that it reads by name, of whatever object.
-    pub keys: FxHashSet<Atom>,
-    /// `import()` and `require()` of a literal, or of the script's own constants.
     pub loads: Vec<Load>,
-    /// Whether it tests `import.meta.main`, as only a program does.
-    pub tests_if_main: bool,
-    /// Whether it has a call such as `actions[name]()`.
-    pub calls_computed_keys: bool,
-    pub has_top_level_await: bool,
-    /// Syntax that no browser runs, with its name.
-    pub proposals: Vec<(Span, &'static str)>,
     pub lookups: Vec<Lookup>,
     pub absent: Vec<AbsentUse>,
     /// Each `name.key` of a top-level name that must exist, because it is called or its own member is read.
     pub needed_members: Vec<Use>,
     /// Each `this` outside all functions whose member is used. It is `undefined` in a module.
     pub top_level_this: Vec<(Span, Context)>,
-    /// The globals that it asks for with `typeof`.
-    pub tested_globals: FxHashSet<Atom>,
+    /// Syntax that no browser runs yet, with its name.
+    pub proposals: Vec<(Span, &'static str)>,
+    /// Whether it tests `import.meta.main`, as only a program does.
+    pub tests_if_main: bool,
+    pub has_top_level_await: bool,
+    /// Every key that it reads by name, of any object.
+    pub(super) keys: FxHashSet<Atom>,
+    /// Whether it has a call such as `actions[name]()`.
+    pub(super) calls_computed_keys: bool,
+    /// The globals that it tests with `typeof`.
+    pub(super) tested_globals: FxHashSet<Atom>,
     /// What its top-level names mean as conditions.
-    pub flags: FxHashMap<Atom, Flag>,
+    pub(super) flags: FxHashMap<Atom, Flag>,
 }
 
-pub enum Flag {
-    PlatformTest,
-    /// It is `false` and stays so.
-    Off,
-    /// It gets its value from these top-level names, which another file may declare.
-    From(Vec<Access>),
+/// A read or a write.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub access: Access,
+    pub span: Span,
+    pub context: Context,
 }
 
-/// A place that looks for something by an address which may lead nowhere from a Worker.
+/// A name, and a value that it may stand for. `const { b } = a` makes `b` an alias of `a.b`.
+pub struct Alias {
+    pub name: Id,
+    pub value: Access,
+    pub span: Span,
+    /// Whether the name is declared with this value, rather than assigned it or given it in a loop.
+    pub is_declaration: bool,
+}
+
+pub struct Call {
+    pub callee: Access,
+    /// `None` for an argument that is not a name or a member of one.
+    pub arguments: Vec<Option<Access>>,
+    /// The first argument, if the callee is one of the [`FILE_READERS`].
+    pub file: Option<Box<Expr>>,
+    pub context: Context,
+}
+
+/// An `import()` or `require()` whose specifier is a literal, or is built from the script's own constants.
+pub struct Load {
+    pub specifier: Atom,
+    pub span: Span,
+    pub form: Form,
+    pub context: Context,
+}
+
+/// A place that loads or fetches something by an address that may lead nowhere from a Worker.
 pub struct Lookup {
     pub sought: Sought,
     pub span: Span,
@@ -59,9 +104,10 @@ pub struct Lookup {
 }
 
 pub enum Sought {
-    /// `import()` of a value that is not known. It may start with a constant of another file.
+    /// `import()` of a value that is not known.
     ComputedModule {
         is_relative: bool,
+        /// The top-level name that the value starts with, which may be a constant of another file.
         start: Option<Box<Expr>>,
     },
     /// `new URL('./a', import.meta.url)` or `import.meta.resolve('./a')`.
@@ -74,6 +120,7 @@ pub enum Sought {
     ClassicScript,
 }
 
+/// A use of a member that is `undefined` in a Worker.
 pub struct AbsentUse {
     pub member: AbsentMember,
     /// Whether it is called or its member is read. Otherwise the script goes on with `undefined`.
@@ -82,83 +129,9 @@ pub struct AbsentUse {
     pub context: Context,
 }
 
-/// A name and the keys that follow it. `None` is a key that is not known.
-#[derive(Clone, Debug)]
-pub struct Access {
-    pub root: Ident,
-    pub steps: Vec<Option<Atom>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Use {
-    pub access: Access,
-    pub span: Span,
-    pub context: Context,
-}
-
-/// When a piece of code runs.
-#[derive(Clone, Debug, Default)]
-pub struct Context {
-    /// The top-level function, class or object that holds it. Without one, it runs as the module loads.
-    pub owner: Option<Atom>,
-    /// The method of that class or object that holds it.
-    pub method: Option<Method>,
-    /// Whether a test keeps a Worker out of it.
-    pub is_guarded: bool,
-    /// Whether a `catch` handles its failure.
-    pub is_caught: bool,
-    /// Top-level names that the conditions around it test. One may turn out to be a guard from another file.
-    pub conditions: Vec<Condition>,
-    /// Whether it is a name that is turned into text, which calls nothing.
-    pub is_made_text: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Condition {
-    pub access: Access,
-    /// Whether the code runs only if it is true, as under `if (name && other)`.
-    pub must_be_true: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Method {
-    pub name: Atom,
-    pub is_of_a_class: bool,
-}
-
-pub struct Alias {
-    pub name: Id,
-    pub value: Access,
-    pub span: Span,
-    /// Whether the name is declared with just this value.
-    pub is_declaration: bool,
-}
-
-pub struct Call {
-    pub callee: Access,
-    pub arguments: Vec<Option<Access>>,
-    /// The first argument, kept for the functions that read a file of the skill.
-    pub file: Option<Box<Expr>>,
-    pub context: Context,
-}
-
-pub struct Load {
-    pub specifier: Atom,
-    pub span: Span,
-    pub is_require: bool,
-    pub context: Context,
-}
-
-/// The members of `context` that read a file, each with the folder that it reads from.
-pub const FILE_READERS: [(&str, &str); 3] = [
-    ("readReference", "references"),
-    ("readAsset", "assets"),
-    ("readAssetBinary", "assets"),
-];
-
 impl Usage {
-    /// The context of everything that it records.
-    pub fn settings(&self) -> impl Iterator<Item = &Context> {
+    /// The contexts of the records that can fail in a Worker.
+    pub(super) fn contexts(&self) -> impl Iterator<Item = &Context> {
         let reads = self.reads.iter().map(|read| &read.context);
         let loads = self.loads.iter().map(|load| &load.context);
         let lookups = self.lookups.iter().map(|lookup| &lookup.context);
@@ -168,49 +141,91 @@ impl Usage {
     }
 }
 
-impl Access {
-    pub fn of(expr: &Expr) -> Option<Self> {
-        let mut steps = Vec::new();
-        let mut object = expr;
-        while let Some(member) = as_member(object) {
-            steps.push(member_name(&member.prop));
-            object = &member.obj;
-        }
-        steps.reverse();
-        Some(Self {
-            root: unwrapped(object).as_ident()?.clone(),
-            steps,
-        })
-    }
-
-    pub fn then(&self, steps: &[Option<Atom>]) -> Self {
-        Self {
-            root: self.root.clone(),
-            steps: [&self.steps, steps].concat(),
-        }
-    }
-
-    pub fn first_key(&self) -> Option<&str> {
-        self.steps.first()?.as_deref()
-    }
-
-    pub fn last_key(&self) -> Option<&str> {
-        self.steps.last()?.as_deref()
-    }
-}
-
-/// Whether an address that starts with `start` has no scheme.
+/// Whether an address that begins with `start` has no scheme. `is_complete` says that nothing follows.
 pub fn is_relative_address(start: &str, is_complete: bool) -> bool {
-    match start.find([':', '/', '?', '#']) {
-        Some(at) => !start[at..].starts_with(':'),
-        None => is_complete && !start.is_empty() || start.starts_with('.'),
+    if let Some(delimiter) = start.find([':', '/', '?', '#']) {
+        return !start[delimiter..].starts_with(':');
     }
+
+    // An incomplete `http` may still become `https://…`.
+    start.starts_with('.') || (is_complete && !start.is_empty())
 }
 
-pub fn declaration_of(item: &ModuleItem) -> Option<&Decl> {
-    match item {
-        ModuleItem::ModuleDecl(ModuleDecl::ExportDecl(export)) => Some(&export.decl),
-        ModuleItem::Stmt(Stmt::Decl(declaration)) => Some(declaration),
-        _ => None,
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The context in which `text` first reads `document`.
+    fn context_of_document(text: &str) -> Context {
+        let script = Script::for_test("a.js", text);
+        let mut reads = script.usage().reads.iter();
+        reads
+            .find(|read| read.access.root.sym == "document")
+            .unwrap()
+            .context
+            .clone()
+    }
+
+    #[test]
+    fn a_function_owns_its_code() {
+        let in_method = context_of_document("const api = { show() { document.title; } };");
+
+        assert_eq!(in_method.owner.as_deref(), Some("api"));
+        assert_eq!(in_method.method.unwrap().name, "show");
+        assert_eq!(
+            context_of_document("const api = { title: document.title };").owner,
+            None
+        );
+    }
+
+    #[test]
+    fn an_early_return_guards_the_rest_of_its_block() {
+        let after = "function a() { if (typeof window === 'undefined') return; document.title; }";
+        let outside = "function a() { { if (!self.window) return; } document.title; }";
+
+        assert!(context_of_document(after).is_guarded);
+        assert!(!context_of_document(outside).is_guarded);
+    }
+
+    #[test]
+    fn only_a_catch_that_recovers_counts() {
+        assert!(context_of_document("try { document.title; } catch {}").is_caught);
+        assert!(!context_of_document("try { document.title; } catch (e) { throw e; }").is_caught);
+    }
+
+    #[test]
+    fn constants_complete_a_specifier() {
+        let text = "const base = './lib'; import(`${base}/a.js`); import(base + name);";
+        let script = Script::for_test("a.js", text);
+        let usage = script.usage();
+
+        assert_eq!(usage.loads.len(), 1);
+        assert_eq!(usage.loads[0].specifier, "./lib/a.js");
+        assert!(matches!(
+            usage.lookups[0].sought,
+            Sought::ComputedModule {
+                is_relative: true,
+                ..
+            }
+        ));
+    }
+
+    #[test]
+    fn mutating_calls_are_writes() {
+        let script = Script::for_test("a.js", "a.push(1); Object.assign(b, { c: 1 }); d.map(e);");
+        let writes = script.usage().writes.iter();
+
+        let written: Vec<(&str, Option<&str>)> = writes
+            .map(|write| (&*write.access.root.sym, write.access.first_key()))
+            .collect();
+        assert_eq!(written, [("a", None), ("b", Some("c"))]);
+    }
+
+    #[test]
+    fn an_address_is_relative_once_no_scheme_can_follow() {
+        assert!(is_relative_address("/api", false));
+        assert!(is_relative_address("data.json", true));
+        assert!(!is_relative_address("http", false));
+        assert!(!is_relative_address("https://a", true));
     }
 }

@@ -1,173 +1,133 @@
-//! Keeps the context of the place that the walk is at: what guards it, catches its failure, or must be called first.
+//! Keeps the context up to date as the walk enters and leaves branches, functions and methods.
 
-use swc_ecma_ast::{CatchClause, Expr, ExprOrSpread, Id, Ident, PropName, Stmt};
-use swc_ecma_visit::{Visit, VisitWith};
+use std::mem;
 
-use super::{Walker, page_code};
-use crate::parse::script::syntax::{Callable, bound_names, unwrapped};
-use crate::semantic::usage::{Context, Method};
+use swc_ecma_ast::{Expr, ExprOrSpread, Ident, PropName};
+use swc_ecma_visit::VisitWith;
+
+use super::{Walker, stringified};
+use crate::semantic::usage::{Method, MethodOwner};
+
+/// Each record keeps a copy of its conditions, so deep nesting would otherwise take quadratic memory.
+const MAX_CONDITIONS: usize = 12;
+
+/// The language, or a stream, calls these methods without the script naming them.
+const IMPLICITLY_CALLED: [&str; 9] = [
+    "toJSON",
+    "toString",
+    "valueOf",
+    "then",
+    "next",
+    "start",
+    "pull",
+    "transform",
+    "flush",
+];
 
 impl Walker<'_> {
-    pub(super) fn within(
-        &mut self,
-        change: impl FnOnce(&mut Context),
-        walk: impl FnOnce(&mut Self),
-    ) {
+    /// Runs `walk`, and then undoes its changes to the context.
+    pub(super) fn with_nested_context(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = self.context.clone();
-        change(&mut self.context);
         walk(self);
         self.context = outer;
     }
 
-    pub(super) fn branch(&mut self, is_shielded: bool, node: &impl VisitWith<Self>) {
-        self.within(
-            |context| context.is_guarded |= is_shielded,
-            |walker| node.visit_with(walker),
-        );
+    /// Walks code that does not run in a Worker, or cannot fail there.
+    pub(super) fn guarded(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.context.is_guarded, true);
+        walk(self);
+        self.context.is_guarded = outer;
     }
 
-    /// Walks what runs only if `test` comes out as `outcome`.
-    pub(super) fn when(&mut self, test: &Expr, outcome: bool, node: &impl VisitWith<Self>) {
-        self.under(test, outcome, |walker| node.visit_with(walker));
+    /// Walks code that runs only if `condition` has the value `branch`.
+    pub(super) fn walk_branch(
+        &mut self,
+        condition: &Expr,
+        branch: bool,
+        code: &impl VisitWith<Self>,
+    ) {
+        self.with_nested_context(|walker| {
+            walker.assume(condition, branch);
+            code.visit_with(walker);
+        });
     }
 
-    pub(super) fn under(&mut self, test: &Expr, outcome: bool, walk: impl FnOnce(&mut Self)) {
-        let is_shielded = self.guards.shields(test, outcome);
-        let outer = self.context.conditions.len();
-        self.note_conditions(test, outcome);
-        self.within(|context| context.is_guarded |= is_shielded, walk);
-        self.context.conditions.truncate(outer);
+    /// Notes that the code from here on runs only if `condition` has the value `branch`.
+    pub(super) fn assume(&mut self, condition: &Expr, branch: bool) {
+        self.context.is_guarded |= self.guards.is_guarded(condition, branch);
+
+        let undecided = self.guards.undecided_conditions(condition, Some(branch));
+        self.context.conditions.extend(undecided);
+        self.context.conditions.truncate(MAX_CONDITIONS);
     }
 
-    pub(super) fn note_conditions(&mut self, test: &Expr, outcome: bool) {
-        // Each use keeps a copy of them.
-        const MOST_CONDITIONS: usize = 12;
-        let room = MOST_CONDITIONS.saturating_sub(self.context.conditions.len());
-        self.context.conditions.extend(
-            self.guards
-                .open_questions(test, Some(outcome))
-                .into_iter()
-                .take(room),
-        );
-    }
+    /// Walks `promise.catch(…)`, which handles a failed import or a missing file, but not a missing global.
+    pub(super) fn walk_promise_catch(&mut self, callee: &Expr, arguments: &[ExprOrSpread]) {
+        let first_load = self.usage.loads.len();
+        let first_lookup = self.usage.lookups.len();
+        let first_call = self.usage.calls.len();
+        callee.visit_with(self);
 
-    /// Walks a value that is turned into text. A function is then code for some page, and does not run here.
-    pub(super) fn as_text(&mut self, value: &Expr) {
-        if unwrapped(value).is_ident() {
-            self.within(
-                |context| context.is_made_text = true,
-                |walker| value.visit_with(walker),
-            );
-        } else {
-            self.branch(Callable::of(value).is_some(), value);
+        for load in &mut self.usage.loads[first_load..] {
+            load.context.is_caught = true;
+        }
+        for lookup in &mut self.usage.lookups[first_lookup..] {
+            lookup.context.is_caught = true;
+        }
+        for call in &mut self.usage.calls[first_call..] {
+            call.context.is_caught = true;
+        }
+
+        for argument in arguments {
+            argument.visit_with(self);
         }
     }
 
-    /// Walks `promise.catch(…)`, which handles a failed import or a missing file, but no missing global.
-    pub(super) fn with_catch(&mut self, callee: &Expr, arguments: &[ExprOrSpread]) {
-        let (loads, calls, lookups) = (
-            self.usage.loads.len(),
-            self.usage.calls.len(),
-            self.usage.lookups.len(),
-        );
-        callee.visit_with(self);
-        self.usage.loads[loads..]
-            .iter_mut()
-            .for_each(|load| load.context.is_caught = true);
-        self.usage.lookups[lookups..]
-            .iter_mut()
-            .for_each(|lookup| lookup.context.is_caught = true);
-        self.usage.calls[calls..]
-            .iter_mut()
-            .for_each(|call| call.context.is_caught = true);
-        arguments
-            .iter()
-            .for_each(|argument| argument.visit_with(self));
-    }
-
-    pub(super) fn with_own_this(&mut self, walk: impl FnOnce(&mut Self)) {
-        let outer = std::mem::replace(&mut self.binds_this, true);
+    pub(super) fn with_this_bound(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.is_this_bound, true);
         walk(self);
-        self.binds_this = outer;
+        self.is_this_bound = outer;
     }
 
-    pub(super) fn deferred(&mut self, walk: impl FnOnce(&mut Self)) {
-        let owner = self.declaration.clone();
-        self.depth += 1;
-        self.within(|context| context.owner = owner, walk);
-        self.depth -= 1;
+    /// Walks code that runs later than the code around it: a function's body, or an instance field.
+    pub(super) fn in_function(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.context.owner, self.top_level_owner.clone());
+        self.function_depth += 1;
+        walk(self);
+        self.function_depth -= 1;
+        self.context.owner = outer;
     }
 
-    /// Walks a method. Only those of a top-level class or object are told apart, and not those that the language calls.
-    pub(super) fn method(
+    /// Walks a method. Only the methods of a top-level class or object are noted in the context.
+    pub(super) fn walk_method(
         &mut self,
         key: &PropName,
-        is_of_a_class: bool,
-        node: &impl VisitWith<Self>,
+        owner: MethodOwner,
+        method: &impl VisitWith<Self>,
     ) {
-        const IMPLICIT: [&str; 9] = [
-            "toJSON",
-            "toString",
-            "valueOf",
-            "then",
-            "next",
-            "start",
-            "pull",
-            "transform",
-            "flush",
-        ];
-        let name = key.as_ident().filter(|key| {
-            self.depth == 0 && self.declaration.is_some() && !IMPLICIT.contains(&&*key.sym)
+        let is_top_level = self.function_depth == 0 && self.top_level_owner.is_some();
+
+        self.with_nested_context(|walker| {
+            if is_top_level
+                && let PropName::Ident(key) = key
+                && !IMPLICITLY_CALLED.contains(&key.sym.as_str())
+            {
+                let name = key.sym.clone();
+                walker.context.method = Some(Method { name, owner });
+            }
+            method.visit_children_with(walker);
         });
-        let own = name.map(|name| Method {
-            name: name.sym.clone(),
-            is_of_a_class,
-        });
-        self.within(
-            |context| context.method = own.or(context.method.take()),
-            |walker| node.visit_children_with(walker),
-        );
     }
 
-    /// Whether a function inside another is only turned into text. For one at the top level, all scripts decide.
-    pub(super) fn is_page_code(&self, name: &Ident) -> bool {
-        self.depth > 0
-            && self
-                .made_text
-                .get_or_init(|| page_code::only_made_text(self.script))
-                .contains(&name.to_id())
-    }
-}
-
-/// Whether a `catch` offers a way on, instead of throwing again or returning the error.
-pub(super) fn recovers(handler: &CatchClause) -> bool {
-    match handler.body.stmts.last() {
-        Some(Stmt::Throw(_)) => false,
-        Some(last @ Stmt::Return(_)) => {
-            let names = handler
-                .param
-                .iter()
-                .flat_map(bound_names)
-                .map(Ident::to_id)
-                .collect();
-            let mut search = NameSearch {
-                names,
-                is_found: false,
-            };
-            last.visit_with(&mut search);
-            !search.is_found
+    /// Whether the function `name` lies inside another and is only converted to a string.
+    /// Other scripts may call a top-level function, so `reachability` decides about those.
+    pub(super) fn is_stringified_inner_function(&self, name: &Ident) -> bool {
+        if self.function_depth == 0 {
+            return false;
         }
-        _ => true,
-    }
-}
-
-struct NameSearch {
-    names: Vec<Id>,
-    is_found: bool,
-}
-
-impl Visit for NameSearch {
-    fn visit_ident(&mut self, name: &Ident) {
-        self.is_found |= self.names.contains(&name.to_id());
+        let names = self
+            .only_stringified
+            .get_or_init(|| stringified::only_stringified(self.script));
+        names.contains(&name.to_id())
     }
 }
