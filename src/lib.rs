@@ -6,7 +6,6 @@
 pub mod limits;
 pub mod parallel;
 pub mod paths;
-pub mod platform;
 pub mod text;
 
 pub mod credentials;

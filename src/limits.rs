@@ -33,10 +33,14 @@ pub const UNION_MEMBERS: usize = 20_000;
 pub const SCHEMA_DEPTH: usize = 100;
 /// Values in one explicit schema.
 pub const SCHEMA_VALUES: usize = 200_000;
-/// Schemas that are applied inside one another while a value is checked.
-pub const VALIDATION_DEPTH: usize = 500;
-/// Steps to check values by one schema. A step is about one keyword, or one character against one part of a pattern.
+/// Subschemas and references inside one another while a value is checked.
+pub const VALIDATION_DEPTH: usize = 200;
+/// Errors that one value could yield at worst: its size, times the subschemas that it meets.
+pub const VALIDATION_ERRORS: usize = 500_000;
+/// Estimated steps to check all values by one schema. A step is about one keyword against one value.
 pub const VALIDATION_STEPS: usize = 100_000_000;
+/// Times that one match of a pattern with a lookaround may backtrack.
+pub const PATTERN_BACKTRACKS: usize = 2_000;
 /// One computed string.
 pub const STRING_BYTES: usize = MIB as usize;
 

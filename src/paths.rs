@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub fn parent(path: &str) -> &str {
     last(b'/', path).map_or("", |slash| &path[..slash])
 }
@@ -90,7 +92,7 @@ pub fn outermost<'a>(folders: &BTreeSet<&'a str>) -> Vec<&'a str> {
 
 /// One spelling for all names that a file system blind to case and Unicode form takes for the same.
 pub fn folded(path: &str) -> String {
-    if path.is_ascii() { path.to_ascii_lowercase() } else { crate::platform::nfc(&path.to_uppercase().to_lowercase()) }
+    if path.is_ascii() { path.to_ascii_lowercase() } else { path.to_uppercase().to_lowercase().nfc().collect() }
 }
 
 #[cfg(test)]

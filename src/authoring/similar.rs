@@ -1,6 +1,7 @@
 //! Finds descriptions that are nearly the same, in time near linear in their number.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 /// The share of two descriptions, by weight, that they must have in common.
 const NEARLY_THE_SAME: f64 = 0.65;
@@ -61,7 +62,7 @@ fn closest_first(first: &(usize, usize, f64), second: &(usize, usize, f64)) -> s
 /// Each word; in scripts that have no spaces, each pair of characters.
 fn each_term(text: &str, mut visit: impl FnMut(&str)) {
     let is_unspaced = |character: char| matches!(character, '\u{e00}'..='\u{eff}' | '\u{2e80}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{3ffff}');
-    let text = if text.is_ascii() { text.to_ascii_lowercase() } else { crate::platform::nfkc(text).to_lowercase() };
+    let text = if text.is_ascii() { text.to_ascii_lowercase() } else { text.nfkc().collect::<String>().to_lowercase() };
     for run in text.split(|character: char| !character.is_alphanumeric()) {
         run.split(is_unspaced).filter(|word| !word.is_empty()).for_each(&mut visit);
         for stretch in run.split(|character| !is_unspaced(character)).filter(|stretch| !stretch.is_empty()) {

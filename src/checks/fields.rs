@@ -1,11 +1,12 @@
 //! The header's text: the name, the description, and lengths.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::diagnostic::{Finding, Fix, quoted};
 use crate::hosts::{Host, Measure, Situation};
 use crate::parse::header::FENCE;
 use crate::parse::repair;
 use crate::parse::yaml::{self, Kind, Node, Style, Value};
-use crate::platform::nfkc;
 use crate::rules::Rule;
 use crate::skill::{Skill, SkillFile};
 use crate::text::{self, Span, Unit};
@@ -28,10 +29,10 @@ fn name_fault(name: &str) -> Option<String> {
 
 pub fn name(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     let Some(file) = &skill.file else { return };
-    let folder: Option<String> = skill.tree.place.folder.as_deref().map(nfkc);
+    let folder: Option<String> = skill.tree.place.folder.as_deref().map(|folder| folder.nfkc().collect());
     let Some((node, name)) = required_text(skill, file, "name", out) else { return };
     let (is_ascii, is_padded) = (name.is_ascii(), name.starts_with(' '));
-    let name = nfkc(name.trim());
+    let name: String = name.trim().nfkc().collect();
     let report = |rule, message: String, situation| {
         Finding::new(rule, file.path, node.span, message).verdict(skill.targets.on(situation))
     };

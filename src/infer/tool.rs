@@ -12,7 +12,7 @@ use super::program::{Program, Symbol};
 use super::scope::{Declaration, Meaning};
 use super::site::{Exact, Site};
 use crate::diagnostic::{Finding, Fix, Severity};
-use crate::json_schema::{self, Problem};
+use crate::json_schema::{self, Problem, ProblemKind};
 use crate::parse::script::Script;
 use crate::parse::usage::Access;
 use crate::rules::Rule;
@@ -181,10 +181,14 @@ impl<'a> Tool<'a> {
     /// Takes `schema` for the tool's, unless `check` finds an error in it.
     fn accept(&mut self, schema: Value, check: fn(&Value) -> Vec<Problem>, locate: impl Fn(&Problem) -> Site<'a>) {
         let problems = check(&schema);
-        self.schema = problems.iter().all(|problem| problem.severity < Severity::Error).then_some(schema);
+        self.schema = problems.iter().all(|problem| problem.kind.severity() < Severity::Error).then_some(schema);
         self.findings.extend(problems.into_iter().map(|problem| {
-            let finding = locate(&problem).finding(problem.rule, problem.message).severity(problem.severity);
-            Finding { help: problem.help, ..finding }
+            let rule = match problem.kind {
+                ProblemKind::InvalidDefault { .. } => Rule::InvalidDefault,
+                _ => Rule::InvalidSchema,
+            };
+            let finding = locate(&problem).finding(rule, problem.kind.to_string()).severity(problem.kind.severity());
+            Finding { help: problem.kind.help(), ..finding }
         }));
     }
 

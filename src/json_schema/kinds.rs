@@ -1,21 +1,25 @@
 //! Sets of JSON Schema's type names.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use super::Schema;
+use crate::text::listed;
+
+/// One bit for each type. `number` has two, since it includes `integer`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kinds(u8);
 
 impl Kinds {
     pub const NONE: Self = Self(0);
-    pub const STRING: Self = Self(1);
-    pub const INTEGER: Self = Self(2);
-    const FRACTION: Self = Self(4);
-    pub const NUMBER: Self = Self(6);
-    pub const BOOLEAN: Self = Self(8);
-    pub const ARRAY: Self = Self(16);
-    pub const OBJECT: Self = Self(32);
-    pub const NULL: Self = Self(64);
-    pub const ALL: Self = Self(127);
+    pub const STRING: Self = Self(1 << 0);
+    pub const INTEGER: Self = Self(1 << 1);
+    const FRACTION: Self = Self(1 << 2);
+    pub const NUMBER: Self = Self(Self::INTEGER.0 | Self::FRACTION.0);
+    pub const BOOLEAN: Self = Self(1 << 3);
+    pub const ARRAY: Self = Self(1 << 4);
+    pub const OBJECT: Self = Self(1 << 5);
+    pub const NULL: Self = Self(1 << 6);
+    pub const ALL: Self = Self((1 << 7) - 1);
 
     const NAMED: [(Self, &str); 7] = [
         (Self::STRING, "string"),
@@ -38,25 +42,40 @@ impl Kinds {
         }
     }
 
+    /// The type that a name such as `"string"` stands for. An unknown name stands for none.
     pub fn named_by(name: &Value) -> Self {
-        Self::NAMED.iter().find(|(_, known)| name == known).map_or(Self::NONE, |&(kinds, _)| kinds)
+        for (kinds, known) in Self::NAMED {
+            if name == known {
+                return kinds;
+            }
+        }
+        Self::NONE
     }
 
-    /// What a schema's `type` and `anyOf` allow.
-    pub fn of_schema(schema: &Map<String, Value>) -> Self {
+    /// What a schema's `type` allows, or else its `anyOf`.
+    pub fn of_schema(schema: &Schema) -> Self {
+        let of_branch = |branch: &Value| branch.as_object().map_or(Self::ALL, Self::of_schema);
+
         match (schema.get("type"), schema.get("anyOf")) {
-            (Some(Value::Array(names)), _) => names.iter().fold(Self::NONE, |kinds, name| kinds | Self::named_by(name)),
+            (Some(Value::Array(names)), _) => Self::union(names.iter().map(Self::named_by)),
             (Some(name), _) => Self::named_by(name),
-            (None, Some(Value::Array(branches))) => branches
-                .iter()
-                .fold(Self::NONE, |kinds, branch| kinds | branch.as_object().map_or(Self::ALL, Self::of_schema)),
+            (None, Some(Value::Array(branches))) => Self::union(branches.iter().map(of_branch)),
             (None, _) => Self::ALL,
         }
     }
 
-    pub fn holds(self, value: &Value) -> bool {
+    fn union(sets: impl Iterator<Item = Self>) -> Self {
+        sets.fold(Self::NONE, |all, kinds| all | kinds)
+    }
+
+    /// Whether `value` has one of these types. `2.0` is an integer.
+    pub fn admits(self, value: &Value) -> bool {
         let is_fraction = value.as_f64().is_some_and(|number| number.fract() != 0.0);
         self.overlaps(if is_fraction { Self::FRACTION } else { Self::of(value) })
+    }
+
+    pub const fn is_subset_of(self, other: Self) -> bool {
+        self.without(other).is_empty()
     }
 
     pub const fn is_empty(self) -> bool {
@@ -71,6 +90,7 @@ impl Kinds {
         Self(self.0 & !other.0)
     }
 
+    /// The set with `number` narrowed to `integer`.
     pub const fn as_integers(self) -> Self {
         self.without(Self::FRACTION)
     }
@@ -82,28 +102,36 @@ impl Kinds {
 
     /// The value of a `type` keyword.
     pub fn to_json(self) -> Value {
-        match self.named().map(|(_, name)| name).collect::<Vec<_>>().as_slice() {
-            [only] => (*only).into(),
-            names => names.into(),
+        let names: Vec<&str> = self.named().map(|(_, name)| name).collect();
+        match names[..] {
+            [only] => only.into(),
+            _ => names.into(),
         }
     }
 
+    /// As a message names the set: "a string or null".
     pub fn describe(self) -> String {
-        let with_article = |(_, name): (Self, &str)| match name {
-            "null" => name.to_owned(),
-            _ => format!("{} {name}", if name.starts_with(['a', 'i', 'o']) { "an" } else { "a" }),
-        };
         match self {
             Self::ALL => "any value".to_owned(),
             Self::NONE => "no value".to_owned(),
-            _ => crate::text::listed(self.named().map(with_article), "or"),
+            _ => listed(self.named().map(|(_, name)| with_article(name)), "or"),
         }
     }
 
+    /// The types in the set. `integer` is left out where `number` covers it.
     fn named(self) -> impl Iterator<Item = (Self, &'static str)> {
         Self::NAMED.into_iter().filter(move |&(kinds, _)| {
-            kinds.without(self).is_empty() && !(kinds == Self::INTEGER && self.overlaps(Self::FRACTION))
+            let is_covered = kinds == Self::INTEGER && self.overlaps(Self::FRACTION);
+            kinds.is_subset_of(self) && !is_covered
         })
+    }
+}
+
+fn with_article(name: &str) -> String {
+    match name {
+        "null" => name.to_owned(),
+        "array" | "integer" | "object" => format!("an {name}"),
+        _ => format!("a {name}"),
     }
 }
 

@@ -1,154 +1,155 @@
-//! Whether each keyword of a schema has a value of the shape that its dialect demands.
+//! Checks a schema against the meta-schema of its dialect. The library finds the places, and `Shape` has the words.
 
-use rustc_hash::FxHashSet;
-use serde_json::{Map, Value};
+use std::sync::OnceLock;
 
-use super::dialect::{Dialect, Shape};
-use super::validate::Violation;
-use super::values::{describe, has_duplicates};
-use super::{Kinds, shape_in_any_dialect, subschemas};
+use jsonschema::ValidationError;
+use jsonschema::error::ValidationErrorKind;
+use serde_json::Value;
 
-pub fn violations(root: &Value) -> Vec<Violation> {
-    let Some(dialect) = Dialect::of(root) else {
-        return vec![Violation::new(vec!["$schema".to_owned()], "it names no known dialect of JSON Schema".to_owned())];
+use super::dialect::{Dialect, EXCLUSIVE_BOUNDS};
+use super::shape::Shape;
+use super::values::describe;
+use super::walk::{Subschema, child, path_of, pointer_to};
+
+pub struct Violation {
+    /// The keys that lead to the offending one.
+    pub path: Vec<String>,
+    pub kind: ViolationKind,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ViolationKind {
+    #[error("it names no known dialect of JSON Schema")]
+    UnknownDialect,
+    #[error("draft 4 needs `{0}` beside it")]
+    MissingBound(&'static str),
+    #[error("{found} is not {expected}")]
+    WrongShape { found: String, expected: &'static str },
+}
+
+/// `parts` are the subschemas of `root`. One place may be named several times.
+pub fn violations(root: &Value, parts: &[Subschema<'_>]) -> Vec<Violation> {
+    let Some(root_dialect) = Dialect::of(root) else {
+        return vec![Violation { path: vec!["$schema".to_owned()], kind: ViolationKind::UnknownDialect }];
     };
-    let mut walk = Walk { dialect, path: Vec::new(), violations: Vec::new(), seen: FxHashSet::default() };
-    walk.value(Shape::Schema, root);
-    // Where references lead is a schema too, whatever the dialect makes of the keys above it.
-    for (path, part) in subschemas(root).into_iter().filter(|(path, _)| !path.is_empty()) {
-        if dialect.shape(&path[0]).is_none()
-            && (path[0] == "$defs" || shape_in_any_dialect(&path[0]) == Shape::Anything)
-        {
-            walk.path = path;
-            walk.keywords(part);
+
+    let mut violations = violations_in(root, root_dialect);
+    for part in parts {
+        let Some(first_key) = part.path.first() else { continue };
+        let dialect = match embedded_dialect(part.schema) {
+            Some(dialect) => dialect,
+            None if is_outside_meta_schema(first_key, root_dialect) => root_dialect,
+            None => continue,
+        };
+
+        let Some(schema) = root.pointer(&pointer_to(&part.path)) else { continue };
+        for Violation { path, kind } in violations_in(schema, dialect) {
+            violations.push(Violation { path: [&part.path[..], &path].concat(), kind });
         }
     }
-    walk.violations
+    violations
 }
 
-struct Walk {
-    dialect: Dialect,
-    path: Vec<String>,
-    violations: Vec<Violation>,
-    seen: FxHashSet<*const Map<String, Value>>,
+/// A subschema with an `$id` may have a dialect of its own.
+fn embedded_dialect(schema: &super::Schema) -> Option<Dialect> {
+    if !schema.contains_key("$id") {
+        return None;
+    }
+    Dialect::named(schema.get("$schema")?.as_str()?)
 }
 
-impl Walk {
-    fn member(&mut self, step: &str, shape: Shape, value: &Value) {
-        self.path.push(step.to_owned());
-        self.value(shape, value);
-        self.path.pop();
+/// References can lead where the meta-schema does not look: under `$defs` in draft 7, or under `components`.
+fn is_outside_meta_schema(key: &str, dialect: Dialect) -> bool {
+    dialect.shape(key).is_none() && (key == "$defs" || Shape::in_any_dialect(key) == Shape::Anything)
+}
+
+fn violations_in(schema: &Value, dialect: Dialect) -> Vec<Violation> {
+    let mut violations = Vec::new();
+    for error in meta_validator(dialect).iter_errors(schema) {
+        add_violations(&error, schema, dialect, &mut violations);
+    }
+    violations
+}
+
+/// Compiling a meta-schema takes longer than checking a skill, so each is compiled on first use.
+fn meta_validator(dialect: Dialect) -> &'static jsonschema::Validator {
+    static COMPILED: [OnceLock<jsonschema::meta::MetaValidator<'static>>; 5] = [const { OnceLock::new() }; 5];
+
+    let compile = match dialect {
+        Dialect::Draft4 => jsonschema::draft4::meta::validator,
+        Dialect::Draft6 => jsonschema::draft6::meta::validator,
+        Dialect::Draft7 => jsonschema::draft7::meta::validator,
+        Dialect::Draft2019 => jsonschema::draft201909::meta::validator,
+        Dialect::Draft2020 => jsonschema::draft202012::meta::validator,
+    };
+    COMPILED[dialect as usize].get_or_init(compile).as_ref()
+}
+
+fn add_violations(error: &ValidationError<'_>, schema: &Value, dialect: Dialect, violations: &mut Vec<Violation>) {
+    // Draft 7's `items` is a schema or a list. In `items: { type: 'str' }`, the fault is `type`, not `items`.
+    let deeper = deeper_errors(error);
+    if !deeper.is_empty() {
+        for error in deeper {
+            add_violations(error, schema, dialect, violations);
+        }
+        return;
     }
 
-    fn value(&mut self, shape: Shape, value: &Value) {
-        let shape = match shape {
-            Shape::SchemaOrSchemas if value.is_array() => Shape::Schemas,
-            Shape::SchemaOrSchemas => Shape::Schema,
-            Shape::SchemaOrFlag if value.is_object() => Shape::Schema,
-            shape => shape,
+    let path = path_of(error.instance_path().as_str());
+    let violation = match error.kind() {
+        // Patterns and references have checks of their own.
+        ValidationErrorKind::Format { .. } => None,
+        ValidationErrorKind::Required { property } => missing_bound(path, property),
+        _ => wrong_shape(schema, dialect, &path),
+    };
+    if let Some(violation) = violation {
+        violations.push(violation);
+    }
+}
+
+/// For a value that fits no alternative, the errors that say more exactly what is wrong inside it.
+fn deeper_errors<'e>(error: &'e ValidationError<'_>) -> Vec<&'e ValidationError<'static>> {
+    let ValidationErrorKind::AnyOf { context } = error.kind() else { return Vec::new() };
+
+    let is_deeper = |inner: &&ValidationError<'_>| {
+        inner.instance_path() != error.instance_path() || matches!(inner.kind(), ValidationErrorKind::Required { .. })
+    };
+    context.iter().flatten().filter(is_deeper).collect()
+}
+
+/// The only keyword that a meta-schema requires is the bound beside draft 4's `exclusiveMinimum: true`.
+fn missing_bound(mut path: Vec<String>, missing: &Value) -> Option<Violation> {
+    let (exclusive, bound) = EXCLUSIVE_BOUNDS.into_iter().find(|(_, bound)| missing == bound)?;
+    path.push(exclusive.to_owned());
+    Some(Violation { path, kind: ViolationKind::MissingBound(bound) })
+}
+
+/// Follows `path` to learn what belongs at its end. `None` if the value is not this dialect's to judge.
+fn wrong_shape(schema: &Value, dialect: Dialect, path: &[String]) -> Option<Violation> {
+    let mut value = schema;
+    let mut shape = Shape::Schema;
+    let mut followed = Vec::new();
+
+    for key in path {
+        let member = child(value, key)?;
+        let member_shape = match shape {
+            Shape::Schema => dialect.shape(key)?,
+            _ => match shape.of_member(member) {
+                Some(member_shape) => member_shape,
+                // `type: ['string', 'str']` is reported as a whole.
+                None => break,
+            },
         };
-        if let Some(demand) = self.unmet_demand(shape, value) {
-            return self
-                .violations
-                .push(Violation::new(self.path.clone(), format!("{} is not {demand}", describe(value))));
-        }
-        if let (Shape::Schema, Value::Object(schema)) = (shape, value) {
-            return self.keywords(schema);
-        }
-        for (key, member) in value.as_object().into_iter().flatten() {
-            let inner = match shape {
-                Shape::NamedSchemasOrNames if member.is_array() => Shape::Names,
-                Shape::NamedSchemas | Shape::NamedSchemasOrNames => Shape::Schema,
-                Shape::NamedNames => Shape::Names,
-                Shape::NamedFlags => Shape::Flag,
-                _ => return,
-            };
-            self.member(key, inner, member);
-        }
-        let inner = match shape {
-            Shape::Schemas => Shape::Schema,
-            Shape::Names => Shape::Text,
-            _ => return,
-        };
-        for (index, item) in value.as_array().into_iter().flatten().enumerate() {
-            self.member(&index.to_string(), inner, item);
+
+        value = member;
+        shape = member_shape.narrowed_to(member);
+        followed.push(key.clone());
+
+        if shape == Shape::Schema && value.as_object().and_then(embedded_dialect).is_some() {
+            return None;
         }
     }
 
-    fn keywords(&mut self, schema: &Map<String, Value>) {
-        if !self.seen.insert(schema) {
-            return;
-        }
-        let outer = self.dialect;
-        // A schema with an address of its own may have its own dialect.
-        let own = schema.get("$schema").and_then(Value::as_str).filter(|_| schema.contains_key("$id"));
-        self.dialect = own.and_then(Dialect::named).unwrap_or(outer);
-        if self.dialect == Dialect::Draft4 {
-            self.flags_without_bounds(schema);
-        }
-        for (keyword, value) in schema {
-            if let Some(shape) = self.dialect.shape(keyword) {
-                self.member(keyword, shape, value);
-            }
-        }
-        self.dialect = outer;
-    }
-
-    fn flags_without_bounds(&mut self, schema: &Map<String, Value>) {
-        for (flag, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
-            if schema.contains_key(flag) && !schema.contains_key(bound) {
-                let path = [self.path.as_slice(), &[flag.to_owned()]].concat();
-                self.violations.push(Violation::new(path, format!("draft 4 needs `{bound}` beside it")));
-            }
-        }
-    }
-
-    /// Looks at the value itself, and not at its members.
-    fn unmet_demand(&self, shape: Shape, value: &Value) -> Option<&'static str> {
-        let is_first_dialect = self.dialect == Dialect::Draft4;
-        let is_set = |may_be_empty: bool| {
-            value.as_array().is_some_and(|items| (may_be_empty || !items.is_empty()) && !has_duplicates(items))
-        };
-        let is_type = |name: &Value| !Kinds::named_by(name).is_empty();
-        let (holds, demand) = match shape {
-            Shape::Anything => return None,
-            Shape::Text => (value.is_string(), "a string"),
-            Shape::Flag => (value.is_boolean(), "`true` or `false`"),
-            Shape::Number => (value.is_number(), "a number"),
-            Shape::Positive => (value.as_f64().is_some_and(|number| number > 0.0), "a number above 0"),
-            Shape::Count => (
-                value.as_f64().is_some_and(|number| number >= 0.0 && number.fract() == 0.0),
-                "a whole number from 0 up",
-            ),
-            Shape::List => (value.is_array(), "a list"),
-            Shape::Choices => (is_set(false), "a list of one or more distinct values"),
-            Shape::Names if is_first_dialect => (is_set(false), "a list of one or more distinct names"),
-            Shape::Names => (is_set(true), "a list of distinct names"),
-            Shape::Types => (
-                is_type(value) || is_set(false) && value.as_array().into_iter().flatten().all(is_type),
-                "a type or a list of distinct types",
-            ),
-            Shape::Id if self.dialect < Dialect::Draft2019 => (value.is_string(), "a string"),
-            Shape::Id => (
-                value.as_str().is_some_and(|id| id.split_once('#').is_none_or(|(_, fragment)| fragment.is_empty())),
-                "a URI without a fragment",
-            ),
-            Shape::Anchor => (value.as_str().is_some_and(|name| self.is_anchor(name)), "a plain name"),
-            Shape::Schema => (value.is_object() || value.is_boolean() && !is_first_dialect, "a schema"),
-            Shape::SchemaOrFlag | Shape::SchemaOrSchemas => (value.is_boolean(), "a schema"),
-            Shape::Schemas => {
-                (value.as_array().is_some_and(|items| !items.is_empty()), "a list of one or more schemas")
-            }
-            Shape::NamedSchemas | Shape::NamedSchemasOrNames | Shape::NamedNames | Shape::NamedFlags => {
-                (value.is_object(), "an object")
-            }
-        };
-        (!holds).then_some(demand)
-    }
-
-    fn is_anchor(&self, name: &str) -> bool {
-        let (first, later) = if self.dialect == Dialect::Draft2019 { ("", "-._:") } else { ("_", "-._") };
-        name.starts_with(|start: char| start.is_ascii_alphabetic() || first.contains(start))
-            && name.chars().all(|each| each.is_ascii_alphanumeric() || later.contains(each))
-    }
+    let kind = ViolationKind::WrongShape { found: describe(value), expected: shape.describe(dialect) };
+    Some(Violation { path: followed, kind })
 }

@@ -1,145 +1,179 @@
-//! Where the references of a schema lead. Nothing outside the schema is ever fetched.
+//! Resolves the references of a schema. Nothing outside the schema is ever fetched.
 
 use fluent_uri::{Iri, IriRef};
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::Schema;
 use super::dialect::Dialect;
-use super::{referent, shape_in_any_dialect, subschemas};
+use super::shape::Shape;
+use super::walk::{pointer_to, referent, subschemas};
 
-/// Stands for the address of a schema that gives none.
-const ROOT: &str = "schema:///root/";
+pub const REFERENCE_KEYWORDS: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
 
-pub const REFERRING: [&str; 3] = ["$ref", "$dynamicRef", "$recursiveRef"];
+/// The base URI of a root that has no `$id`.
+const DEFAULT_BASE: &str = "schema:///root/";
+
+/// A base URI, as an index into `References::base_uris`. Each `$id` starts a new one.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Base(usize);
 
 pub struct References<'s> {
-    pub root: &'s Value,
     pub dialect: Dialect,
-    /// Whether any schema has `unevaluatedItems` or `unevaluatedProperties`.
-    pub asks_what_is_evaluated: bool,
-    has_dynamic_reference: bool,
-    /// What each `$id` and anchor names, by its absolute address.
+    /// What each `$id` and anchor names, by its absolute URI.
     named: FxHashMap<String, &'s Value>,
-    addresses: Vec<String>,
-    /// For each schema, the position of the address that its references start from.
-    bases: FxHashMap<*const Map<String, Value>, usize>,
-    /// The dynamic anchors, by their base and name. A `$recursiveAnchor` has no name.
-    dynamic: FxHashMap<(usize, &'s str), &'s Value>,
+    base_uris: Vec<String>,
+    bases: FxHashMap<*const Schema, Base>,
+    root_base: Base,
+    dynamic_anchors: FxHashMap<(Base, &'s str), &'s Value>,
 }
 
 impl<'s> References<'s> {
     pub fn of(root: &'s Value) -> Self {
-        let dialect = Dialect::of(root).unwrap_or(Dialect::Draft2020);
-        let (named, bases, dynamic, asks_what_is_evaluated, has_dynamic_reference) = Default::default();
         let mut references = Self {
-            root,
-            dialect,
-            asks_what_is_evaluated,
-            has_dynamic_reference,
-            named,
-            addresses: vec![ROOT.to_owned()],
-            bases,
-            dynamic,
+            dialect: Dialect::of(root).unwrap_or(Dialect::Draft2020),
+            named: FxHashMap::from_iter([(DEFAULT_BASE.to_owned(), root)]),
+            base_uris: vec![DEFAULT_BASE.to_owned()],
+            bases: FxHashMap::default(),
+            root_base: Base(0),
+            dynamic_anchors: FxHashMap::default(),
         };
-        references.named.insert(ROOT.to_owned(), root);
-        references.add(root, 0);
-        for (_, schema) in subschemas(root) {
-            references.asks_what_is_evaluated |= schema.keys().any(|keyword| keyword.starts_with("unevaluated"));
-            references.has_dynamic_reference |= REFERRING[1..].iter().any(|keyword| schema.contains_key(*keyword));
+
+        references.index(root, references.root_base);
+        if let Value::Object(root) = root {
+            references.root_base = references.base(root);
         }
         references
     }
 
-    fn add(&mut self, value: &'s Value, mut base: usize) {
+    /// What a reference that stands in `schema` points at.
+    pub fn resolve(&self, schema: &Schema, reference: &str) -> Option<&'s Value> {
+        let (uri, fragment) = split_fragment(reference);
+        let uri = self.absolute(self.base(schema), uri);
+
+        let is_pointer = fragment.is_empty() || fragment.starts_with('/');
+        if is_pointer {
+            referent(self.named.get(&uri)?, &format!("#{fragment}"))
+        } else {
+            self.named.get(&format!("{uri}#{fragment}")).copied()
+        }
+    }
+
+    /// Resolves a `$dynamicRef` or `$recursiveRef`. `scope` has the base of each schema on the way to it,
+    /// outermost first.
+    pub fn resolve_dynamic(&self, schema: &Schema, reference: &str, scope: &[Base]) -> Option<&'s Value> {
+        let target = self.resolve(schema, reference)?;
+        let (_, fragment) = split_fragment(reference);
+
+        // Unless it points at a dynamic anchor, it works as a `$ref` does.
+        let anchor = target.as_object().and_then(|target| self.dynamic_anchor(target));
+        if anchor != Some(fragment) {
+            return Some(target);
+        }
+
+        let outermost = scope.iter().find_map(|&base| self.dynamic_anchors.get(&(base, anchor?)));
+        Some(outermost.copied().unwrap_or(target))
+    }
+
+    /// A schema under an unknown keyword, or one made up for a comparison, counts as part of the root.
+    pub fn base(&self, schema: &Schema) -> Base {
+        self.bases.get(&std::ptr::from_ref(schema)).copied().unwrap_or(self.root_base)
+    }
+
+    /// Records the base, `$id` and anchors of a schema, and of all those inside it.
+    fn index(&mut self, value: &'s Value, mut base: Base) {
         let Value::Object(schema) = value else { return };
-        let dialect = self.dialect;
-        let text = |keyword: &str| dialect.keyword(schema, keyword)?.as_str();
-        let id = text("$id").or(text("id")).filter(|_| !dialect.is_bare_reference(schema));
-        let (address, fragment) = id.map_or(("", ""), split);
-        if !address.is_empty() {
-            self.addresses.push(self.absolute(base, address));
-            base = self.addresses.len() - 1;
-            self.named.entry(self.addresses[base].clone()).or_insert(value);
+
+        let (uri, fragment) = split_fragment(self.id(schema).unwrap_or_default());
+        if !uri.is_empty() {
+            let uri = self.absolute(base, uri);
+            self.named.entry(uri.clone()).or_insert(value);
+            base = Base(self.base_uris.len());
+            self.base_uris.push(uri);
         }
-        // Common validators take an `$anchor` in any dialect.
-        let anchor = schema.get("$anchor").and_then(Value::as_str);
-        for anchor in [Some(fragment).filter(|name| !name.is_empty()), anchor, text("$dynamicAnchor")] {
-            self.named.extend(anchor.map(|anchor| (format!("{}#{anchor}", self.addresses[base]), value)));
-        }
-        self.dynamic.extend(self.dynamic_anchor(schema).map(|anchor| ((base, anchor), value)));
         self.bases.insert(schema, base);
+
+        // Before 2019, an anchor was written `"$id": "#name"`.
+        self.add_anchor(base, fragment, value);
+        // Common validators take an `$anchor` in any dialect.
+        if let Some(Value::String(name)) = schema.get("$anchor") {
+            self.add_anchor(base, name, value);
+        }
+        if let Some(name) = self.dynamic_anchor(schema) {
+            self.add_anchor(base, name, value);
+            self.dynamic_anchors.insert((base, name), value);
+        }
+
         for (keyword, value) in schema {
-            for (_, inner) in shape_in_any_dialect(keyword).schemas(value) {
-                self.add(inner, base);
+            for (_, inner) in Shape::in_any_dialect(keyword).schemas(value) {
+                self.index(inner, base);
             }
         }
     }
 
-    fn dynamic_anchor(&self, schema: &'s Map<String, Value>) -> Option<&'s str> {
-        let is_recursive = self.dialect.keyword(schema, "$recursiveAnchor").is_some_and(|flag| flag == true);
-        self.dialect.keyword(schema, "$dynamicAnchor").and_then(Value::as_str).or(is_recursive.then_some(""))
-    }
-
-    /// A schema under an unknown keyword, or one made up for a comparison, counts as part of the root.
-    pub fn base(&self, schema: &Map<String, Value>) -> usize {
-        let known = |schema: &Map<String, Value>| self.bases.get(&std::ptr::from_ref(schema)).copied();
-        known(schema).or_else(|| known(self.root.as_object()?)).unwrap_or_default()
-    }
-
-    /// What a reference that stands in `schema` points at.
-    pub fn target(&self, schema: &Map<String, Value>, reference: &str) -> Option<&'s Value> {
-        let (address, fragment) = split(reference);
-        let address = self.absolute(self.base(schema), address);
-        if fragment.is_empty() || fragment.starts_with('/') {
-            referent(self.named.get(&address)?, &format!("#{fragment}"))
-        } else {
-            self.named.get(&format!("{address}#{fragment}")).copied()
+    fn add_anchor(&mut self, base: Base, name: &str, schema: &'s Value) {
+        if !name.is_empty() {
+            self.named.insert(format!("{}#{name}", self.base_uris[base.0]), schema);
         }
     }
 
-    /// Whether a target can depend on the way that led to its reference.
-    pub fn are_dynamic(&self) -> bool {
-        self.has_dynamic_reference && self.dynamic.len() > 1
-    }
-
-    /// `scope` holds the base of each schema on the way here, outermost first.
-    pub fn dynamic_target(&self, schema: &Map<String, Value>, reference: &str, scope: &[usize]) -> Option<&'s Value> {
-        let target = self.target(schema, reference)?;
-        let anchor = target.as_object().and_then(|target| self.dynamic_anchor(target));
-        let anchor = anchor.filter(|&anchor| anchor == split(reference).1);
-        scope.iter().find_map(|&base| self.dynamic.get(&(base, anchor?)).copied()).or(Some(target))
-    }
-
-    /// An address that is no URI, such as `My Type`, is just a name.
-    fn absolute(&self, base: usize, address: &str) -> String {
-        let base = self.addresses[base].as_str();
-        if address.is_empty() {
-            return base.to_owned();
+    fn id(&self, schema: &'s Schema) -> Option<&'s str> {
+        if self.dialect.is_bare_reference(schema) {
+            return None;
         }
-        let resolved = || IriRef::parse(address).ok()?.resolve_against(&Iri::parse(base).ok()?).ok();
-        resolved().map_or_else(|| address.to_owned(), Iri::into_string)
+
+        let keyword = if self.dialect == Dialect::Draft4 { "id" } else { "$id" };
+        schema.get(keyword)?.as_str()
+    }
+
+    /// `"$recursiveAnchor": true` is a dynamic anchor with an empty name.
+    fn dynamic_anchor(&self, schema: &'s Schema) -> Option<&'s str> {
+        if self.dialect.keyword(schema, "$recursiveAnchor") == Some(&Value::Bool(true)) {
+            return Some("");
+        }
+        self.dialect.keyword(schema, "$dynamicAnchor")?.as_str()
+    }
+
+    fn absolute(&self, base: Base, uri: &str) -> String {
+        let base = &self.base_uris[base.0];
+        if uri.is_empty() {
+            return base.clone();
+        }
+
+        // An `$id` that is no URI, such as `My Type`, is just a name.
+        join_uris(base, uri).unwrap_or_else(|| uri.to_owned())
     }
 }
 
 /// A copy in which each `$ref` is a pointer from the root, so that a part means the same when it is taken out.
 pub fn with_plain_references(root: &Value) -> Value {
-    let (references, parts, mut copy) = (References::of(root), subschemas(root), root.clone());
-    let pointer = |path: &[String]| -> String {
-        path.iter().map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1"))).collect()
-    };
-    let places: FxHashMap<*const Map<String, Value>, usize> =
-        parts.iter().enumerate().map(|(position, (_, part))| (std::ptr::from_ref(*part), position)).collect();
-    for (path, part) in &parts {
-        let Some(Value::Object(own)) = copy.pointer_mut(&pointer(path)) else { continue };
-        own.shift_remove("$id");
-        let target = part.get("$ref").and_then(|reference| references.target(part, reference.as_str()?)?.as_object());
-        if let Some(&position) = target.and_then(|target| places.get(&std::ptr::from_ref(target))) {
-            own["$ref"] = format!("#{}", pointer(&parts[position].0).replace('%', "%25")).into();
+    let references = References::of(root);
+    let parts = subschemas(root);
+    let paths: FxHashMap<*const Schema, &[String]> =
+        parts.iter().map(|part| (std::ptr::from_ref(part.schema), &part.path[..])).collect();
+
+    let mut copy = root.clone();
+    for part in &parts {
+        let Some(Value::Object(copied)) = copy.pointer_mut(&pointer_to(&part.path)) else { continue };
+        copied.shift_remove("$id");
+
+        if let Some(Value::String(reference)) = part.schema.get("$ref")
+            && let Some(Value::Object(target)) = references.resolve(part.schema, reference)
+            && let Some(path) = paths.get(&std::ptr::from_ref(target))
+        {
+            let fragment = pointer_to(path).replace('%', "%25");
+            copied["$ref"] = format!("#{fragment}").into();
         }
     }
     copy
 }
 
-fn split(reference: &str) -> (&str, &str) {
+fn join_uris(base: &str, relative: &str) -> Option<String> {
+    let base = Iri::parse(base).ok()?;
+    let joined = IriRef::parse(relative).ok()?.resolve_against(&base).ok()?;
+    Some(joined.into_string())
+}
+
+fn split_fragment(reference: &str) -> (&str, &str) {
     reference.split_once('#').unwrap_or((reference, ""))
 }

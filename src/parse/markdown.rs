@@ -151,7 +151,7 @@ pub fn slug(heading: &str) -> String {
     let kept = |character: &char| {
         character.is_alphanumeric()
             || matches!(character, ' ' | '-' | '_')
-            || !character.is_ascii() && crate::platform::is_combining_mark(*character)
+            || !character.is_ascii() && unicode_normalization::char::is_combining_mark(*character)
     };
     heading
         .trim()

@@ -18,7 +18,6 @@ use crate::bundle::{inspect, signature};
 use crate::config::Settings;
 use crate::engine::{self, Report, Summary};
 use crate::hosts::Host;
-use crate::json_schema::validate::{Undecided, Validator};
 use crate::report::json::ValidationReport;
 use crate::rules::Rule;
 
@@ -37,8 +36,6 @@ struct Request {
     source: Source,
     options: Options,
     only: Option<String>,
-    schema: Value,
-    input: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -49,7 +46,6 @@ enum Job {
     Prepare,
     Preview,
     Verify,
-    CheckInput,
 }
 
 #[derive(Default, Deserialize)]
@@ -96,7 +92,7 @@ impl Exchange {
 
 impl Exchange {
     fn answer(&mut self, request: Request) -> Result<Value, Failure> {
-        let Request { job, source, options, only, schema, input } = request;
+        let Request { job, source, options, only } = request;
         let (settings, pins) = (options.settings()?, options.pins()?);
         match job {
             Job::Check => check(source.open(self), &settings, only.as_deref()),
@@ -106,13 +102,6 @@ impl Exchange {
                 let verification = verify(&source.open_whole(self), &pins);
                 Ok(json!(verification.map_err(|cause| Failure::refused("The installed copy", &cause))?))
             }
-            Job::CheckInput => match Validator::new(&schema).violations(&input) {
-                Ok(violations) => Ok(json!(violations)),
-                Err(Undecided(why)) => Err(Failure::new(
-                    "invalid-skill",
-                    format!("The input cannot be checked by the tool's schema: {why}."),
-                )),
-            },
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Seeded property tests of validation and comparison, with the `jsonschema` crate as an independent judge.
+//! Tests of validation and comparison. In the seeded ones, the `jsonschema` crate judges the schema as it is written.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 use skill_lint::json_schema::compare::losses;
-use skill_lint::json_schema::meta;
-use skill_lint::json_schema::validate::Validator;
+use skill_lint::json_schema::validate::{NoVerdict, Validator};
+use skill_lint::json_schema::{ProblemKind, problems};
 
 const KEYS: [&str; 4] = ["a", "b", "c", "x1"];
 
@@ -166,8 +166,9 @@ fn any_document(rng: &mut Rng, sloppy: bool) -> Value {
     document
 }
 
+/// The product hands the library a pruned copy without references, which must not change any verdict.
 #[test]
-fn values_fit_as_an_independent_validator_says() {
+fn inlining_a_schema_keeps_its_verdicts() {
     let mut rng = Rng::with_seed(4);
     let values: Vec<Value> = (0..60).map(|number| value(&mut rng, number % 3)).collect();
     let mut verdicts = [0, 0];
@@ -177,9 +178,8 @@ fn values_fit_as_an_independent_validator_says() {
         let is_unspecified =
             ["dependencies", "unevaluatedProperties"].iter().all(|keyword| schema.to_string().contains(keyword));
         let (Ok(judge), false) = (jsonschema::validator_for(&schema), is_unspecified) else { continue };
-        let mut validator = Validator::new(&schema);
-        for value in &values {
-            let fits = validator.violations(value).unwrap().is_empty();
+        let all_fit = Validator::new(&schema).verdicts(schema.as_object().unwrap(), &values).unwrap();
+        for (value, fits) in values.iter().zip(all_fit) {
             assert_eq!(fits, judge.is_valid(value), "{value} against {schema}");
             verdicts[usize::from(fits)] += 1;
         }
@@ -187,21 +187,57 @@ fn values_fit_as_an_independent_validator_says() {
     assert!(verdicts.iter().all(|&count| count > 20_000), "{verdicts:?}");
 }
 
+/// The library's errors are filtered and moved to other places, which must lose none and add none.
 #[test]
-fn schemas_are_well_formed_as_their_meta_schema_says() {
+fn each_malformed_schema_gets_a_message() {
     let mut rng = Rng::with_seed(5);
     let mut verdicts = [0, 0];
     for _ in 0..3000 {
-        let schema = any_document(&mut rng, true);
-        let is_well_formed = meta::violations(&schema).is_empty();
+        let mut schema = any_document(&mut rng, true);
+        schema["type"] = json!("object");
+        let is_well_formed = malformations(&schema).is_empty();
         assert_eq!(is_well_formed, jsonschema::meta::is_valid(&schema), "{schema}");
         verdicts[usize::from(is_well_formed)] += 1;
     }
     assert!(verdicts.iter().all(|&count| count > 500), "{verdicts:?}");
 }
 
+fn malformations(schema: &Value) -> Vec<String> {
+    let problems = problems(schema).into_iter();
+    let malformed = problems.filter(|problem| matches!(problem.kind, ProblemKind::Malformed { .. }));
+    malformed
+        .map(|problem| problem.kind.to_string().replace(" in `inputSchema` is not valid JSON Schema", ""))
+        .collect()
+}
+
+#[test]
+fn a_malformed_keyword_is_named_with_what_belongs_there() {
+    let check = |dialect: &str, field: Value| {
+        malformations(&json!({ "$schema": dialect, "type": "object", "properties": { "a": field } }))
+    };
+    let [draft4, _, draft7, _, draft2020] = DIALECTS;
+
+    assert_eq!(
+        check(draft2020, json!({ "minLength": -1.5 })),
+        ["`properties.a.minLength`: `-1.5` is not a whole number from 0 up."]
+    );
+    assert_eq!(
+        check(draft7, json!({ "items": [{ "required": [1] }] })),
+        ["`properties.a.items.0.required.0`: `1` is not a string."]
+    );
+    assert_eq!(
+        check(draft4, json!({ "items": { "exclusiveMinimum": true } })),
+        ["`properties.a.items.exclusiveMinimum`: draft 4 needs `minimum` beside it."]
+    );
+    assert_eq!(check(draft2020, json!({ "$id": "old", "$schema": draft7, "items": [{}] })), [""; 0]);
+}
+
+fn no_verdict(schema: &Value, value: Value) -> NoVerdict {
+    Validator::new(schema).violations(schema.as_object().unwrap(), &value).unwrap_err()
+}
+
 fn faults(schema: &Value, value: Value) -> Vec<String> {
-    let violations = Validator::new(schema).violations(&value).unwrap();
+    let violations = Validator::new(schema).violations(schema.as_object().unwrap(), &value).unwrap();
     violations.iter().map(|violation| format!("{}: {}", violation.path.join("."), violation.message)).collect()
 }
 
@@ -252,14 +288,30 @@ fn references_follow_ids_anchors_and_the_dynamic_scope() {
 }
 
 #[test]
-fn references_that_double_cost_little_and_a_circle_gives_no_verdict() {
+fn references_that_double_or_go_in_a_circle_give_no_verdict() {
     let level = |level: usize| {
         (level.to_string(), json!({ "allOf": vec![json!({ "$ref": format!("#/$defs/{}", level + 1) }); 2] }))
     };
     let mut schema = json!({ "$ref": "#/$defs/0", "$defs": (0..60).map(level).collect::<Value>() });
     schema["$defs"]["60"] = json!({ "type": "string" });
-    assert!(faults(&schema, json!("a")).is_empty() && !faults(&schema, json!(1)).is_empty());
-    crate::support::with_stack(|| assert!(Validator::new(&json!({ "$ref": "#" })).violations(&json!(1)).is_err()));
+
+    crate::support::with_stack(move || {
+        assert_eq!(no_verdict(&schema, json!(1)), NoVerdict::TooManySteps);
+        assert_eq!(no_verdict(&json!({ "$ref": "#" }), json!(1)), NoVerdict::TooDeep);
+
+        schema["$ref"] = json!("#/$defs/55");
+        assert!(faults(&schema, json!("a")).is_empty() && !faults(&schema, json!(1)).is_empty());
+    });
+}
+
+#[test]
+fn a_catastrophic_pattern_is_judged_or_given_up() {
+    let text = json!(format!("{}!", "a".repeat(60)));
+
+    assert_eq!(faults(&json!({ "pattern": r"^(\w+\s?)*$" }), text.clone()).len(), 1);
+    for pattern in [r"^((?=a)a+)*$", "((a{999}){999}){999}"] {
+        assert_eq!(no_verdict(&json!({ "not": { "pattern": pattern } }), text.clone()), NoVerdict::TooManySteps);
+    }
 }
 
 #[test]

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::Schema;
-use crate::json_schema::dialect::Dialect;
+use crate::json_schema::Schema;
+use crate::json_schema::dialect::{Dialect, upgrade_exclusive_bounds};
 use crate::json_schema::references::with_plain_references;
-use crate::json_schema::subschemas;
+use crate::json_schema::walk::{pointer_to, subschemas};
 
 /// Keywords that restrict a value in some dialects and are mere notes in the others.
 const NOT_IN_EVERY_DIALECT: [&str; 17] = [
@@ -33,11 +33,7 @@ pub fn normalized(root: &Value) -> Value {
     let dialect = Dialect::of(root).unwrap_or(Dialect::Draft2020);
     let mut copy = with_plain_references(root);
 
-    let pointer = |path: &[String]| -> String {
-        path.iter().map(|step| format!("/{}", step.replace('~', "~0").replace('/', "~1"))).collect()
-    };
-    let pointers: Vec<String> = subschemas(&copy).iter().map(|(path, _)| pointer(path)).collect();
-
+    let pointers: Vec<String> = subschemas(&copy).iter().map(|part| pointer_to(&part.path)).collect();
     for pointer in pointers {
         if let Some(Value::Object(schema)) = copy.pointer_mut(&pointer) {
             normalize(schema, dialect);
@@ -59,12 +55,6 @@ fn normalize(schema: &mut Schema, dialect: Dialect) {
 
     if dialect == Dialect::Draft4 {
         schema.shift_remove("id");
-        for (flag, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
-            if schema.shift_remove(flag) == Some(Value::Bool(true))
-                && let Some(limit) = schema.shift_remove(bound)
-            {
-                schema.insert(flag.to_owned(), limit);
-            }
-        }
+        upgrade_exclusive_bounds(schema);
     }
 }
