@@ -16,10 +16,11 @@ use self::source::{Opened, Source};
 use crate::bundle::verify::{Pins, verify};
 use crate::bundle::{inspect, signature};
 use crate::config::Settings;
-use crate::engine::{self, Report, Summary};
+use crate::engine;
+use crate::engine::{Report, Summary};
+use crate::findings::rules::Rule;
 use crate::hosts::Host;
 use crate::report::json::ValidationReport;
-use crate::rules::Rule;
 
 /// One request and its answer. Both are JSON, and name the bytes that go with them by position.
 #[wasm_bindgen]
@@ -75,7 +76,10 @@ impl Exchange {
     }
 
     pub fn take(&mut self, position: usize) -> Vec<u8> {
-        self.buffers.get_mut(position).map(std::mem::take).unwrap_or_default()
+        self.buffers
+            .get_mut(position)
+            .map(std::mem::take)
+            .unwrap_or_default()
     }
 
     /// Gives `{"answer": …}` or `{"failure": …}`.
@@ -92,7 +96,12 @@ impl Exchange {
 
 impl Exchange {
     fn answer(&mut self, request: Request) -> Result<Value, Failure> {
-        let Request { job, source, options, only } = request;
+        let Request {
+            job,
+            source,
+            options,
+            only,
+        } = request;
         let (settings, pins) = (options.settings()?, options.pins()?);
         match job {
             Job::Check => check(source.open(self), &settings, only.as_deref()),
@@ -100,7 +109,10 @@ impl Exchange {
             Job::Preview => prepare::preview(source.open(self), &settings, &pins, self),
             Job::Verify => {
                 let verification = verify(&source.open_whole(self), &pins);
-                Ok(json!(verification.map_err(|cause| Failure::refused("The installed copy", &cause))?))
+                Ok(json!(verification.map_err(|cause| Failure::refused(
+                    "The installed copy",
+                    &cause
+                ))?))
             }
         }
     }
@@ -108,8 +120,16 @@ impl Exchange {
 
 impl Options {
     fn settings(&self) -> Result<Settings, Failure> {
-        let targets = self.targets.iter().map(|id| Host::named(id)).collect::<Result<_, _>>();
-        let ignore = self.ignore.iter().map(|code| code.parse::<Rule>()).collect::<Result<_, _>>();
+        let targets = self
+            .targets
+            .iter()
+            .map(|id| Host::named(id))
+            .collect::<Result<_, _>>();
+        let ignore = self
+            .ignore
+            .iter()
+            .map(|code| code.parse::<Rule>())
+            .collect::<Result<_, _>>();
         Ok(Settings {
             targets: targets.map_err(|cause| Failure::argument(format!("`targets`: {cause}")))?,
             ignore: ignore.map_err(|cause| Failure::argument(format!("`ignore`: {cause}")))?,
@@ -119,7 +139,11 @@ impl Options {
 
     fn pins(&self) -> Result<Pins, Failure> {
         let digest = self.digest.as_deref().map(Pins::parse_digest).transpose();
-        let key = self.public_key.as_deref().map(signature::public_key).transpose();
+        let key = self
+            .public_key
+            .as_deref()
+            .map(signature::public_key)
+            .transpose();
         Ok(Pins {
             digest: digest.map_err(|cause| Failure::argument(format!("`digest`: {cause}.")))?,
             key: key.map_err(|cause| Failure::argument(format!("`publicKey`: {cause}.")))?,
@@ -135,12 +159,15 @@ fn check(opened: Opened, settings: &Settings, only: Option<&str>) -> Result<Valu
         Opened::Refused { name, cause } => checked.push(inspect::refused(&name, &cause, settings)),
         Opened::Folder(folder) => {
             for tree in find::skills(&folder) {
-                if only
-                    .is_none_or(|only| only == tree.place.root || crate::paths::below(only, &tree.place.root).is_some())
-                {
+                if only.is_none_or(|only| {
+                    only == tree.place.root
+                        || crate::base::paths::below(only, &tree.place.root).is_some()
+                }) {
                     checked.push(engine::check(&tree, settings));
                 } else {
-                    neighbours.push(engine::with_skill(&tree, settings, |skill| Summary::of(skill, settings)));
+                    neighbours.push(engine::with_skill(&tree, settings, |skill| {
+                        Summary::of(skill, settings)
+                    }));
                 }
             }
             if checked.is_empty() {

@@ -10,6 +10,8 @@ import { folderWith, shell, skillFile } from './support.mjs';
 const tool = (imports, value) => `${imports}\nexport async function run() { return [{ type: 'json', data: ${value} }]; }\n`;
 const logs = (name, rest = '') => `import { log } from './log.js';\n${rest}\nlog.push('${name}');\n`;
 
+const many = Array.from({ length: 2500 }, (_, index) => `n${index}`);
+
 const cases = {
   'helpers with clashing names': {
     'tool.ts': tool(`import { value as a, Box as A } from './lib/a.js'; import * as b from './lib/b.js'; const value = 0, JSON = 1, modules = 2;`, `[a(), b.value(), value, JSON, modules, A.name, b.Box.name, b.value.name, { a }.a === a]`),
@@ -61,6 +63,29 @@ const cases = {
     'lib/fails.js': `throw new Error('on purpose');`,
     'lib/data.json': '{ "__proto__": 1, "text": "`${a}` \\u2028" }',
   },
+  'this at the top of a module': {
+    'tool.js': tool(`import { arrow } from './lib/old.js'; const own = typeof this;`, `[own, arrow(), globalThis.Old.kind]`),
+    'lib/old.js': `await 0; export const arrow = () => typeof this; (function (root) { root.Old = { kind: typeof root.fetch }; })(this || globalThis);`,
+  },
+  'imports of constants': {
+    'tool.ts': '\uFEFF' + tool(`const FOLDER = './lib', PATH = \`\${FOLDER}/a.js\` as const; const b = () => { const name = 'b'; return import(FOLDER + '/' + name + '.js'); };`, `[(await import(PATH as string)).a, (await b()).b, await import(PATH ? './lib/b.js' : PATH), await import(!PATH ? PATH : 'data:text/javascript,export default 4')]`),
+    'lib/a.js': 'export const a = 1;',
+    'lib/b.js': 'export const b = 2;',
+  },
+  'JSON modules as namespaces': {
+    'tool.js': tool(`import * as data from './lib/data.json' with { type: 'json' }; import none from './lib/none.json' with { type: 'json' };`, `[data.default, none, await import('./lib/data.json', { with: { type: 'json' } })]`),
+    'lib/data.json': '{ "default": 1, "other": 2 }',
+    'lib/none.json': 'null',
+  },
+  'thousands of modules behind a barrel': {
+    'tool.js': tool(`import { ${many} } from './lib/index.js';`, `[${many}]`),
+    'lib/index.js': many.map((name) => `export * from './${name}.js';`).join('\n'),
+    ...Object.fromEntries(many.map((name) => [`lib/${name}.js`, `export const ${name} = '${name}';`])),
+  },
+  'declarations that leave no code': {
+    'tool.ts': tool(`import { one } from './lib/a.js'; declare const enum Level { Low, High = 5 } declare namespace Box { type Size = number; } class Box {}`, `[one, Level.Low, Level.High, Box.name]`),
+    'lib/a.ts': 'export const one = 1;',
+  },
 };
 
 async function resultOf(url) {
@@ -79,3 +104,18 @@ for (const [name, scripts] of Object.entries(cases)) {
     assert.equal(await resultOf(`data:text/javascript;base64,${packed}`), await resultOf(pathToFileURL(join(folder, 'demo/scripts/tool.js'))));
   });
 }
+
+// Node refuses a JSON import without `with`, so the reference is what TypeScript makes of it as CommonJS.
+test('the keys of a JSON file as exports', async () => {
+  const folder = folderWith({
+    'demo/SKILL.md': skillFile('demo'),
+    'demo/scripts/tool.ts': tool(`import * as rates from './lib/rates.json'; import { eur } from './lib/rates.json';`, `[rates.usd, rates['a b'], eur, rates.default, Object.keys(rates).sort()]`),
+    'demo/scripts/lib/rates.json': '{ "usd": 1, "eur": { "low": 2 }, "a b": 3 }',
+  });
+  shell(folder, 'skill-lint pack demo --out demo.zip; skill-lint unpack demo.zip --out installed');
+  const options = { target: ts.ScriptTarget.ES2022, module: ts.ModuleKind.CommonJS, esModuleInterop: true, types: [], noLib: true };
+  ts.createProgram([join(folder, 'demo/scripts/tool.ts')], options).emit();
+
+  const packed = readFileSync(join(folder, 'installed/demo/.skill-bundle/modules/tool.js'), 'base64');
+  assert.equal(await resultOf(`data:text/javascript;base64,${packed}`), await resultOf(pathToFileURL(join(folder, 'demo/scripts/tool.js'))));
+});

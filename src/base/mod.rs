@@ -1,0 +1,6 @@
+//! What every other layer needs: text and spans, paths, limits, and work on several cores.
+
+pub mod limits;
+pub mod parallel;
+pub mod paths;
+pub mod text;
