@@ -6,6 +6,7 @@ use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind;
 use serde_json::Value;
 
+use super::Schema;
 use super::dialect::{Dialect, EXCLUSIVE_BOUNDS};
 use super::shape::Shape;
 use super::values::describe;
@@ -60,11 +61,31 @@ pub fn violations(root: &Value, parts: &[Subschema<'_>]) -> Vec<Violation> {
             });
         }
     }
+
+    if root_dialect == Dialect::Draft4 {
+        violations.extend(parts.iter().filter_map(malformed_reference));
+    }
     violations
 }
 
+/// The meta-schema of draft 4 says nothing about `$ref`.
+fn malformed_reference(part: &Subschema<'_>) -> Option<Violation> {
+    let reference = part.schema.get("$ref")?;
+    if reference.is_string() {
+        return None;
+    }
+
+    let mut path = part.path.clone();
+    path.push("$ref".to_owned());
+    let kind = ViolationKind::WrongShape {
+        found: describe(reference),
+        expected: Shape::String.describe(Dialect::Draft4),
+    };
+    Some(Violation { path, kind })
+}
+
 /// A subschema with an `$id` may have a dialect of its own.
-fn embedded_dialect(schema: &super::Schema) -> Option<Dialect> {
+fn embedded_dialect(schema: &Schema) -> Option<Dialect> {
     if !schema.contains_key("$id") {
         return None;
     }
@@ -82,6 +103,9 @@ fn violations_in(schema: &Value, dialect: Dialect) -> Vec<Violation> {
     for error in meta_validator(dialect).iter_errors(schema) {
         add_violations(&error, schema, dialect, &mut violations);
     }
+
+    // In draft 4, `exclusiveMinimum: 1` has two faults, and only the first of a place is reported.
+    violations.sort_by_key(|violation| !matches!(violation.kind, ViolationKind::MissingBound(_)));
     violations
 }
 

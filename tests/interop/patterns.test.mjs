@@ -60,7 +60,7 @@ function refusedAmong(fields) {
   const folder = folderWith(files);
   shell(folder, 'skill-lint check demo --format json > report.json');
   const { issues } = JSON.parse(readFileSync(join(folder, 'report.json'), 'utf8'));
-  const fieldOf = ({ file, line }) => fields[Number(file.match(/t(\d+)\.js$/)[1]) + line - 2];
+  const fieldOf = ({ path, line }) => fields[Number(path.match(/t(\d+)\.js$/)[1]) + line - 2];
   return new Set(issues.filter(({ code }) => code === 'invalid-default').map(fieldOf));
 }
 

@@ -88,6 +88,9 @@ fn message(error: &ValidationError<'_>, schema: &Schema) -> String {
         Kind::MaxItems { limit } => {
             format!("{value} has more than {}", count(*limit, "item", "items"))
         }
+        Kind::UnevaluatedItems { .. } if keyword(schema, "unevaluatedItems").is_object() => {
+            "the list has an item that does not fit `unevaluatedItems`".to_owned()
+        }
         Kind::UniqueItems => format!("{value} holds a value twice"),
         Kind::Contains | Kind::MinContains { .. } => {
             "the list has too few items that fit `contains`".to_owned()
@@ -102,6 +105,11 @@ fn message(error: &ValidationError<'_>, schema: &Schema) -> String {
             "{value} has more than {}",
             count(*limit, "property", "properties")
         ),
+        Kind::UnevaluatedProperties { .. }
+            if keyword(schema, "unevaluatedProperties").is_object() =>
+        {
+            "the object has a property that does not fit `unevaluatedProperties`".to_owned()
+        }
         Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
             not_allowed(unexpected.first().map_or("", String::as_str))
         }
