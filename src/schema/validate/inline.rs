@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::NoVerdict;
 use super::budget::{self, Budget};
+use super::keywords::{ASSERTIONS, STRUCTURE};
 use super::pattern::Pattern;
 use crate::base::limits;
 use crate::schema::Schema;
@@ -17,52 +18,6 @@ use crate::schema::walk::map_at;
 
 /// Beside each translated `pattern`, this key holds the pattern as its author wrote it.
 pub const PATTERN_SOURCE: &str = "x-pattern-source";
-
-/// The keywords that hold no subschema. `format` is not among them: it is only a note.
-const ASSERTIONS: [&str; 17] = [
-    "type",
-    "const",
-    "enum",
-    "minimum",
-    "maximum",
-    "exclusiveMinimum",
-    "exclusiveMaximum",
-    "multipleOf",
-    "minLength",
-    "maxLength",
-    "minItems",
-    "maxItems",
-    "uniqueItems",
-    "minContains",
-    "maxContains",
-    "minProperties",
-    "maxProperties",
-];
-
-/// The other keywords that restrict a value, in the order in which their violations are reported.
-const STRUCTURE: [&str; 21] = [
-    "anyOf",
-    "oneOf",
-    "allOf",
-    "not",
-    "if",
-    "then",
-    "else",
-    "prefixItems",
-    "items",
-    "additionalItems",
-    "unevaluatedItems",
-    "contains",
-    "required",
-    "dependencies",
-    "dependentRequired",
-    "dependentSchemas",
-    "propertyNames",
-    "properties",
-    "patternProperties",
-    "additionalProperties",
-    "unevaluatedProperties",
-];
 
 /// A schema without references that judges each of `values` as `schema` does.
 pub fn inline(

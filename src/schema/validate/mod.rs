@@ -6,6 +6,7 @@
 
 mod budget;
 mod inline;
+mod keywords;
 mod messages;
 mod pattern;
 
