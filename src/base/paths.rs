@@ -8,6 +8,8 @@ pub fn to_slash(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
+use unicode_normalization::UnicodeNormalization;
+
 pub fn parent(path: &str) -> &str {
     match rfind(path, b'/') {
         Some(slash) => &path[..slash],
@@ -145,7 +147,7 @@ pub fn folded(path: &str) -> String {
     if path.is_ascii() {
         path.to_ascii_lowercase()
     } else {
-        crate::base::platform::nfc(&path.to_uppercase().to_lowercase())
+        path.to_uppercase().to_lowercase().nfc().collect()
     }
 }
 

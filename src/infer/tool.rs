@@ -234,20 +234,20 @@ impl<'a> Tool<'a> {
         let problems = check(&schema);
         self.schema = problems
             .iter()
-            .all(|problem| problem.severity < Severity::Error)
+            .all(|problem| problem.kind.severity() < Severity::Error)
             .then_some(schema);
         self.problems.extend(problems.into_iter().map(|problem| {
-            let is_default = problem.rule == crate::findings::rules::Rule::InvalidDefault;
+            let is_default = matches!(problem.kind, schema::ProblemKind::InvalidDefault { .. });
             let kind = if is_default {
                 ProblemKind::InvalidDefault
             } else {
                 ProblemKind::InvalidSchema
             };
             let located = locate(&problem)
-                .problem(kind, problem.message)
-                .severity(problem.severity);
+                .problem(kind, problem.kind.to_string())
+                .severity(problem.kind.severity());
             Problem {
-                help: problem.help,
+                help: problem.kind.help(),
                 ..located
             }
         }));

@@ -21,7 +21,6 @@ use crate::engine::{Report, Summary};
 use crate::findings::rules::Rule;
 use crate::hosts::Host;
 use crate::report::json::ValidationReport;
-use crate::schema::validate::{Undecided, Validator};
 
 /// One request and its answer. Both are JSON, and name the bytes that go with them by position.
 #[wasm_bindgen]
@@ -38,8 +37,6 @@ struct Request {
     source: Source,
     options: Options,
     only: Option<String>,
-    schema: Value,
-    input: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,7 +47,6 @@ enum Job {
     Prepare,
     Preview,
     Verify,
-    CheckInput,
 }
 
 #[derive(Default, Deserialize)]
@@ -105,8 +101,6 @@ impl Exchange {
             source,
             options,
             only,
-            schema,
-            input,
         } = request;
         let (settings, pins) = (options.settings()?, options.pins()?);
         match job {
@@ -120,13 +114,6 @@ impl Exchange {
                     &cause
                 ))?))
             }
-            Job::CheckInput => match Validator::new(&schema).violations(&input) {
-                Ok(violations) => Ok(json!(violations)),
-                Err(Undecided(why)) => Err(Failure::new(
-                    "invalid-skill",
-                    format!("The input cannot be checked by the tool's schema: {why}."),
-                )),
-            },
         }
     }
 }

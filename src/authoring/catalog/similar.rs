@@ -6,8 +6,8 @@
 use std::cmp::Ordering;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
-use crate::base::platform::nfkc;
 
 const MIN_SIMILARITY: f64 = 0.65;
 /// Near copies share some of their rarest terms, so only this many are looked up.
@@ -153,7 +153,7 @@ fn term_ids(text: &str, ids: &mut FxHashMap<String, TermId>) -> Vec<TermId> {
     let normalized = if text.is_ascii() {
         text.to_ascii_lowercase()
     } else {
-        nfkc(text).to_lowercase()
+        text.nfkc().collect::<String>().to_lowercase()
     };
 
     let mut found = Vec::new();

@@ -1,6 +1,7 @@
 //! The header's text: the name, the description, and lengths.
 
-use crate::base::platform::nfkc;
+use unicode_normalization::UnicodeNormalization;
+
 use crate::base::text;
 use crate::base::text::{Span, Unit};
 use crate::findings::rules::Rule;
@@ -35,12 +36,17 @@ fn name_fault(name: &str) -> Option<String> {
 
 pub fn name(skill: &Skill<'_>, out: &mut Vec<Finding>) {
     let Some(file) = &skill.file else { return };
-    let folder: Option<String> = skill.tree.place.folder.as_deref().map(nfkc);
+    let folder: Option<String> = skill
+        .tree
+        .place
+        .folder
+        .as_deref()
+        .map(|folder| folder.nfkc().collect());
     let Some((node, name)) = required_text(skill, file, "name", out) else {
         return;
     };
     let (is_ascii, is_padded) = (name.is_ascii(), name.starts_with(' '));
-    let name = nfkc(name.trim());
+    let name: String = name.trim().nfkc().collect();
     let report = |rule, message: String, situation| {
         Finding::new(rule, file.path, node.span, message).verdict(skill.targets.on(situation))
     };
