@@ -1,278 +1,335 @@
-//! Classes used as data: the members of an instance, and `typeof` of the class itself.
-
-use std::rc::Rc;
+//! Classes: the members of an instance, and `typeof` of the class itself.
 
 use swc_ecma_ast::{
-    Accessibility, Class, ClassMember, ClassProp, Constructor, Expr, Lit, MethodKind,
-    ParamOrTsParamProp, Pat, TsParamPropParam,
+    Accessibility, AssignExpr, AutoAccessor, Class, ClassMember, ClassMethod, ClassProp,
+    Constructor, Expr, IdentName, Lit, MethodKind, Param, ParamOrTsParamProp, Pat, PrivateMethod,
+    PrivateProp, PropName, TsParamProp, TsParamPropParam, TsType,
 };
 
-use super::evaluate::arity;
-use super::model::{Element, Object, Ty, Type};
-use super::objects::add_member;
-use super::signatures::parameter_node;
-use super::values::Widening;
-use super::{Env, Types};
+use super::Types;
+use super::env::Env;
+use super::model::{Arity, CONSTRUCTOR, Element, Mutability, Object, Ty, Type};
+use super::objects::{Initializer, PropertyName};
+use super::signatures::{parameter_arity, written_parameter_type};
+use super::syntax::annotated_type;
+use super::values::{Widening, jsdoc_type};
 use crate::infer::site::{Exact, Site};
-use crate::parse::script::span_of;
-use crate::parse::script::syntax::{annotation, key_name, without_default};
+use crate::parse::jsdoc::doc::Doc;
+use crate::parse::script::syntax::{Callable, annotation, flattened, key_name, without_default};
+use crate::parse::script::{Script, span_of};
 use crate::semantic::scope::{Declared, Meaning};
 
+/// What the properties and methods of a class have in common.
+struct InstanceMember<'a> {
+    key: &'a PropName,
+    accessibility: Option<Accessibility>,
+    is_optional: bool,
+    ty: Ty,
+}
+
 impl<'a> Types<'a> {
-    /// The type of the class as a value.
-    pub fn constructor_type(&mut self, declared: &Declared<'a>, class: &'a Class) -> Exact<Ty> {
-        let env = self.erased(class.type_params.as_deref(), &self.env(declared.scope));
-        let parameters = match class.body.iter().find_map(ClassMember::as_constructor) {
-            None if class.super_class.is_some() => {
-                self.failing(self.beyond_inference("the constructor is inherited"))
-            }
-            own => {
-                let parts = own
-                    .iter()
-                    .flat_map(|own| &own.params)
-                    .map(|parameter| self.argument_of(parameter, &env));
-                let parts: Vec<Element> = parts.collect();
-                self.list(&parts, false)?
-            }
-        };
-        let symbol = self
-            .program
-            .lookup(declared.scope, declared.name, Meaning::Type)
-            .unwrap_or_default();
-        let arguments = env.bindings.iter().map(|binding| binding.ty).collect();
-        let result = self.instantiate(
-            if symbol.is_empty() {
-                vec![*declared]
-            } else {
-                symbol
-            },
-            arguments,
-        );
-        let signature = self.intern(Type::Function {
-            parameters,
-            result,
-            is_generic: false,
-        });
-        Ok(self.opaque("constructor", &[signature]))
-    }
-
-    pub fn static_member(&mut self, class: &'a Class, name: &str, env: &Env<'a>) -> Option<Ty> {
-        let mut properties = class.body.iter().filter_map(ClassMember::as_class_prop);
-        let found = properties.find(|property| {
-            property.is_static && key_name(&property.key).is_some_and(|key| key == name)
-        });
-        found.map(|property| self.property_type(property, env))
-    }
-
-    fn property_type(&mut self, property: &'a ClassProp, env: &Env<'a>) -> Ty {
-        let widening = if property.readonly {
-            Widening::Declared
-        } else {
-            Widening::Mutable
-        };
-        let written = property
-            .type_ann
-            .as_ref()
-            .map(|annotation| &*annotation.type_ann);
-        self.typed(
-            written,
-            property.value.as_deref().map(|value| (value, widening)),
-            property,
-            env,
-        )
-    }
-
-    fn argument_of(&mut self, parameter: &'a ParamOrTsParamProp, env: &Env<'a>) -> Element {
-        let (name, assignment, pattern) = match parameter {
-            ParamOrTsParamProp::Param(plain) => (
-                plain.pat.as_ident(),
-                plain.pat.as_assign(),
-                Some(&plain.pat),
-            ),
-            ParamOrTsParamProp::TsParamProp(property) => {
-                (property.param.as_ident(), property.param.as_assign(), None)
-            }
-        };
-        let written = name
-            .and_then(|name| Some(&*name.type_ann.as_ref()?.type_ann))
-            .or_else(|| annotation(pattern.or(assignment.map(|assignment| &*assignment.left))?));
-        let default = assignment.map(|assignment| (&*assignment.right, Widening::Mutable));
-        let is_optional = default.is_some() || name.is_some_and(|name| name.optional);
-        Element {
-            ty: self.typed(written, default, parameter, env),
-            arity: arity(pattern.is_some_and(Pat::is_rest), is_optional),
-        }
-    }
-
-    pub fn add_class_members(
+    /// Adds the members that an instance of `class` has.
+    pub(super) fn add_class_members(
         &mut self,
         object: &mut Object<'a>,
         class: &'a Class,
         env: &Env<'a>,
     ) -> Exact<()> {
-        let is_public = |accessibility: Option<Accessibility>| {
-            accessibility.is_none_or(|level| level == Accessibility::Public)
-        };
         for element in &class.body {
-            let (key, accessibility, is_optional, ty) = match element {
-                ClassMember::ClassProp(property) if !property.is_static => (
-                    &property.key,
-                    property.accessibility,
-                    property.is_optional,
-                    self.property_type(property, env),
-                ),
-                ClassMember::Method(method) if !method.is_static => {
-                    let ty = match method.kind {
-                        MethodKind::Method => self.callable_type(
-                            crate::parse::script::syntax::Callable::Function(&method.function),
-                            None,
-                            env,
-                        ),
-                        MethodKind::Getter => {
-                            self.annotated(method.function.return_type.as_deref(), element, env)
-                        }
-                        MethodKind::Setter => self.typed(
-                            method
-                                .function
-                                .params
-                                .first()
-                                .and_then(|parameter| annotation(&parameter.pat)),
-                            None,
-                            element,
-                            env,
-                        ),
-                    };
-                    (&method.key, method.accessibility, method.is_optional, ty)
-                }
+            match element {
                 ClassMember::Constructor(constructor) => {
-                    self.add_constructor_members(object, constructor, env)?;
-                    continue;
+                    self.add_parameter_properties(object, constructor, env);
+                    if !env.script.is_typescript() {
+                        self.add_assigned_properties(object, constructor, env);
+                    }
                 }
                 ClassMember::TsIndexSignature(signature) if !signature.is_static => {
                     self.add_index_signature(object, signature, env)?;
-                    continue;
                 }
-                ClassMember::PrivateProp(swc_ecma_ast::PrivateProp {
+                // `#secret`, or `accessor name`, which keeps its value in a private field.
+                ClassMember::PrivateProp(PrivateProp {
                     is_static: false, ..
                 })
-                | ClassMember::PrivateMethod(swc_ecma_ast::PrivateMethod {
-                    is_static: false,
-                    ..
+                | ClassMember::PrivateMethod(PrivateMethod {
+                    is_static: false, ..
                 })
-                | ClassMember::AutoAccessor(swc_ecma_ast::AutoAccessor {
+                | ClassMember::AutoAccessor(AutoAccessor {
                     is_static: false, ..
                 }) => {
                     object.hidden = Some(Site::of(env.script, element));
-                    continue;
                 }
-                _ => continue,
-            };
-            let name = self
-                .property_key(key, env)?
-                .filter(|_| is_public(accessibility));
-            let member = self.member(
-                ty,
-                is_optional,
-                Site::of(env.script, key),
-                span_of(element).start,
-            );
-            add_member(object, name, member);
+                _ => self.add_property_or_method(object, element, env)?,
+            }
         }
         Ok(())
     }
 
-    fn add_constructor_members(
+    fn add_property_or_method(
+        &mut self,
+        object: &mut Object<'a>,
+        element: &'a ClassMember,
+        env: &Env<'a>,
+    ) -> Exact<()> {
+        let declared = match element {
+            ClassMember::ClassProp(property) if !property.is_static => InstanceMember {
+                key: &property.key,
+                accessibility: property.accessibility,
+                is_optional: property.is_optional,
+                ty: self.class_property_type(property, env),
+            },
+            ClassMember::Method(method) if !method.is_static => InstanceMember {
+                key: &method.key,
+                accessibility: method.accessibility,
+                is_optional: method.is_optional,
+                ty: self.method_type(method, env),
+            },
+            _ => return Ok(()),
+        };
+
+        let name = self.property_name(declared.key, env)?;
+        let site = Site::of(env.script, declared.key);
+        let mut member = self.documented_member(declared.ty, site, element);
+        member.is_optional = declared.is_optional;
+        object.add_member(hide_unless_public(name, declared.accessibility), member);
+        Ok(())
+    }
+
+    fn class_property_type(&mut self, property: &'a ClassProp, env: &Env<'a>) -> Ty {
+        // `readonly kind = 'a'` has the type `'a'`, while `kind = 'a'` has the type `string`.
+        let widening = if property.readonly {
+            Widening::Declared
+        } else {
+            Widening::Mutable
+        };
+
+        let initializer = property
+            .value
+            .as_deref()
+            .map(|value| Initializer { value, widening });
+        self.member_type(
+            property,
+            annotated_type(&property.type_ann),
+            initializer,
+            env,
+        )
+    }
+
+    /// The type of a method, or of the property that an accessor stands for.
+    fn method_type(&mut self, method: &'a ClassMethod, env: &Env<'a>) -> Ty {
+        let function = &method.function;
+        let written = match method.kind {
+            MethodKind::Method => {
+                return self.callable_type(Callable::Function(function), None, env);
+            }
+            MethodKind::Getter => annotated_type(&function.return_type),
+            MethodKind::Setter => function
+                .params
+                .first()
+                .and_then(|value| annotation(&value.pat)),
+        };
+        self.member_type(method, written, None, env)
+    }
+
+    /// `constructor(public name: string)` declares a member too.
+    fn add_parameter_properties(
         &mut self,
         object: &mut Object<'a>,
         constructor: &'a Constructor,
         env: &Env<'a>,
-    ) -> Exact<()> {
-        for property in constructor
-            .params
-            .iter()
-            .filter_map(ParamOrTsParamProp::as_ts_param_prop)
-        {
-            let (name, value) = match &property.param {
-                TsParamPropParam::Ident(name) => (name, None),
-                TsParamPropParam::Assign(assignment)
-                    if let Some(name) = assignment.left.as_ident() =>
-                {
-                    (name, Some((&*assignment.right, Widening::Mutable)))
-                }
-                TsParamPropParam::Assign(_) => continue,
+    ) {
+        for parameter in &constructor.params {
+            let ParamOrTsParamProp::TsParamProp(property) = parameter else {
+                continue;
             };
-            let ty = self.typed(
-                name.type_ann
-                    .as_ref()
-                    .map(|annotation| &*annotation.type_ann),
-                value,
-                property,
-                env,
-            );
-            let member = self.member(
-                ty,
-                name.optional,
-                Site::of(env.script, &name.id),
-                span_of(property).start,
-            );
-            let is_public = property
-                .accessibility
-                .is_none_or(|level| level == Accessibility::Public);
-            add_member(
-                object,
-                is_public.then(|| (Rc::from(&*name.sym), false)),
-                member,
-            );
+            let binding = match &property.param {
+                TsParamPropParam::Ident(binding) => Some(binding),
+                TsParamPropParam::Assign(default) => default.left.as_ident(),
+            };
+            let Some(binding) = binding else {
+                continue;
+            };
+
+            let ty = self.parameter_property(property, env).ty;
+            let site = Site::of(env.script, &binding.id);
+            let mut member = self.documented_member(ty, site, property);
+            member.is_optional = binding.optional;
+
+            let name = PropertyName::of(&binding.sym);
+            object.add_member(hide_unless_public(name, property.accessibility), member);
         }
-        // In JavaScript, `this.name = value` declares a member too.
+    }
+
+    /// In JavaScript, `this.name = value` in the constructor declares a member.
+    fn add_assigned_properties(
+        &mut self,
+        object: &mut Object<'a>,
+        constructor: &'a Constructor,
+        env: &Env<'a>,
+    ) {
+        let Some(body) = &constructor.body else {
+            return;
+        };
         let doc = env.script.doc_before(span_of(constructor).start);
         let parameters: Vec<&Pat> = constructor
             .params
             .iter()
             .filter_map(|parameter| Some(&parameter.as_param()?.pat))
             .collect();
-        let assignments = constructor
-            .body
-            .iter()
-            .flat_map(|body| crate::parse::script::syntax::flattened(&body.stmts))
+
+        let assignments = flattened(&body.stmts)
+            .into_iter()
             .filter_map(|statement| statement.as_expr()?.expr.as_assign());
-        for assignment in assignments.filter(|_| !env.script.is_typescript()) {
-            let target = assignment
-                .left
-                .as_simple()
-                .and_then(|target| target.as_member())
-                .filter(|target| target.obj.is_this());
-            if let Some(name) = target
-                .and_then(|target| target.prop.as_ident())
-                .filter(|name| !object.members.contains_key(&*name.sym))
-            {
-                let given = assignment.right.as_ident().map(|name| name.to_id());
-                let is_given = |parameter: &&Pat| {
-                    without_default(parameter)
-                        .as_ident()
-                        .is_some_and(|own| Some(own.to_id()) == given)
+        for assignment in assignments {
+            let Some(name) = assigned_property(assignment) else {
+                continue;
+            };
+            if object.members.contains_key(name.sym.as_str()) {
+                continue;
+            }
+
+            let value = &*assignment.right;
+            let written = jsdoc_type(env.script, span_of(assignment).start)
+                .or_else(|| copied_parameter_type(value, env.script, doc.as_ref(), &parameters));
+            let initializer = shows_its_type(value).then_some(Initializer::mutable(value));
+            let ty = self.member_type(assignment, written, initializer, env);
+
+            let member = self.documented_member(ty, Site::of(env.script, name), assignment);
+            object.add_member(PropertyName::of(&name.sym), member);
+        }
+    }
+
+    /// `typeof Class`, which is the type of its constructor.
+    pub(super) fn type_of_class(&mut self, declared: &Declared<'a>, class: &'a Class) -> Exact<Ty> {
+        let env =
+            self.erase_type_parameters(class.type_params.as_deref(), &self.env(declared.scope));
+        let parameters = self.constructor_parameters(class, &env)?;
+
+        // An interface of the same name adds members to the instance.
+        let symbol = match self
+            .program
+            .lookup(declared.scope, declared.name, Meaning::Type)
+        {
+            Ok(merged) if !merged.is_empty() => merged,
+            _ => vec![*declared],
+        };
+        let arguments = env.bindings.iter().map(|binding| binding.ty).collect();
+        let instance = self.instantiate(symbol, arguments);
+
+        let signature = self.intern(Type::Function {
+            parameters,
+            result: instance,
+            is_generic: false,
+        });
+        Ok(self.opaque(CONSTRUCTOR, &[signature]))
+    }
+
+    /// The parameters of the constructor, as a tuple.
+    fn constructor_parameters(&mut self, class: &'a Class, env: &Env<'a>) -> Exact<Ty> {
+        let parameters = match class.body.iter().find_map(ClassMember::as_constructor) {
+            Some(constructor) => constructor.params.as_slice(),
+            None if class.super_class.is_some() => {
+                let problem = self.beyond_inference("the constructor is inherited");
+                return Ok(self.deferred_error(problem));
+            }
+            None => &[],
+        };
+
+        let mut elements = Vec::new();
+        for parameter in parameters {
+            elements.push(match parameter {
+                ParamOrTsParamProp::Param(plain) => self.plain_parameter(plain, env),
+                ParamOrTsParamProp::TsParamProp(property) => self.parameter_property(property, env),
+            });
+        }
+        self.normalized_tuple(&elements, Mutability::Mutable)
+    }
+
+    /// A parameter of a constructor that is no parameter property.
+    fn plain_parameter(&mut self, parameter: &'a Param, env: &Env<'a>) -> Element {
+        let pattern = &parameter.pat;
+        let default = pattern
+            .as_assign()
+            .map(|default| Initializer::mutable(&default.right));
+
+        let ty = self.member_type(parameter, annotation(pattern), default, env);
+        Element::new(ty, parameter_arity(pattern))
+    }
+
+    /// `public name?: string` or `public count = 0`, as a parameter.
+    fn parameter_property(&mut self, property: &'a TsParamProp, env: &Env<'a>) -> Element {
+        match &property.param {
+            TsParamPropParam::Ident(binding) => {
+                let ty = self.member_type(property, annotated_type(&binding.type_ann), None, env);
+                let arity = if binding.optional {
+                    Arity::Optional
+                } else {
+                    Arity::Required
                 };
-                let copied = parameters.iter().position(is_given).and_then(|position| {
-                    parameter_node(env.script, doc.as_ref(), &parameters, position)
-                });
-                let written =
-                    super::values::jsdoc_type(env.script, span_of(assignment).start).or(copied);
-                // `null` and `[]` only hold the place of values that are assigned later.
-                let is_placeholder = matches!(
-                    &*assignment.right,
-                    Expr::Lit(Lit::Null(_)) | Expr::Array(_) | Expr::Ident(_)
-                );
-                let value = (!is_placeholder).then_some((&*assignment.right, Widening::Mutable));
-                let ty = self.typed(written, value, assignment, env);
-                let member = self.member(
-                    ty,
-                    false,
-                    Site::of(env.script, name),
-                    span_of(assignment).start,
-                );
-                add_member(object, Some((Rc::from(&*name.sym), false)), member);
+                Element::new(ty, arity)
+            }
+            TsParamPropParam::Assign(default) => {
+                let initializer = Some(Initializer::mutable(&default.right));
+                let ty = self.member_type(property, annotation(&default.left), initializer, env);
+                Element::new(ty, Arity::Optional)
             }
         }
-        Ok(())
     }
+
+    /// `typeof Class.name`, if the class has that static property.
+    pub(super) fn static_property_type(
+        &mut self,
+        class: &'a Class,
+        name: &str,
+        env: &Env<'a>,
+    ) -> Option<Ty> {
+        let property = class
+            .body
+            .iter()
+            .filter_map(ClassMember::as_class_prop)
+            .filter(|property| property.is_static)
+            .find(|property| key_name(&property.key).is_some_and(|key| key == name))?;
+
+        Some(self.class_property_type(property, env))
+    }
+}
+
+fn hide_unless_public(name: PropertyName, accessibility: Option<Accessibility>) -> PropertyName {
+    match accessibility {
+        None | Some(Accessibility::Public) => name,
+        Some(Accessibility::Protected | Accessibility::Private) => PropertyName::Hidden,
+    }
+}
+
+/// The `name` of `this.name = value`.
+fn assigned_property(assignment: &AssignExpr) -> Option<&IdentName> {
+    let target = assignment.left.as_simple()?.as_member()?;
+    if !target.obj.is_this() {
+        return None;
+    }
+    target.prop.as_ident()
+}
+
+/// The written type of the parameter that `value` names, as in `this.city = city`.
+fn copied_parameter_type<'a>(
+    value: &Expr,
+    script: &'a Script,
+    doc: Option<&Doc>,
+    parameters: &[&'a Pat],
+) -> Option<&'a TsType> {
+    let name = value.as_ident()?.to_id();
+    let position = parameters.iter().position(|parameter| {
+        let binding = without_default(parameter).as_ident();
+        binding.is_some_and(|binding| binding.to_id() == name)
+    })?;
+
+    written_parameter_type(script, doc, parameters, position)
+}
+
+/// Whether the member that gets `value` has its type. `null` and `[]` stand in for values that are
+/// assigned later, and a name may be an untyped parameter.
+fn shows_its_type(value: &Expr) -> bool {
+    !matches!(
+        value,
+        Expr::Lit(Lit::Null(_)) | Expr::Array(_) | Expr::Ident(_)
+    )
 }

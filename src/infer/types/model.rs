@@ -10,9 +10,9 @@ use crate::infer::site::Site;
 use crate::parse::jsdoc::doc::Doc;
 use crate::parse::script::Script;
 
-/// A type, which may not be evaluated yet. Laziness lets types be recursive, and lets unused parts be unsupported.
+/// The id of a type, which may not be evaluated yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Ty(pub usize);
+pub struct Ty(pub(super) usize);
 
 impl Ty {
     pub const ANY: Self = Self(0);
@@ -29,7 +29,7 @@ impl Ty {
 }
 
 /// The types behind the constants of `Ty`, in their order.
-pub const BASIC_TYPES: [Type; 11] = [
+pub(super) const BASIC_TYPES: [Type; 11] = [
     Type::Any,
     Type::Unknown,
     Type::Never,
@@ -43,110 +43,242 @@ pub const BASIC_TYPES: [Type; 11] = [
     Type::Date,
 ];
 
+/// The name of the opaque type `symbol`.
+pub(super) const SYMBOL: &str = "symbol";
+/// The name of the opaque type `bigint`.
+pub(super) const BIGINT: &str = "bigint";
+/// The name of the opaque type of `new () => T`. Its one type argument is the signature.
+pub(super) const CONSTRUCTOR: &str = "constructor";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Any,
     Unknown,
     Never,
+    /// `undefined` or `void`.
     Undefined,
     Null,
     String,
     Number,
     /// The `object` keyword.
     NonPrimitive,
-    /// With the enum that it is a member of, if any.
-    Literal(Literal, Option<usize>),
+    /// `'a'`, `1` or `true`, with the declaration of the enum that it is a member of, if any.
+    Literal(Literal, Option<NodeId>),
+    /// `` `id-${number}` ``
     Template(Rc<Template>),
-    /// A primitive, and the object type that it is intersected with.
+    /// `string & { __brand: 'Id' }`: a primitive, and the object type that it is intersected with.
     Branded(Ty, Ty, Brand),
-    /// A tuple. An array is a tuple of one rest element.
+    /// A tuple or an array. `string[]` is the tuple `[...string[]]`.
     List {
         elements: Rc<[Element]>,
-        is_readonly: bool,
+        mutability: Mutability,
     },
     Object(ObjectId),
-    /// Evaluated, distinct and no unions themselves. `boolean` is `true | false`.
+    /// The members are evaluated, distinct, and not unions themselves. `boolean` is `true | false`.
     Union(Rc<[Ty]>),
     Function {
+        /// A tuple, as `Parameters<F>` gives it.
         parameters: Ty,
         result: Ty,
         is_generic: bool,
     },
     Date,
-    /// Something built in that JSON cannot carry, with its type arguments.
+    /// A built-in type that JSON cannot carry, such as `Map<K, V>`: its name and type arguments.
     Opaque(&'static str, Rc<[Ty]>),
-    /// An `infer` declaration that has not been matched yet.
+    /// The `U` of `infer U`, while its type is being inferred.
     Placeholder(Rc<str>),
-    /// A type with a doc comment, which travels with it through other types.
+    /// A type with a doc comment, which stays with it inside other types.
     Noted(Ty, NoteId, Facet),
 }
 
+impl Type {
+    /// Whether it has exactly one value.
+    pub(super) fn is_unit(&self) -> bool {
+        matches!(self, Self::Literal(..) | Self::Null | Self::Undefined)
+    }
+
+    pub(super) fn is_primitive(&self) -> bool {
+        self.is_unit()
+            || self.is_string_like()
+            || matches!(
+                self,
+                Self::Number | Self::Branded(..) | Self::Opaque(BIGINT | SYMBOL, _)
+            )
+    }
+
+    pub(super) fn is_string_like(&self) -> bool {
+        matches!(
+            self,
+            Self::String | Self::Template(_) | Self::Literal(Literal::String(_), _)
+        )
+    }
+}
+
+/// How a primitive came to be intersected with an object type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Brand {
-    /// `string & { __brand: 'Id' }`, which is a string when the script runs.
-    Meant,
-    /// What `(string | A) & B` leaves of `string`. Conditions still see it, but no value has it.
+    /// On purpose, as in `string & { __brand: 'Id' }`, which is a string when the script runs.
+    Intended,
+    /// As a by-product, like the `string & B` in `(string | A) & B`. Conditional types still see
+    /// it, but no value has it.
     Leftover,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Literal {
     String(Rc<str>),
-    /// The bits of the number.
+    /// The bits of the number, since an `f64` cannot be hashed.
     Number(u64),
     Boolean(bool),
 }
 
-/// `texts` has one more entry than `holes`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Template {
-    pub texts: Vec<String>,
-    pub holes: Vec<Ty>,
+impl Literal {
+    pub(super) fn number(value: f64) -> Self {
+        // Adding zero turns -0 into 0.
+        Self::Number((value + 0.0).to_bits())
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_))
+    }
+
+    /// The literal as a property name or inside a template.
+    pub(super) fn text(&self) -> Rc<str> {
+        match self {
+            Self::String(text) => text.clone(),
+            Self::Number(bits) => f64::from_bits(*bits).to_js_string().into(),
+            Self::Boolean(value) => value.to_string().into(),
+        }
+    }
 }
 
+/// A template literal type. `` `a${number}b` `` has the texts `a` and `b`, and one placeholder.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Template {
+    /// The text before, between and after the placeholders, so always one more than those.
+    pub(super) texts: Vec<String>,
+    pub(super) placeholders: Vec<Ty>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mutability {
+    Mutable,
+    Readonly,
+}
+
+/// One element of a tuple, or one parameter of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Element {
     pub ty: Ty,
     pub arity: Arity,
 }
 
+impl Element {
+    pub(super) fn new(ty: Ty, arity: Arity) -> Self {
+        Self { ty, arity }
+    }
+
+    pub(super) fn is_required(&self) -> bool {
+        self.arity == Arity::Required
+    }
+
+    pub(super) fn is_optional(&self) -> bool {
+        self.arity == Arity::Optional
+    }
+
+    pub(super) fn is_rest(&self) -> bool {
+        self.arity == Arity::Rest
+    }
+
+    /// Whether it takes up one position, and not any number of them.
+    pub(super) fn is_fixed(&self) -> bool {
+        self.is_required() || self.is_optional()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arity {
+    /// `[T]`
     Required,
+    /// `[T?]`
     Optional,
+    /// `[...T[]]`. The element's type is that of each item.
     Rest,
-    /// `...infer R`, whose type is the whole list.
+    /// `[...T]`. The element's type is the whole array or tuple that is spread.
     Variadic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ObjectId(pub usize);
+pub struct ObjectId(pub(super) usize);
 
 #[derive(Clone, Default)]
 pub struct Object<'a> {
     pub members: IndexMap<Rc<str>, Member<'a>, FxBuildHasher>,
     pub indexes: Vec<Index>,
-    /// An interface or class, which does not fit an index signature merely by its members.
-    pub is_declared: bool,
-    /// Its `keyof`, where that is not just its members' keys: a mapped type and an intersection
-    /// keep the keys that they were made from.
-    pub keys: Option<Ty>,
+    /// Whether it is an interface or a class. Unlike a type literal, those have no implicit index
+    /// signature.
+    pub(super) is_declared: bool,
+    /// Its `keyof`, if it is a mapped type or an intersection. Those keep the keys that they were
+    /// made from.
+    pub(super) keys: Option<Ty>,
     /// A member that no JSON object can have: a private one, or one with a symbol for its key.
     pub hidden: Option<Site<'a>>,
-    /// The types that the parts of an intersection give a member. `any` in one hides the others only from reading.
+    /// Each member that both sides of an intersection have, with its two types. Reading `a` of
+    /// `{ a: any } & { a: string }` gives `any`, but a value must still fit both sides.
     pub overlaps: Vec<(Rc<str>, [Ty; 2])>,
 }
 
+impl Object<'_> {
+    /// Whether it is `{}`.
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty() && self.indexes.is_empty() && self.hidden.is_none()
+    }
+
+    /// The index signature that is declared for exactly this key type.
+    pub(super) fn index_for(&self, key: Ty) -> Option<&Index> {
+        self.indexes.iter().find(|index| index.key == key)
+    }
+
+    pub(super) fn index_for_mut(&mut self, key: Ty) -> Option<&mut Index> {
+        self.indexes.iter_mut().find(|index| index.key == key)
+    }
+
+    pub(super) fn has_string_index(&self) -> bool {
+        self.index_for(Ty::STRING).is_some()
+    }
+
+    /// Whether it has neither a required member nor an index signature.
+    pub(super) fn is_all_optional(&self) -> bool {
+        self.indexes.is_empty() && self.members.values().all(|member| member.is_optional)
+    }
+}
+
+/// A property or method of an object type.
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
+    /// The type as declared, without the `undefined` that `?` adds.
     pub ty: Ty,
     pub is_optional: bool,
-    /// Whether `keyof` gives its key as a number.
+    /// Whether `keyof` gives its name as a number, as for `{ 1: T }` but not for `{ '1': T }`.
     pub is_numeric: bool,
     pub note: Option<(NoteId, Facet)>,
     pub site: Site<'a>,
 }
 
+impl<'a> Member<'a> {
+    /// A required member without a doc comment.
+    pub(super) fn required(ty: Ty, site: Site<'a>) -> Self {
+        Self {
+            ty,
+            is_optional: false,
+            is_numeric: false,
+            note: None,
+            site,
+        }
+    }
+}
+
+/// An index signature, `[name: Key]: Value`.
 #[derive(Clone, Copy)]
 pub struct Index {
     pub key: Ty,
@@ -154,8 +286,9 @@ pub struct Index {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct NoteId(pub usize);
+pub struct NoteId(pub(super) usize);
 
+/// A doc comment on a type or a member.
 pub struct Note<'a> {
     pub doc: Doc,
     pub script: &'a Script,
@@ -165,69 +298,28 @@ pub struct Note<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Facet {
     All,
-    /// Tags that restrict values. They follow a member's type wherever it is used.
+    /// Tags that restrict values, such as `@minimum`. They follow a member's type wherever it is
+    /// used.
     Constraints,
     /// The description, the default and the like. They stay with the member.
     Annotations,
-    /// For a member whose type a mapped type has replaced.
+    /// The description alone, for a member whose type has been replaced.
     Description,
 }
 
-impl Literal {
-    pub fn number(value: f64) -> Self {
-        // Adding zero turns -0 into 0.
-        Self::Number((value + 0.0).to_bits())
-    }
+/// The identity of a syntax node or a script, for use as a key. Syntax trees are borrowed for the
+/// whole evaluation, so a node never moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(usize);
 
-    /// The literal as a property key or inside a template.
-    pub fn text(&self) -> Rc<str> {
-        match self {
-            Self::String(text) => text.clone(),
-            Self::Number(bits) => f64::from_bits(*bits).to_js_string().into(),
-            Self::Boolean(value) => value.to_string().into(),
-        }
+impl NodeId {
+    pub(super) fn of<Node>(node: &Node) -> Self {
+        Self(std::ptr::from_ref(node).addr())
     }
 }
 
-impl Type {
-    /// Whether it has exactly one value.
-    pub fn is_unit(&self) -> bool {
-        matches!(self, Self::Literal(..) | Self::Null | Self::Undefined)
-    }
-
-    pub fn is_primitive(&self) -> bool {
-        self.is_unit()
-            || matches!(
-                self,
-                Self::String
-                    | Self::Number
-                    | Self::Template(_)
-                    | Self::Branded(..)
-                    | Self::Opaque("bigint" | "symbol", _)
-            )
-    }
-
-    pub fn is_string(&self) -> bool {
-        matches!(
-            self,
-            Self::String | Self::Template(_) | Self::Literal(Literal::String(_), _)
-        )
-    }
-}
-
-impl Object<'_> {
-    pub fn has_string_index(&self) -> bool {
-        self.indexes.iter().any(|index| index.key == Ty::STRING)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.members.is_empty() && self.indexes.is_empty() && self.hidden.is_none()
-    }
-}
-
-/// The number that a property key spells, if it spells one the way JavaScript would.
-pub fn numeric_key(key: &str) -> Option<f64> {
-    key.parse::<f64>()
-        .ok()
-        .filter(|number| number.to_js_string() == key)
+/// The number that `text` spells, if JavaScript writes it that way: `1.5`, but not `1.50`.
+pub(super) fn canonical_number(text: &str) -> Option<f64> {
+    let number: f64 = text.parse().ok()?;
+    (number.to_js_string() == text).then_some(number)
 }

@@ -1,276 +1,169 @@
-//! Object types: literals, and interfaces and classes with their bases and merged declarations.
+//! The members of object types, as type literals and interfaces declare them.
 
 use std::rc::Rc;
 
 use swc_common::Spanned;
-use swc_ecma_ast::{
-    Expr, PropName, TsFnParam, TsIndexSignature, TsType, TsTypeAnn, TsTypeElement,
-    TsTypeParamInstantiation,
-};
+use swc_ecma_ast::{Expr, PropName, TsFnParam, TsIndexSignature, TsType, TsTypeElement, TsTypeLit};
 
-use super::model::{Facet, Index, Literal, Member, Object, Ty, Type};
-use super::values::Widening;
-use super::{Env, Thunk, Types};
+use super::Types;
+use super::env::Env;
+use super::lazy::Thunk;
+use super::model::{Facet, Index, Literal, Member, Object, SYMBOL, Ty, Type};
+use super::syntax::annotated_type;
+use super::values::{Widening, jsdoc_type};
 use crate::infer::constants::value::Value;
 use crate::infer::site::{Exact, Site, attempt};
 use crate::parse::script::span_of;
 use crate::parse::script::syntax::{as_named_member, key_name};
-use crate::semantic::program::expression_steps;
-use crate::semantic::scope::{Declaration, Declared};
 
-/// A property key, and whether it was written as a number.
-pub type Key = (Rc<str>, bool);
+/// The name under which a member is declared.
+pub(super) enum PropertyName {
+    String(Rc<str>),
+    /// `{ 1: T }`
+    Number(Rc<str>),
+    /// A symbol or a private name, which no JSON object can have.
+    Hidden,
+}
+
+impl PropertyName {
+    pub fn of(name: &str) -> Self {
+        Self::String(name.into())
+    }
+
+    fn of_literal(literal: &Literal) -> Self {
+        if literal.is_number() {
+            Self::Number(literal.text())
+        } else {
+            Self::String(literal.text())
+        }
+    }
+}
+
+/// The members between the braces of a type literal or an interface, with their environment.
+pub(super) struct Body<'a> {
+    pub elements: &'a [TsTypeElement],
+    pub env: Env<'a>,
+}
+
+/// The value that a member starts with, as in `count = 0`.
+#[derive(Clone, Copy)]
+pub(super) struct Initializer<'a> {
+    pub value: &'a Expr,
+    pub widening: Widening,
+}
+
+impl<'a> Initializer<'a> {
+    pub fn mutable(value: &'a Expr) -> Self {
+        Self {
+            value,
+            widening: Widening::Mutable,
+        }
+    }
+}
+
+/// What property, method and accessor signatures have in common.
+struct NamedSignature<'a> {
+    key: &'a Expr,
+    is_computed: bool,
+    is_optional: bool,
+    ty: Ty,
+}
 
 impl<'a> Types<'a> {
-    /// `object` with the members of each body added.
-    pub fn object_type(
-        &mut self,
-        mut object: Object<'a>,
-        bodies: impl IntoIterator<Item = (&'a [TsTypeElement], Env<'a>)>,
-    ) -> Exact<Ty> {
-        for (elements, env) in bodies {
-            for element in elements {
-                let (key, computed, is_optional, ty) = match element {
-                    TsTypeElement::TsPropertySignature(property) => (
-                        &property.key,
-                        property.computed,
-                        property.optional,
-                        self.annotated(property.type_ann.as_deref(), element, &env),
-                    ),
-                    TsTypeElement::TsGetterSignature(getter) => (
-                        &getter.key,
-                        getter.computed,
-                        false,
-                        self.annotated(getter.type_ann.as_deref(), element, &env),
-                    ),
-                    TsTypeElement::TsSetterSignature(setter) => {
-                        let written = setter
-                            .param
-                            .as_ident()
-                            .and_then(|parameter| parameter.type_ann.as_deref());
-                        (
-                            &setter.key,
-                            setter.computed,
-                            false,
-                            self.annotated(written, element, &env),
-                        )
+    /// `{ name: T }`
+    pub(super) fn type_literal(&mut self, literal: &'a TsTypeLit, env: &Env<'a>) -> Exact<Ty> {
+        let body = Body {
+            elements: &literal.members,
+            env: env.clone(),
+        };
+        self.object_type(Object::default(), &[body])
+    }
+
+    /// `object` with the members of each body added. A call signature, as in `{ (a: T): U }`,
+    /// makes the whole a function instead.
+    pub(super) fn object_type(&mut self, mut object: Object<'a>, bodies: &[Body<'a>]) -> Exact<Ty> {
+        for Body { elements, env } in bodies {
+            for element in *elements {
+                match element {
+                    TsTypeElement::TsCallSignatureDecl(call) => {
+                        return self.function_type(call.into(), env);
                     }
-                    TsTypeElement::TsMethodSignature(method) => {
-                        let result = method.type_ann.as_ref().map(|result| &*result.type_ann);
-                        (
-                            &method.key,
-                            method.computed,
-                            method.optional,
-                            self.function_type(
-                                method.type_params.as_deref(),
-                                &method.params,
-                                result,
-                                &env,
-                            )?,
-                        )
+                    TsTypeElement::TsConstructSignatureDecl(construct) => {
+                        return self.constructor_type(construct.into(), env);
                     }
                     TsTypeElement::TsIndexSignature(signature) => {
-                        self.add_index_signature(&mut object, signature, &env)?;
-                        continue;
+                        self.add_index_signature(&mut object, signature, env)?;
                     }
-                    TsTypeElement::TsCallSignatureDecl(call) => {
-                        return self.function_type(
-                            call.type_params.as_deref(),
-                            &call.params,
-                            call.type_ann.as_ref().map(|result| &*result.type_ann),
-                            &env,
-                        );
-                    }
-                    TsTypeElement::TsConstructSignatureDecl(new) => {
-                        let result = new.type_ann.as_ref().map(|result| &*result.type_ann);
-                        let signature = self.function_type(
-                            new.type_params.as_deref(),
-                            &new.params,
-                            result,
-                            &env,
-                        )?;
-                        return Ok(self.opaque("constructor", &[signature]));
-                    }
-                };
-                let name = match &**key {
-                    Expr::Ident(name) if !computed => Some((Rc::from(&*name.sym), false)),
-                    other => self.computed_key(other, &env)?,
-                };
-                let member = self.member(
-                    ty,
-                    is_optional,
-                    Site::of(env.script, key),
-                    span_of(element).start,
-                );
-                add_member(&mut object, name, member);
+                    _ => self.add_named_signature(&mut object, element, env)?,
+                }
             }
         }
         self.new_object(object)
     }
 
-    /// The type of merged interface and class declarations.
-    pub fn declared_object(&mut self, symbol: &[Declared<'a>], arguments: &[Ty]) -> Exact<Ty> {
-        let mut object = Object {
-            is_declared: true,
-            ..Object::default()
+    fn add_named_signature(
+        &mut self,
+        object: &mut Object<'a>,
+        element: &'a TsTypeElement,
+        env: &Env<'a>,
+    ) -> Exact<()> {
+        let Some(signature) = self.named_signature(element, env)? else {
+            return Ok(());
         };
-        let (mut bases, mut bodies, mut classes) = (Vec::new(), Vec::new(), Vec::new());
-        for declared in symbol {
-            match declared.what {
-                Declaration::Interface(interface) => {
-                    let env = self.bind(declared, interface.type_params.as_deref(), arguments)?;
-                    for base in &interface.extends {
-                        bases.push(self.base(&base.expr, base.type_args.as_deref(), &env)?);
-                    }
-                    bodies.push((interface.body.body.as_slice(), env));
-                }
-                Declaration::Class(class) => {
-                    let env = self.bind(declared, class.type_params.as_deref(), arguments)?;
-                    if let Some(base) = &class.super_class {
-                        bases.push(self.base(base, class.super_type_params.as_deref(), &env)?);
-                    }
-                    classes.push((class, env));
-                }
-                _ => {}
-            }
-        }
-        for &base in &bases {
-            match self.shape(base)? {
-                Type::Object(id) => inherit(&mut object, &self.object(id)),
-                Type::NonPrimitive => {}
-                Type::Opaque(..) | Type::Function { .. } => return Ok(base),
-                Type::List { .. } | Type::Date
-                    if bases.len() == 1
-                        && classes.is_empty()
-                        && bodies.iter().all(|(body, _)| body.is_empty()) =>
-                {
-                    return Ok(base);
-                }
-                _ => {
-                    return Err(
-                        self.beyond_inference("it extends something that is no plain object type")
-                    );
-                }
-            }
-        }
-        for (class, env) in classes {
-            self.add_class_members(&mut object, class, &env)?;
-        }
-        self.object_type(object, bodies)
+        let name = match signature.key {
+            Expr::Ident(name) if !signature.is_computed => PropertyName::of(&name.sym),
+            key => self.computed_property_name(key, env)?,
+        };
+
+        let site = Site::of(env.script, signature.key);
+        let mut member = self.documented_member(signature.ty, site, element);
+        member.is_optional = signature.is_optional;
+        object.add_member(name, member);
+        Ok(())
     }
 
-    /// A member declared at `site`, with the doc comment before `start`.
-    pub fn member(
+    fn named_signature(
         &mut self,
-        ty: Ty,
-        is_optional: bool,
-        site: Site<'a>,
-        start: usize,
-    ) -> Member<'a> {
-        let note = self.note_at(site.script, start);
-        Member {
-            ty: self.constrained(ty, note),
-            is_optional,
-            is_numeric: false,
-            note: note.map(|note| (note, Facet::Annotations)),
-            site,
-        }
-    }
-
-    pub fn property_key(&mut self, key: &'a PropName, env: &Env<'a>) -> Exact<Option<Key>> {
-        match key {
-            PropName::Computed(computed) => self.computed_key(&computed.expr, env),
-            _ => Ok(key_name(key).map(|name| (Rc::from(&*name), key.is_num()))),
-        }
-    }
-
-    /// `None` for a symbol.
-    fn computed_key(&mut self, key: &'a Expr, env: &Env<'a>) -> Exact<Option<Key>> {
-        if as_named_member(key).is_some_and(|(object, _)| object.sym == "Symbol") {
-            return Ok(None);
-        }
-        match self
-            .constants
-            .evaluate(key, env.scope)
-            .map(|constant| constant.value)
-        {
-            Ok(Value::String(text)) => Ok(Some((text, false))),
-            Ok(Value::Number(number)) => Ok(Some((Literal::number(number).text(), true))),
-            _ => match attempt(
-                self.expression_type(key, env, Widening::Declared)
-                    .and_then(|ty| self.shape(ty)),
-            )? {
-                Some(Type::Opaque("symbol", _)) => Ok(None),
-                Some(Type::Literal(literal, _)) => Ok(Some((
-                    literal.text(),
-                    matches!(literal, Literal::Number(_)),
-                ))),
-                _ => Err(self.at(Site::of(env.script, key), |types| {
-                    types.beyond_inference("the key is no constant")
-                })),
+        element: &'a TsTypeElement,
+        env: &Env<'a>,
+    ) -> Exact<Option<NamedSignature<'a>>> {
+        let signature = match element {
+            TsTypeElement::TsPropertySignature(property) => NamedSignature {
+                key: &property.key,
+                is_computed: property.computed,
+                is_optional: property.optional,
+                ty: self.member_type(element, annotated_type(&property.type_ann), None, env),
             },
-        }
-    }
-
-    fn base(
-        &mut self,
-        name: &'a Expr,
-        arguments: Option<&'a TsTypeParamInstantiation>,
-        env: &Env<'a>,
-    ) -> Exact<Ty> {
-        self.at(Site::of(env.script, name), |types| {
-            let steps = expression_steps(name)
-                .ok_or_else(|| types.beyond_inference("the base is computed"))?;
-            let arguments = types.arguments(arguments, env)?;
-            let base = types.reference(&steps, arguments, env, false)?;
-            types.force(base)
-        })
-    }
-
-    pub fn annotated(
-        &mut self,
-        annotation: Option<&'a TsTypeAnn>,
-        member: &impl Spanned,
-        env: &Env<'a>,
-    ) -> Ty {
-        self.typed(
-            annotation.map(|annotation| &*annotation.type_ann),
-            None,
-            member,
-            env,
-        )
-    }
-
-    /// The type of a member: its annotation, its `@type`, or else that of its initial value.
-    pub fn typed(
-        &mut self,
-        annotation: Option<&'a TsType>,
-        value: Option<(&'a Expr, Widening)>,
-        member: &impl Spanned,
-        env: &Env<'a>,
-    ) -> Ty {
-        match (
-            annotation.or_else(|| super::values::jsdoc_type(env.script, span_of(member).start)),
-            value,
-        ) {
-            (Some(node), _) => self.defer(node, env),
-            (None, Some((value, widening))) => {
-                self.lazily(Thunk::Expression(value, env.clone(), widening))
+            TsTypeElement::TsGetterSignature(getter) => NamedSignature {
+                key: &getter.key,
+                is_computed: getter.computed,
+                is_optional: false,
+                ty: self.member_type(element, annotated_type(&getter.type_ann), None, env),
+            },
+            TsTypeElement::TsSetterSignature(setter) => {
+                let parameter = setter.param.as_ident();
+                let annotation =
+                    parameter.and_then(|parameter| annotated_type(&parameter.type_ann));
+                NamedSignature {
+                    key: &setter.key,
+                    is_computed: setter.computed,
+                    is_optional: false,
+                    ty: self.member_type(element, annotation, None, env),
+                }
             }
-            (None, None) => {
-                let site = Site::of(env.script, member);
-                let problem = self.at(site, |types| {
-                    types.unsupported(
-                        format!("{} has no type.", site.quoted()),
-                        "Give it one, or `unknown` if any value will do.",
-                    )
-                });
-                self.failing(problem)
-            }
-        }
+            TsTypeElement::TsMethodSignature(method) => NamedSignature {
+                key: &method.key,
+                is_computed: method.computed,
+                is_optional: method.optional,
+                ty: self.function_type(method.into(), env)?,
+            },
+            _ => return Ok(None),
+        };
+        Ok(Some(signature))
     }
 
-    pub fn add_index_signature(
+    /// `[key: string]: T`
+    pub(super) fn add_index_signature(
         &mut self,
         object: &mut Object<'a>,
         signature: &'a TsIndexSignature,
@@ -279,12 +172,14 @@ impl<'a> Types<'a> {
         let Some(TsFnParam::Ident(parameter)) = signature.params.first() else {
             return Ok(());
         };
-        let keys = self.annotated(parameter.type_ann.as_deref(), signature, env);
-        let value = self.annotated(signature.type_ann.as_deref(), signature, env);
-        let note = self.note_at(env.script, span_of(signature).start);
-        let value = note.map_or(value, |note| {
-            self.lazily(Thunk::Noted(value, note, Facet::All))
-        });
+        let keys = self.member_type(signature, annotated_type(&parameter.type_ann), None, env);
+
+        let mut value = self.member_type(signature, annotated_type(&signature.type_ann), None, env);
+        if let Some(note) = self.note_at(env.script, span_of(signature).start) {
+            value = self.deferred(Thunk::Noted(value, note, Facet::All));
+        }
+
+        // `[key: string | number]` declares two signatures. Each replaces an inherited one.
         for key in self.members(keys)? {
             let key = self.bare(key)?;
             object.indexes.retain(|index| index.key != key);
@@ -292,39 +187,115 @@ impl<'a> Types<'a> {
         }
         Ok(())
     }
+
+    /// The deferred type of a member: its annotation, its `@type`, or else that of its initializer.
+    pub(super) fn member_type(
+        &mut self,
+        declaration: &impl Spanned,
+        annotation: Option<&'a TsType>,
+        initializer: Option<Initializer<'a>>,
+        env: &Env<'a>,
+    ) -> Ty {
+        let written = annotation.or_else(|| jsdoc_type(env.script, span_of(declaration).start));
+        if let Some(node) = written {
+            return self.defer(node, env);
+        }
+        if let Some(Initializer { value, widening }) = initializer {
+            return self.deferred_expression(value, env, widening);
+        }
+
+        let site = Site::of(env.script, declaration);
+        let problem = self.at(site, |types| {
+            types.unsupported(
+                format!("{} has no type.", site.quoted()),
+                "Give it one, or `unknown` if any value will do.",
+            )
+        });
+        self.deferred_error(problem)
+    }
+
+    /// A required member with the doc comment of `declaration`. Errors about it point at `site`.
+    pub(super) fn documented_member(
+        &mut self,
+        ty: Ty,
+        site: Site<'a>,
+        declaration: &impl Spanned,
+    ) -> Member<'a> {
+        let mut member = Member::required(ty, site);
+        if let Some(note) = self.note_at(site.script, span_of(declaration).start) {
+            member.ty = self.with_constraints(ty, note);
+            member.note = Some((note, Facet::Annotations));
+        }
+        member
+    }
+
+    /// The name of a member of a class or of an object literal.
+    pub(super) fn property_name(
+        &mut self,
+        key: &'a PropName,
+        env: &Env<'a>,
+    ) -> Exact<PropertyName> {
+        if let PropName::Computed(computed) = key {
+            return self.computed_property_name(&computed.expr, env);
+        }
+
+        match key_name(key) {
+            Some(name) if key.is_num() => Ok(PropertyName::Number(name.as_str().into())),
+            Some(name) => Ok(PropertyName::of(&name)),
+            None => Ok(PropertyName::Hidden),
+        }
+    }
+
+    /// The name that `[key]` gives.
+    fn computed_property_name(&mut self, key: &'a Expr, env: &Env<'a>) -> Exact<PropertyName> {
+        // `[Symbol.iterator]`
+        if as_named_member(key).is_some_and(|(object, _)| object.sym == "Symbol") {
+            return Ok(PropertyName::Hidden);
+        }
+
+        let constant = self.constants.evaluate(key, env.scope);
+        match constant.map(|constant| constant.value) {
+            Ok(Value::String(text)) => return Ok(PropertyName::String(text)),
+            Ok(Value::Number(number)) => {
+                return Ok(PropertyName::of_literal(&Literal::number(number)));
+            }
+            _ => {}
+        }
+
+        // `declare const key: unique symbol` has no value, but it has a type.
+        let key_type = self.expression_type(key, env, Widening::Declared);
+        match attempt(key_type)?.map(|ty| self.kind_without_notes(ty)) {
+            Some(Type::Opaque(SYMBOL, _)) => Ok(PropertyName::Hidden),
+            Some(Type::Literal(literal, _)) => Ok(PropertyName::of_literal(&literal)),
+            _ => {
+                let site = Site::of(env.script, key);
+                Err(self.at(site, |types| {
+                    types.beyond_inference("the key is no constant")
+                }))
+            }
+        }
+    }
 }
 
-/// Adds or overrides a member. One without a key cannot be given in JSON.
-pub fn add_member<'a>(object: &mut Object<'a>, key: Option<Key>, member: Member<'a>) {
-    match key {
-        Some((name, is_numeric)) => {
-            let inherited = object
-                .members
-                .get(&name)
-                .and_then(|base| base.note)
-                .map(|(note, _)| (note, Facet::Description));
-            object.members.insert(
-                name,
-                Member {
-                    is_numeric,
-                    note: member.note.or(inherited),
-                    ..member
-                },
-            );
-        }
-        None if member.is_optional => {}
-        None => object.hidden = Some(member.site),
-    }
-}
+impl<'a> Object<'a> {
+    /// Adds a member, or overrides the one of the same name.
+    pub(super) fn add_member(&mut self, name: PropertyName, mut member: Member<'a>) {
+        member.is_numeric = matches!(name, PropertyName::Number(_));
+        let (PropertyName::String(name) | PropertyName::Number(name)) = name else {
+            // A JSON object can leave out `[Symbol.iterator]?: T`, and so still fits.
+            if !member.is_optional {
+                self.hidden = Some(member.site);
+            }
+            return;
+        };
 
-fn inherit<'a>(object: &mut Object<'a>, base: &Object<'a>) {
-    for (name, member) in &base.members {
-        object.members.entry(name.clone()).or_insert(*member);
-    }
-    for index in &base.indexes {
-        if object.indexes.iter().all(|own| own.key != index.key) {
-            object.indexes.push(*index);
+        // An override without a comment keeps the description that it inherits.
+        if member.note.is_none()
+            && let Some(overridden) = self.members.get(&name)
+            && let Some((note, _)) = overridden.note
+        {
+            member.note = Some((note, Facet::Description));
         }
+        self.members.insert(name, member);
     }
-    object.hidden = object.hidden.or(base.hidden);
 }
