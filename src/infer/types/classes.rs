@@ -190,7 +190,8 @@ impl<'a> Types<'a> {
             let value = &*assignment.right;
             let written = jsdoc_type(env.script, span_of(assignment).start)
                 .or_else(|| copied_parameter_type(value, env.script, doc.as_ref(), &parameters));
-            let initializer = shows_its_type(value).then_some(Initializer::mutable(value));
+            let initializer =
+                is_informative_initializer(value).then_some(Initializer::mutable(value));
             let ty = self.member_type(assignment, written, initializer, env);
 
             let member = self.documented_member(ty, Site::of(env.script, name), assignment);
@@ -325,9 +326,9 @@ fn copied_parameter_type<'a>(
     written_parameter_type(script, doc, parameters, position)
 }
 
-/// Whether the member that gets `value` has its type. `null` and `[]` stand in for values that are
-/// assigned later, and a name may be an untyped parameter.
-fn shows_its_type(value: &Expr) -> bool {
+/// Whether `this.name = value` tells the type of the member. `null` and `[]` do not, since they
+/// stand in for later values. Neither does a variable, which may be an untyped parameter.
+fn is_informative_initializer(value: &Expr) -> bool {
     !matches!(
         value,
         Expr::Lit(Lit::Null(_)) | Expr::Array(_) | Expr::Ident(_)

@@ -3,6 +3,10 @@
 //! Like the TypeScript compiler's checker, `Types` is one object, and each file adds one kind of
 //! operation to it. Start with `evaluate`, which has an arm for each kind of type node, and with
 //! `lazy`, which says when a type is evaluated.
+//!
+//! The words are the compiler's where it has one: source and target, apparent type, weak type,
+//! discriminant, homomorphic, candidate, widening. A *note* is a doc comment attached to a type,
+//! and a *list* is a tuple or an array.
 
 mod assignable;
 mod built_ins;

@@ -40,6 +40,7 @@ impl<'a> Types<'a> {
         env: &Env<'a>,
         dialect: Dialect,
     ) -> Exact<Ty> {
+        // A plain name may be a type parameter, or a built-in type such as `Array`.
         if let [name] = path {
             if let Some(binding) = env.binding(name) {
                 return Ok(binding.ty);
@@ -81,7 +82,8 @@ impl<'a> Types<'a> {
             .any(|declared| matches!(declared.what, Declaration::Import { .. }))
     }
 
-    /// After `/** @enum */ const Unit = { Metric: 'c' }`, the type `Unit` is the union of the values.
+    /// After `/** @enum */ const Unit = { Metric: 'c' }`, the type `Unit` is the union of its
+    /// values.
     fn jsdoc_enum(&mut self, path: &[&'a str], env: &Env<'a>) -> Exact<Option<Ty>> {
         let symbol = self
             .program

@@ -66,7 +66,8 @@ impl Types<'_> {
             }
         }
 
-        // `string | 'a'` is `string`. A `string` with a note, such as `@minLength 5`, absorbs nothing.
+        // `string | 'a'` is `string`. A `string` with a note, such as `@minLength 5`, absorbs
+        // nothing.
         let has_string = members.contains(&Ty::STRING);
         let has_number = members.contains(&Ty::NUMBER);
         members.retain(|&member| match self.kind_without_notes(member) {

@@ -15,7 +15,8 @@ impl<'a> Types<'a> {
             return self.compare_objects(&self.object(*id), target);
         }
 
-        // A `number` has members, though none is listed here, and shares none with `{ a?: 1 }`.
+        // `number` is not assignable to `{ a?: 1 }`: it has members such as `toFixed`, though they
+        // are not listed here, and shares none of them.
         let apparent = self.apparent_type(source)?;
         let has_only_unlisted_members =
             apparent.members.is_empty() && *source != Type::NonPrimitive;
@@ -96,6 +97,7 @@ impl<'a> Types<'a> {
             if let Some(value) = self.index_signature_value(source, wanted.key)? {
                 pairs.push((value, wanted.value));
             } else if source.is_declared {
+                // `interface Point { x: number }` is not assignable to `Record<string, number>`.
                 return Ok(false);
             } else {
                 pairs.extend(self.implicit_index_pairs(source, wanted)?);
@@ -125,8 +127,11 @@ impl<'a> Types<'a> {
 
     /// The type of `member` that must fit an index signature for `index_key`.
     ///
-    /// `{ a?: 1 }` is assignable to `Record<string, 1>`, but `{ 0?: 1 }` is not to
-    /// `Record<number, 1>`, and neither is `{ a?: undefined }` to `Record<string, 1>`.
+    /// ```ts
+    /// { a?: 1 } extends Record<string, 1>          // true: the `undefined` is left out
+    /// { 0?: 1 } extends Record<number, 1>          // false
+    /// { a?: undefined } extends Record<string, 1>  // false
+    /// ```
     fn type_under_index(&mut self, member: &Member<'a>, index_key: Ty) -> Exact<Ty> {
         let keeps_undefined = !member.is_optional
             || index_key == Ty::NUMBER

@@ -64,8 +64,8 @@ impl Types<'_> {
                 continue;
             };
 
-            // In `Parameters<F>`, each parameter meets itself. It may be unsupported, so it is not
-            // evaluated.
+            // `Parameters<F>` compares each parameter with itself. That needs no evaluation, which
+            // could fail on a parameter that the schema never uses.
             if parameter.ty == argument.ty {
                 continue;
             }

@@ -64,7 +64,7 @@ impl<'a> Types<'a> {
         Ok(())
     }
 
-    /// `Source extends Record<infer Key, infer Value>`, where `object` holds the members of `source`.
+    /// `Source extends Record<infer Key, infer Value>`. `object` has the members of `source`.
     fn infer_to_record(
         &mut self,
         source: Ty,

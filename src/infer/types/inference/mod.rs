@@ -50,7 +50,7 @@ impl InferenceContext {
 }
 
 impl<'a> Types<'a> {
-    /// `env` with each of the `infer` declarations in `target` bound to what it matches in `source`.
+    /// `env` with each `infer` declaration in `target` bound to what it matches in `source`.
     pub(super) fn infer_types(
         &mut self,
         source: Ty,
@@ -97,7 +97,7 @@ impl<'a> Types<'a> {
             self.union(inference.candidates.iter().copied())?
         };
 
-        // `'12' extends `${infer N extends number}`` gives the number 12.
+        // Matching '12' against `${infer N extends number}` gives the number 12.
         if inference.is_from_template && !self.is_assignable(inferred, constraint)? {
             inferred = self.parse_string_literal(inferred)?;
         }
@@ -278,8 +278,8 @@ impl<'a> Types<'a> {
             };
             let candidate = match &parts {
                 Some(parts) => self.string_literal(parts[index]),
-                // `'' extends `${infer A}${infer B}`` must fail. Without candidates, the target
-                // would be `string`, and so would match.
+                // Matching '' against `${infer A}${infer B}` must fail. Without candidates, the
+                // target would be `string`, and so would match.
                 None if target.has_no_text() => Ty::NEVER,
                 None => continue,
             };

@@ -1,4 +1,5 @@
-//! Intersection types. The model has none: each is distributed over unions and merged into one type.
+//! Intersection types. The model has no node for them: each is distributed over unions, and its
+//! parts are merged into one type.
 
 mod lists;
 mod objects;

@@ -15,17 +15,10 @@ impl<'a> Types<'a> {
         brand: Brand,
     ) -> Exact<Option<Ty>> {
         let object = self.object(right_id);
+        // `string & {}` is `string`.
         if object.is_empty() {
             return Ok(Some(left));
         }
-
-        // Every string fits `{ __brand?: 'Id' }`, so such a brand always has values.
-        let takes_primitives = object.is_all_optional() && object.hidden.is_none();
-        let brand = if takes_primitives {
-            Brand::Intended
-        } else {
-            brand
-        };
 
         let result = match self.kind(left) {
             Type::Object(id) if self.object(id).is_empty() => right,
@@ -34,23 +27,7 @@ impl<'a> Types<'a> {
                 let keys = self.union(keys)?;
                 self.merge_objects(&self.object(id), &object, keys)?
             }
-            // `(string & A) & B` is `string & (A & B)`.
-            Type::Branded(base, earlier, earlier_brand) => {
-                let both = self.deferred_intersection(earlier, right);
-                let brand = match earlier_brand {
-                    Brand::Intended => brand,
-                    Brand::Leftover => Brand::Leftover,
-                };
-                self.intern(Type::Branded(base, both, brand))
-            }
-            // `string & { length: 2 }`
-            kind if kind.is_string_like() && object.members.contains_key("length") => {
-                return Err(self.unsupported(
-                    "A string's length cannot be fixed by an intersection.".to_owned(),
-                    "Use the tags `@minLength` and `@maxLength`.",
-                ));
-            }
-            kind if kind.is_primitive() => self.intern(Type::Branded(left, right, brand)),
+            kind if kind.is_primitive() => self.branded_primitive(left, right, &object, brand)?,
             Type::List {
                 elements,
                 mutability,
@@ -64,6 +41,38 @@ impl<'a> Types<'a> {
             _ => return Ok(None),
         };
         Ok(Some(result))
+    }
+
+    /// `Primitive & Tag`, where `object` has the members of `tag`.
+    fn branded_primitive(
+        &mut self,
+        primitive: Ty,
+        tag: Ty,
+        object: &Object<'a>,
+        mut brand: Brand,
+    ) -> Exact<Ty> {
+        // Every string fits `{ __brand?: 'Id' }`, so such a brand always has values.
+        if object.is_all_optional() && object.hidden.is_none() {
+            brand = Brand::Intended;
+        }
+
+        match self.kind(primitive) {
+            // `(string & A) & B` is `string & (A & B)`.
+            Type::Branded(base, earlier_tag, earlier_brand) => {
+                let tags = self.deferred_intersection(earlier_tag, tag);
+                if earlier_brand == Brand::Leftover {
+                    brand = Brand::Leftover;
+                }
+                Ok(self.intern(Type::Branded(base, tags, brand)))
+            }
+            // `string & { length: 2 }`
+            kind if kind.is_string_like() && object.members.contains_key("length") => Err(self
+                .unsupported(
+                    "A string's length cannot be fixed by an intersection.".to_owned(),
+                    "Use the tags `@minLength` and `@maxLength`.",
+                )),
+            _ => Ok(self.intern(Type::Branded(primitive, tag, brand))),
+        }
     }
 
     /// One object with the members and index signatures of both, whose `keyof` is `keys`.

@@ -127,7 +127,7 @@ impl<'a> Types<'a> {
             Modifier::Remove | Modifier::Keep => {}
         }
 
-        // A `@default 3` still suits `T[K]`, but not the `boolean` of `{ [K in keyof T]: boolean }`.
+        // A member's `@default 3` still suits `T[K]`, but not `{ [K in keyof T]: boolean }`.
         if let Some((_, facet)) = &mut member.note
             && !keeps_member_types(node)
         {

@@ -124,7 +124,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    /// Parentheses may be a JSDoc cast: `/** @type {T} */ (value)` or `/** @type {const} */ (value)`.
+    /// Parentheses may be a JSDoc cast, as in `/** @type {T} */ (value)`.
     fn type_of_parenthesized(
         &mut self,
         node: &'a ParenExpr,

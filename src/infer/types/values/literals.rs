@@ -257,7 +257,7 @@ impl<'a> Types<'a> {
         };
 
         for (name, member) in &spread.members {
-            // In `{ limit: 1, ...options }`, an optional `options.limit` may leave the `1` in place.
+            // In `{ limit: 1, ...options }`, the `1` stays if `options.limit` is absent.
             if member.is_optional
                 && let Some(earlier) = object.members.get_mut(name)
             {

@@ -44,7 +44,7 @@ pub(super) struct ValueKey {
     widening: Widening,
 }
 
-/// Tells apart the values that have no name of their own at `name_offset`.
+/// Tells apart values that share a `name_offset`, such as an enum and its members.
 #[derive(PartialEq, Eq, Hash)]
 enum ValueKind {
     Named,
