@@ -4,6 +4,7 @@ use super::{bracketed, outside_strings};
 
 #[derive(Debug, Default)]
 pub struct Field<'a> {
+    /// The type, as it is written between the braces.
     pub kind: Option<&'a str>,
     pub name: &'a str,
     pub is_optional: bool,
@@ -27,24 +28,18 @@ impl<'a> Field<'a> {
             Some(inside) => (inside, rest),
             None => first_word(rest),
         };
-        let (name, default) = match declaration.split_once('=') {
-            Some((name, default)) => (
-                name,
-                Some(default.trim()).filter(|default| !default.is_empty()),
-            ),
-            None => (declaration, None),
-        };
 
-        // `@param input.city {string}`
+        // The type may follow the name, as in `@param input.city {string}`. `{@link …}` is no type.
         if kind.is_none() && !rest.trim_start().starts_with("{@") {
             (kind, rest) = bracketed(rest, '{', '}');
         }
         let kind = kind.map(str::trim);
 
-        let name = name
-            .trim()
-            .trim_end_matches([':', ',', '.', ';', '-'])
-            .trim_matches('`');
+        let (name, default) = declaration.split_once('=').unwrap_or((declaration, ""));
+        let name = without_punctuation(name);
+        let default = default.trim();
+
+        // `[name]`, `name=1`, `name?` and `{type=}`
         let is_optional = in_brackets.is_some()
             || declaration.contains('=')
             || name.ends_with('?')
@@ -54,7 +49,7 @@ impl<'a> Field<'a> {
             kind,
             name: name.trim_end_matches('?'),
             is_optional,
-            default,
+            default: (!default.is_empty()).then_some(default),
             description: without_dash(rest),
         }
     }
@@ -73,11 +68,8 @@ impl<'a> Field<'a> {
 
             let (key, after) = if steps.is_empty() {
                 leading_key(rest)?
-            } else if let Some(inside) = rest.strip_prefix('[') {
-                let (key, after) = quoted_key(inside)?;
-                (key, after.strip_prefix(']')?)
             } else {
-                leading_key(rest.trim_start_matches('?').strip_prefix('.')?)?
+                member_key(rest)?
             };
             steps.push(Step { key, dimensions: 0 });
             rest = after;
@@ -89,54 +81,77 @@ impl<'a> Field<'a> {
     /// Whether it has a name without dots and the type of a primitive, a literal or an array.
     /// Neither the input of a tool nor its context is like that.
     pub fn is_plain_value(&self) -> bool {
-        let kind = self
-            .kind
-            .unwrap_or_default()
-            .trim_start_matches(['?', '!', '('])
-            .to_lowercase();
-        let starts = ["string", "number", "boolean", "array", "'", "\""];
+        const PLAIN_STARTS: [&str; 6] = ["string", "number", "boolean", "array", "'", "\""];
 
-        !self.name.contains('.')
-            && (kind.ends_with("[]") || starts.iter().any(|start| kind.starts_with(start)))
+        let Some(written) = self.kind else {
+            return false;
+        };
+        let written = written.trim_start_matches(['?', '!', '(']).to_lowercase();
+        let is_plain_type =
+            written.ends_with("[]") || PLAIN_STARTS.iter().any(|start| written.starts_with(start));
+
+        is_plain_type && !self.name.contains('.')
     }
 
     /// Whether its description starts with `Optional.`, or has `(optional)`.
     pub fn is_called_optional(&self) -> bool {
-        let description = self.description.to_lowercase();
-        let after_word = description.strip_prefix("optional").map(str::trim_start);
+        const MARKS: [&str; 3] = ["(optional)", "(optional,", "[optional]"];
 
-        description.contains("(optional)")
-            || description.contains("(optional,")
-            || description.contains("[optional]")
-            || after_word
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ',', ':', ';', '-']))
+        let description = self.description.to_lowercase();
+        if MARKS.iter().any(|mark| description.contains(mark)) {
+            return true;
+        }
+
+        // In `Optional extras to order`, the word is not about the field.
+        let Some(rest) = description.strip_prefix("optional") else {
+            return false;
+        };
+        let rest = rest.trim_start();
+        rest.is_empty() || rest.starts_with(['.', ',', ':', ';', '-'])
     }
+}
+
+/// The name in `city:` or `` `city` ``.
+fn without_punctuation(name: &str) -> &str {
+    name.trim()
+        .trim_end_matches([':', ',', '.', ';', '-'])
+        .trim_matches('`')
 }
 
 /// Splits `text` at the first space that is in no quotes.
 fn first_word(text: &str) -> (&str, &str) {
     let space = outside_strings(text).find(|(_, character)| character.is_whitespace());
-    text.split_at(space.map_or(text.len(), |(at, _)| at))
+    text.split_at(space.map_or(text.len(), |(offset, _)| offset))
 }
 
+/// The key of `.key`, `?.key` or `['key']` at the start of `text`, and what follows it.
+fn member_key(text: &str) -> Option<(&str, &str)> {
+    if let Some(inside) = text.strip_prefix('[') {
+        let (key, rest) = quoted_key(inside)?;
+        return Some((key, rest.strip_prefix(']')?));
+    }
+
+    let after_dot = text.trim_start_matches('?').strip_prefix('.')?;
+    leading_key(after_dot)
+}
+
+/// The key that `text` starts with, with or without quotes, and what follows it.
 fn leading_key(text: &str) -> Option<(&str, &str)> {
     let is_in_key =
         |character: char| character.is_alphanumeric() || matches!(character, '_' | '$' | '-' | '@');
-    match text
-        .find(|character| !is_in_key(character))
-        .unwrap_or(text.len())
-    {
-        0 => quoted_key(text),
-        end => Some(text.split_at(end)),
+
+    let key_length = text.len() - text.trim_start_matches(is_in_key).len();
+    if key_length == 0 {
+        return quoted_key(text);
     }
+    Some(text.split_at(key_length))
 }
 
 fn quoted_key(text: &str) -> Option<(&str, &str)> {
-    let quote = text
-        .chars()
-        .next()
-        .filter(|first| matches!(first, '"' | '\''))?;
-    text[1..].split_once(quote)
+    match text.chars().next()? {
+        quote @ ('"' | '\'') => text[1..].split_once(quote),
+        _ => None,
+    }
 }
 
 /// A description without the dash that sets it off. In `-1 means all`, the dash is a sign.

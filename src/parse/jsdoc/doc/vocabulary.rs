@@ -34,6 +34,20 @@ const ORDINARY: &[&str] = &[
     "typeparam", "var", "variation", "version", "virtual", "warning", "yield", "yields",
 ];
 
+/// The known tags, by their role.
+const KNOWN: [(&[&str], Role); 6] = [
+    (CONSTRAINTS, Role::Constraint),
+    (&["min", "max"], Role::Constraint),
+    (ANNOTATIONS, Role::Annotation),
+    (&["optional", "required"], Role::Presence),
+    (STRUCTURE, Role::Structure),
+    (ORDINARY, Role::Ordinary),
+];
+
+/// Beside the constraints, these are the tags whose loss through a typo changes a schema.
+#[rustfmt::skip]
+const SPELL_CHECKED: &[&str] = &["default", "defaultValue", "description", "param", "property", "typedef", "extends"];
+
 /// Other spellings that have one meaning.
 #[rustfmt::skip]
 const ALIASES: &[(&str, &str)] = &[
@@ -94,7 +108,7 @@ pub enum Role {
     Presence,
     /// It declares a type or a part of one, as `@param` does.
     Structure,
-    /// It is well known, and no business of a schema, as `@since` is.
+    /// It is well known and has no bearing on a schema, as with `@since`.
     Ordinary,
     /// It is close to the name of this tag.
     Misspelt(&'static str),
@@ -110,52 +124,42 @@ pub fn identify(written: &str) -> (&str, Role) {
         return (written, Role::Ordinary);
     }
 
-    // typescript-json-schema takes each keyword with this prefix too.
-    let plain = written
-        .strip_prefix("TJS-")
-        .unwrap_or(written)
-        .replace(['-', '_'], "");
-    let alias = ALIASES
-        .iter()
-        .find(|(alias, _)| alias.eq_ignore_ascii_case(&plain));
-    let name = alias.map_or(plain.as_str(), |&(_, name)| name);
-    let find = |names: &[&'static str]| {
-        names
-            .iter()
-            .copied()
-            .find(|known| known.eq_ignore_ascii_case(name))
-    };
-
-    let groups = [
-        (CONSTRAINTS, Role::Constraint),
-        (&["min", "max"], Role::Constraint),
-        (ANNOTATIONS, Role::Annotation),
-        (&["optional", "required"], Role::Presence),
-        (STRUCTURE, Role::Structure),
-        (ORDINARY, Role::Ordinary),
-    ];
-    for (names, role) in groups {
-        if let Some(known) = find(names) {
+    let name = normalized(written);
+    for (names, role) in KNOWN {
+        if let Some(known) = find_ignoring_case(names, &name) {
             return (known, role);
         }
     }
     for &(names, advice) in FOREIGN {
-        if find(names).is_some() {
+        if find_ignoring_case(names, &name).is_some() {
             return (written, Role::Foreign(advice));
         }
     }
 
-    let others = [
-        "default",
-        "defaultValue",
-        "description",
-        "param",
-        "property",
-        "typedef",
-        "extends",
-    ];
-    match text::nearest(name, CONSTRAINTS.iter().copied().chain(others)) {
+    let candidates = CONSTRAINTS.iter().chain(SPELL_CHECKED).copied();
+    match text::nearest(&name, candidates) {
         Some(meant) => (written, Role::Misspelt(meant)),
         None => (written, Role::Unknown),
     }
+}
+
+/// A name without its hyphens and underscores, or the name that it is an alias of.
+fn normalized(written: &str) -> String {
+    // typescript-json-schema takes each keyword with this prefix too.
+    let unprefixed = written.strip_prefix("TJS-").unwrap_or(written);
+    let name = unprefixed.replace(['-', '_'], "");
+
+    for &(alias, usual) in ALIASES {
+        if alias.eq_ignore_ascii_case(&name) {
+            return usual.to_owned();
+        }
+    }
+    name
+}
+
+fn find_ignoring_case(names: &[&'static str], name: &str) -> Option<&'static str> {
+    names
+        .iter()
+        .copied()
+        .find(|known| known.eq_ignore_ascii_case(name))
 }
