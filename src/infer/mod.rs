@@ -1,11 +1,17 @@
 //! From a script to its tool: syntax, then one type model for TypeScript and JSDoc, then JSON Schema.
+//!
+//! Start at `tool::Tool::analyze`. It reads an exported schema with `constants`, and infers one with
+//! `input`, which evaluates the type of `run` in `types` and turns the result into a schema in `emit`.
 
 mod annotations;
 pub mod constants;
 mod emit;
 pub mod input;
+mod missing_run;
 pub mod problem;
 pub mod site;
+#[cfg(test)]
+mod testing;
 pub mod tool;
 mod types;
 pub mod write;

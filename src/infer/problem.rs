@@ -1,8 +1,11 @@
 //! Why a tool's schema cannot be worked out exactly, or may not be what its author meant.
 
-use crate::base::text::Span;
-use crate::findings::{Fix, Severity};
+use std::fmt;
 
+use crate::base::text::Span;
+use crate::findings::{Fix, Severity, quoted};
+
+/// Its `Display` is the whole message: the context, then what is wrong.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub kind: ProblemKind,
@@ -10,7 +13,8 @@ pub struct Problem {
     /// The script, relative to the skill.
     pub path: String,
     pub span: Span,
-    pub message: String,
+    pub(super) context: Option<Context>,
+    pub(super) message: String,
     pub help: Option<String>,
     pub fix: Option<Fix>,
 }
@@ -29,42 +33,72 @@ pub enum ProblemKind {
     LimitExceeded,
 }
 
+/// What was being worked out when a problem came up. The problem itself may lie far from there.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Context {
+    /// The type of an input field, by its dotted path.
+    Field(String),
+    /// The value of an export, such as `inputSchema`.
+    Export(&'static str),
+}
+
 impl Problem {
     pub fn new(kind: ProblemKind, path: &str, span: Span, message: impl Into<String>) -> Self {
         let severity = match kind {
             ProblemKind::DateInput | ProblemKind::InvalidDefault => Severity::Warning,
             _ => Severity::Error,
         };
+
         Self {
             kind,
             severity,
             path: path.to_owned(),
             span,
+            context: None,
             message: message.into(),
             help: None,
             fix: None,
         }
     }
 
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self {
-            help: Some(help.into()),
-            ..self
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
+        self.fix = fix.into();
+        self
+    }
+
+    pub fn severity(mut self, severity: Severity) -> Self {
+        self.severity = severity;
+        self
+    }
+
+    /// Records that the value of `export` could not be read because of this problem.
+    pub(super) fn in_export(mut self: Box<Self>, export: &'static str) -> Box<Self> {
+        self.context = Some(Context::Export(export));
+        self
+    }
+
+    /// Whether a reader can already tell that this is about the input field `name`.
+    pub(super) fn names_field(&self, name: &str) -> bool {
+        // The name may be part of any source text that the message quotes, as in `Input['name']`.
+        self.context.is_some() || self.message.contains(name)
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.context {
+            Some(Context::Field(path)) => write!(formatter, "In {}: ", quoted(path))?,
+            Some(Context::Export(name)) => write!(
+                formatter,
+                "`{name}` cannot be read without running the script: "
+            )?,
+            None => {}
         }
-    }
-
-    pub fn fix(self, fix: impl Into<Option<Fix>>) -> Self {
-        Self {
-            fix: fix.into(),
-            ..self
-        }
-    }
-
-    pub fn severity(self, severity: Severity) -> Self {
-        Self { severity, ..self }
-    }
-
-    pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
+        formatter.write_str(&self.message)
     }
 }

@@ -1,16 +1,15 @@
-//! A place in a script, and the errors that point at one.
+//! A place in a script, the problems that point at one, and the budget that bounds an evaluation.
 
 use swc_common::Spanned;
 
-use crate::base::limits;
+use super::problem::{Problem, ProblemKind};
+use crate::base::limits::{EVALUATION_DEPTH, EVALUATION_STEPS};
 use crate::base::text::Span;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
-use crate::infer::problem::Problem;
-use crate::infer::problem::ProblemKind;
 use crate::parse::script::Script;
 
-/// Evaluation is exact or stops with a problem.
+/// Evaluation never guesses: it gives the exact result or stops with a problem.
 pub type Exact<T> = Result<T, Box<Problem>>;
 
 #[derive(Clone, Copy)]
@@ -20,15 +19,21 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
+    pub fn new(script: &'a Script, span: Span) -> Self {
+        Self { script, span }
+    }
+
     pub fn of(script: &'a Script, node: &impl Spanned) -> Self {
-        Self {
-            script,
-            span: script.locate(node),
-        }
+        Self::new(script, script.locate(node))
     }
 
     pub fn problem(self, kind: ProblemKind, message: impl Into<String>) -> Problem {
         Problem::new(kind, &self.script.path, self.span, message)
+    }
+
+    /// A problem that stops the evaluation.
+    pub fn error(self, kind: ProblemKind, message: impl Into<String>, help: &str) -> Box<Problem> {
+        Box::new(self.problem(kind, message).help(help))
     }
 
     pub fn finding(self, rule: Rule, message: impl Into<String>) -> Finding {
@@ -43,24 +48,15 @@ impl<'a> Site<'a> {
     }
 
     pub fn misspelt_tag(self, written: &str, meant: &str) -> Problem {
-        let message = format!(
-            "{} is no known tag, so it has no effect.",
-            quoted(&format!("@{written}"))
-        );
+        let tag = quoted(&format!("@{written}"));
+        let message = format!("{tag} is no known tag, so it has no effect.");
         self.tag_warning(message, &format!("Did you mean `@{meant}`?"))
     }
 
-    /// The source text here, as a message shows it.
+    /// The first line of the source text here, as a message shows it.
     pub fn quoted(self) -> String {
-        quoted(
-            self.script
-                .text
-                .get(self.span.range())
-                .unwrap_or_default()
-                .lines()
-                .next()
-                .unwrap_or_default(),
-        )
+        let source = self.script.text.get(self.span.range()).unwrap_or_default();
+        quoted(source.lines().next().unwrap_or_default())
     }
 }
 
@@ -74,30 +70,21 @@ pub struct Budget {
 impl Budget {
     pub fn spend(&mut self, steps: usize, site: Site<'_>) -> Exact<()> {
         self.steps = self.steps.saturating_add(steps);
-        if self.steps > limits::EVALUATION_STEPS {
-            return Err(past_limit(
-                site,
-                &format!(
-                    "takes more than {} steps to work out",
-                    limits::EVALUATION_STEPS
-                ),
-            ));
+        if self.steps > EVALUATION_STEPS {
+            let excess = format!("takes more than {EVALUATION_STEPS} steps to work out");
+            return Err(past_limit(site, &excess));
         }
         Ok(())
     }
 
-    /// Each `descend` that succeeds needs its `ascend`.
+    /// Enters one level of recursion. Each `descend` that succeeds needs its `ascend`.
     pub fn descend(&mut self, site: Site<'_>) -> Exact<()> {
         self.spend(1, site)?;
-        if self.depth >= limits::EVALUATION_DEPTH {
-            return Err(past_limit(
-                site,
-                &format!(
-                    "never ends, or is nested more than {} deep",
-                    limits::EVALUATION_DEPTH
-                ),
-            ));
+        if self.depth >= EVALUATION_DEPTH {
+            let excess = format!("never ends, or is nested more than {EVALUATION_DEPTH} deep");
+            return Err(past_limit(site, &excess));
         }
+
         self.depth += 1;
         Ok(())
     }
@@ -107,20 +94,20 @@ impl Budget {
     }
 }
 
-pub fn past_limit(site: Site<'_>, problem: &str) -> Box<Problem> {
-    Box::new(
-        site.problem(
-            ProblemKind::LimitExceeded,
-            format!("{} {problem}.", site.quoted()),
-        )
-        .help("Simplify it, or write the schema out as `export const inputSchema`."),
+/// The error for code that is past a limit. `excess` says what the code does, as in "is longer than 10 bytes".
+pub fn past_limit(site: Site<'_>, excess: &str) -> Box<Problem> {
+    site.error(
+        ProblemKind::LimitExceeded,
+        format!("{} {excess}.", site.quoted()),
+        "Simplify it, or write the schema out as `export const inputSchema`.",
     )
 }
 
-/// Turns a failure into `None`, unless the budget is spent.
+/// Turns a failure into `None`. A passed limit stays an error, since it must end the whole evaluation.
 pub fn attempt<T>(result: Exact<T>) -> Exact<Option<T>> {
     match result {
-        Err(problem) if problem.kind != ProblemKind::LimitExceeded => Ok(None),
-        other => other.map(Some),
+        Ok(value) => Ok(Some(value)),
+        Err(problem) if problem.kind == ProblemKind::LimitExceeded => Err(problem),
+        Err(_) => Ok(None),
     }
 }

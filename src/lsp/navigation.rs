@@ -69,7 +69,7 @@ fn tool_page(cursor: &Cursor<'_, '_>, tool: &Tool<'_>) -> String {
             "text",
             format!(
                 "No schema. {}\n",
-                finding.map_or_else(String::new, |finding| text::printable(&finding.message)
+                finding.map_or_else(String::new, |finding| text::printable(&finding.to_string())
                     .into_owned())
             ),
         ),

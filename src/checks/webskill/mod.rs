@@ -2,8 +2,9 @@
 
 mod inference;
 mod results;
-mod tool_inputs;
+mod schema_drift;
 mod tool_names;
+mod undeclared_input_field;
 mod worker;
 
 pub use self::worker::context_files;
@@ -12,9 +13,9 @@ use super::Check;
 pub const CHECKS: &[Check] = &[
     tool_names::scripts,
     tool_names::mentions,
-    tool_inputs::contract,
-    tool_inputs::drift,
-    tool_inputs::undeclared_fields,
+    inference::inference,
+    schema_drift::schema_drift,
+    undeclared_input_field::undeclared_input_field,
     results::results,
     worker::worker,
 ];

@@ -1,5 +1,8 @@
 //! Units after the number of a doc tag. `@default 5 minutes` is 5 only for a field that counts minutes.
 
+/// A unit, by the first of its spellings in `UNITS`.
+type Unit = &'static str;
+
 /// Each unit with its spellings, in the singular and in lower case.
 #[rustfmt::skip]
 const UNITS: &[&[&str]] = &[
@@ -13,6 +16,9 @@ const UNITS: &[&[&str]] = &[
     &["percent", "%", "pct", "percentage"], &["cent"], &["dollar", "usd"], &["euro", "eur"], &["degree", "deg"],
     &["radian", "rad"], &["word"], &["line"], &["token"],
 ];
+
+/// Nothing is counted in parts of these, so a number of them is not meant to be converted.
+const SMALLEST_UNITS: [Unit; 5] = ["byte", "millisecond", "word", "line", "token"];
 
 /// Words that multiply a number, whatever the field counts.
 const MULTIPLIERS: [&str; 7] = [
@@ -29,18 +35,15 @@ pub fn may_rescale(word: &str, field: &str, description: &str) -> bool {
     };
 
     // The name decides before the description: `timeoutMs` counts milliseconds, even if it is "about a minute".
-    let mut named = units_in(&split_camel_case(field));
-    if named.is_empty() {
-        named = units_in(description);
+    let mut field_units = units_in(&split_camel_case(field));
+    if field_units.is_empty() {
+        field_units = units_in(description);
     }
-    if named.is_empty() {
-        // Nothing is counted in parts of these.
-        return !matches!(
-            UNITS[unit][0],
-            "byte" | "millisecond" | "word" | "line" | "token"
-        );
+
+    if field_units.is_empty() {
+        return !SMALLEST_UNITS.contains(&unit);
     }
-    named.iter().any(|&other| other != unit)
+    field_units.iter().any(|&other| other != unit)
 }
 
 /// Whether `word` is a unit or a multiplier, as opposed to prose.
@@ -52,18 +55,32 @@ pub fn is_multiplier(word: &str) -> bool {
     MULTIPLIERS.contains(&word.to_lowercase().trim_end_matches('s'))
 }
 
-fn unit_of(word: &str) -> Option<usize> {
+fn unit_of(word: &str) -> Option<Unit> {
     let word = word.to_lowercase();
-    let position = |word: &str| UNITS.iter().position(|spellings| spellings.contains(&word));
-    position(&word).or_else(|| position(word.strip_suffix('s')?))
+    if let Some(unit) = unit_spelt(&word) {
+        return Some(unit);
+    }
+
+    let singular = word.strip_suffix('s')?;
+    unit_spelt(singular)
 }
 
-fn units_in(text: &str) -> Vec<usize> {
-    let words = text.split(|character: char| !character.is_alphabetic() && character != '%');
-    // `min` is as often a minimum, and a single letter is often what is left of `user's`.
-    let telling =
-        words.filter(|word| *word == "%" || word.len() > 1 && !word.eq_ignore_ascii_case("min"));
-    telling.filter_map(unit_of).collect()
+fn unit_spelt(word: &str) -> Option<Unit> {
+    let spellings = UNITS.iter().find(|spellings| spellings.contains(&word))?;
+    Some(spellings[0])
+}
+
+fn units_in(text: &str) -> Vec<Unit> {
+    text.split(|character: char| !character.is_alphabetic() && character != '%')
+        .filter(|word| !is_ambiguous(word))
+        .filter_map(unit_of)
+        .collect()
+}
+
+/// `min` is as often a minimum, and a single letter is often what is left of `user's`.
+fn is_ambiguous(word: &str) -> bool {
+    let is_single_letter = word.len() == 1 && word != "%";
+    is_single_letter || word.eq_ignore_ascii_case("min")
 }
 
 fn split_camel_case(name: &str) -> String {

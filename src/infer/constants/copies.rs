@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use swc_atoms::Atom;
-use swc_ecma_ast::{AssignExpr, Expr, Id, Pat, Prop, PropOrSpread, VarDeclarator};
+use swc_ecma_ast::{
+    ArrayLit, AssignExpr, Expr, ExprOrSpread, Id, ObjectLit, Pat, Prop, PropOrSpread, VarDeclarator,
+};
 use swc_ecma_visit::{Visit, VisitWith};
 
 use crate::parse::script::Script;
@@ -11,19 +13,20 @@ use crate::parse::script::syntax::{
 };
 use crate::semantic::usage::Access;
 
+/// A path of keys. `None` is a key that is not known, such as the index of an item.
 type Steps = Vec<Option<Atom>>;
 
 /// The shared parts of each variable of a script.
 #[derive(Default)]
 pub struct Copies {
     shares: FxHashMap<Id, Vec<Share>>,
-    /// The paths in each variable that code assigns, as in `copy.a = { ...copy.a }`.
+    /// The paths in each variable that code assigns, as in `copy.a = { ...copy.a }`. They are shared no longer.
     replaced: FxHashMap<Id, Vec<Steps>>,
 }
 
 struct Share {
     /// The keys from the variable down to the place that holds or copies `source`.
-    place: Steps,
+    steps: Steps,
     source: Access,
     kind: Sharing,
 }
@@ -37,6 +40,12 @@ enum Sharing {
     Items,
 }
 
+/// A variable, or a place inside one, that is given a value.
+struct Place {
+    variable: Id,
+    steps: Steps,
+}
+
 impl Copies {
     pub fn of(script: &Script) -> Self {
         let mut copies = Self::default();
@@ -44,124 +53,138 @@ impl Copies {
         copies
     }
 
-    /// Other ways to reach the object that `access` leads to.
+    /// Other ways to reach the object that `access` leads to. It looks at no more than `most` of them.
     pub fn originals(&self, access: &Access, most: usize) -> Vec<Access> {
-        let name = access.root.to_id();
-        let mut replaced = self.replaced.get(&name).into_iter().flatten().take(most);
-        if replaced.any(|steps| access.steps.starts_with(steps)) {
+        let variable = access.root.to_id();
+        let Some(shares) = self.shares.get(&variable) else {
             return Vec::new();
+        };
+
+        if let Some(replaced) = self.replaced.get(&variable) {
+            let mut replaced = replaced.iter().take(most);
+            if replaced.any(|steps| access.steps.starts_with(steps)) {
+                return Vec::new();
+            }
         }
 
-        let shares = self.shares.get(&name).into_iter().flatten().take(most);
         shares
+            .iter()
+            .take(most)
             .filter_map(|share| share.original(&access.steps))
             .collect()
     }
 
-    fn add(&mut self, name: &Id, place: &[Option<Atom>], value: &Expr) {
-        let inside = |key: Option<Atom>| [place, &[key]].concat();
+    /// Records what `place` shares with other variables once it holds `value`.
+    fn add(&mut self, place: &Place, value: &Expr) {
+        if let Some((callee, arguments)) = as_call(value) {
+            self.add_call(place, callee, arguments);
+            return;
+        }
 
         match unwrapped(value) {
-            Expr::Object(object) => {
-                let mut later_keys = Vec::new();
-                for property in object.props.iter().rev() {
-                    match property {
-                        PropOrSpread::Spread(spread) => {
-                            self.share(
-                                name,
-                                place,
-                                &spread.expr,
-                                Sharing::Members {
-                                    except: later_keys.clone(),
-                                },
-                            );
-                        }
-                        PropOrSpread::Prop(property) => match &**property {
-                            Prop::KeyValue(pair) => {
-                                later_keys.extend(key_name(&pair.key));
-                                self.add(name, &inside(key_name(&pair.key)), &pair.value);
-                            }
-                            Prop::Shorthand(short) => {
-                                later_keys.push(short.sym.clone());
-                                self.add(
-                                    name,
-                                    &inside(Some(short.sym.clone())),
-                                    &Expr::Ident(short.clone()),
-                                );
-                            }
-                            _ => {}
-                        },
+            Expr::Object(object) => self.add_object(place, object),
+            Expr::Array(array) => self.add_array(place, array),
+            other => {
+                // A whole variable, as in `name = other`, is an alias and no copy.
+                if !place.steps.is_empty() {
+                    self.share(place, other, Sharing::Itself);
+                }
+            }
+        }
+    }
+
+    fn add_object(&mut self, place: &Place, object: &ObjectLit) {
+        // A key overrides the spreads before it, so the walk goes backwards.
+        let mut later_keys = Vec::new();
+
+        for entry in object.props.iter().rev() {
+            match entry {
+                PropOrSpread::Spread(spread) => {
+                    let except = later_keys.clone();
+                    self.share(place, &spread.expr, Sharing::Members { except });
+                }
+                PropOrSpread::Prop(property) => {
+                    if let Some(key) = self.add_property(place, property) {
+                        later_keys.push(key);
                     }
                 }
             }
-            Expr::Array(array) => {
-                for element in array.elems.iter().flatten() {
-                    match element.spread {
-                        Some(_) => self.share(name, place, &element.expr, Sharing::Items),
-                        None => self.add(name, &inside(None), &element.expr),
-                    }
-                }
+        }
+    }
+
+    /// Returns the key of the property, if that is known.
+    fn add_property(&mut self, object: &Place, property: &Prop) -> Option<Atom> {
+        match property {
+            Prop::KeyValue(pair) => {
+                let key = key_name(&pair.key);
+                self.add(&object.child(key.clone()), &pair.value);
+                key
             }
-            call @ (Expr::Call(_) | Expr::OptChain(_)) if as_call(call).is_some() => {
-                self.add_call(name, place, call)
+            Prop::Shorthand(name) => {
+                let key = Some(name.sym.clone());
+                self.add(&object.child(key.clone()), &Expr::Ident(name.clone()));
+                key
             }
-            other if !place.is_empty() => self.share(name, place, other, Sharing::Itself),
-            _ => {}
+            _ => None,
+        }
+    }
+
+    fn add_array(&mut self, place: &Place, array: &ArrayLit) {
+        for element in array.elems.iter().flatten() {
+            if element.spread.is_some() {
+                self.share(place, &element.expr, Sharing::Items);
+            } else {
+                self.add(&place.child(None), &element.expr);
+            }
         }
     }
 
     /// `Object.assign({}, source)`, `Array.from(source)`, `source.slice()` and the like.
-    fn add_call(&mut self, name: &Id, place: &[Option<Atom>], call: &Expr) {
-        let Some((callee, arguments)) = as_call(call) else {
-            return;
-        };
+    fn add_call(&mut self, place: &Place, callee: &Expr, arguments: &[ExprOrSpread]) {
         let Some(member) = as_member(callee) else {
             return;
         };
-        let owner = member.obj.as_ident().map_or("", |owner| &*owner.sym);
+        let Some(method) = member_name(&member.prop) else {
+            return;
+        };
+        let owner = member.obj.as_ident().map(|owner| owner.sym.as_str());
 
-        match (owner, member_name(&member.prop).as_deref()) {
-            ("Object", Some("assign")) => {
-                let mut except = Vec::new();
-                for argument in arguments.iter().rev() {
-                    self.share(
-                        name,
-                        place,
-                        &argument.expr,
-                        Sharing::Members {
-                            except: except.clone(),
-                        },
-                    );
-                    let properties = argument
-                        .expr
-                        .as_object()
-                        .into_iter()
-                        .flat_map(|object| &object.props);
-                    except.extend(
-                        properties.filter_map(|property| {
-                            key_name(&property.as_prop()?.as_key_value()?.key)
-                        }),
-                    );
-                }
+        match (owner, method.as_str()) {
+            (Some("Object"), "assign") => self.add_object_assign(place, arguments),
+            (Some("Array"), "from") | (Some("Object"), "values") if arguments.len() == 1 => {
+                self.share(place, &arguments[0].expr, Sharing::Items);
             }
-            ("Array", Some("from")) | ("Object", Some("values")) if arguments.len() == 1 => {
-                self.share(name, place, &arguments[0].expr, Sharing::Items);
-            }
-            (_, Some("slice" | "concat" | "filter" | "toSorted" | "toReversed")) => {
-                self.share(name, place, &member.obj, Sharing::Items);
+            (_, "slice" | "concat" | "filter" | "toSorted" | "toReversed") => {
+                self.share(place, &member.obj, Sharing::Items);
             }
             _ => {}
         }
     }
 
-    fn share(&mut self, name: &Id, place: &[Option<Atom>], source: &Expr, kind: Sharing) {
-        if let Some(source) = Access::of(source) {
-            self.shares.entry(name.clone()).or_default().push(Share {
-                place: place.to_vec(),
-                source,
-                kind,
-            });
+    fn add_object_assign(&mut self, place: &Place, arguments: &[ExprOrSpread]) {
+        let mut later_keys = Vec::new();
+
+        for argument in arguments.iter().rev() {
+            let except = later_keys.clone();
+            self.share(place, &argument.expr, Sharing::Members { except });
+
+            if let Some(object) = argument.expr.as_object() {
+                later_keys.extend(object.props.iter().filter_map(written_key));
+            }
         }
+    }
+
+    fn share(&mut self, place: &Place, source: &Expr, kind: Sharing) {
+        let Some(source) = Access::of(source) else {
+            return;
+        };
+
+        let shares = self.shares.entry(place.variable.clone()).or_default();
+        shares.push(Share {
+            steps: place.steps.clone(),
+            source,
+            kind,
+        });
     }
 }
 
@@ -171,19 +194,21 @@ impl Visit for Copies {
         let Some(value) = &variable.init else { return };
 
         if let Pat::Ident(name) = &variable.name {
-            return self.add(&name.to_id(), &[], value);
+            self.add(&Place::variable(name.to_id()), value);
+            return;
         }
+
         // `const { type, ...rest } = source`
-        for rest in bindings(&variable.name)
-            .iter()
-            .filter(|binding| binding.is_rest && binding.steps.len() == 1)
-        {
+        for binding in bindings(&variable.name) {
+            if !binding.is_rest || binding.steps.len() != 1 {
+                continue;
+            }
             let kind = if variable.name.is_array() {
                 Sharing::Items
             } else {
                 Sharing::Members { except: Vec::new() }
             };
-            self.share(&rest.name.to_id(), &[], value, kind);
+            self.share(&Place::variable(binding.name.to_id()), value, kind);
         }
     }
 
@@ -191,18 +216,26 @@ impl Visit for Copies {
         assignment.visit_children_with(self);
 
         if let Some(name) = assignment.left.as_ident() {
-            self.add(&name.to_id(), &[], &assignment.right);
-        } else if let Some(member) = assignment
-            .left
-            .as_simple()
-            .and_then(|target| target.as_member())
-            && let Some(object) = Access::of(&member.obj)
-        {
-            let target = object.then(&[member_name(&member.prop)]);
-            self.replaced
-                .entry(target.root.to_id())
-                .or_default()
-                .push(target.steps);
+            self.add(&Place::variable(name.to_id()), &assignment.right);
+        } else if let Some(target) = assigned_member(assignment) {
+            let replaced = self.replaced.entry(target.root.to_id()).or_default();
+            replaced.push(target.steps);
+        }
+    }
+}
+
+impl Place {
+    fn variable(variable: Id) -> Self {
+        Self {
+            variable,
+            steps: Vec::new(),
+        }
+    }
+
+    fn child(&self, key: Option<Atom>) -> Self {
+        Self {
+            variable: self.variable.clone(),
+            steps: [self.steps.as_slice(), &[key]].concat(),
         }
     }
 }
@@ -210,20 +243,33 @@ impl Visit for Copies {
 impl Share {
     /// What the variable has under `steps`, if it comes from this source.
     fn original(&self, steps: &[Option<Atom>]) -> Option<Access> {
-        let (place, rest) = steps.split_at_checked(self.place.len())?;
-        let may_match = |(own, asked): (&Option<Atom>, &Option<Atom>)| {
-            own.is_none() || asked.is_none() || own == asked
-        };
-        if !self.place.iter().zip(place).all(may_match) {
+        let (start, rest) = steps.split_at_checked(self.steps.len())?;
+        let mut key_pairs = self.steps.iter().zip(start);
+        if !key_pairs.all(|(own, asked)| own.is_none() || asked.is_none() || own == asked) {
             return None;
         }
 
         match (&self.kind, rest) {
             (Sharing::Itself, _) => Some(self.source.then(rest)),
+            // The copy itself is a new object. Only its parts are shared.
             (_, []) => None,
             (Sharing::Members { except }, [Some(key), ..]) if except.contains(key) => None,
             (Sharing::Members { .. }, _) => Some(self.source.then(rest)),
+            // The item may have had any index in the source.
             (Sharing::Items, [_, below @ ..]) => Some(self.source.then(&[None]).then(below)),
         }
     }
+}
+
+/// The `key` of `key: value`.
+fn written_key(entry: &PropOrSpread) -> Option<Atom> {
+    key_name(&entry.as_prop()?.as_key_value()?.key)
+}
+
+/// The `a.b` of `a.b = value`.
+fn assigned_member(assignment: &AssignExpr) -> Option<Access> {
+    let member = assignment.left.as_simple()?.as_member()?;
+    let object = Access::of(&member.obj)?;
+
+    Some(object.then(&[member_name(&member.prop)]))
 }

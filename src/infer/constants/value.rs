@@ -4,13 +4,10 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use swc_ecma_ast::BinaryOp;
-use swc_ecma_utils::number::{JsNumber, ToJsString};
+use swc_ecma_utils::number::{ToJsString, parse_canonical_index};
 
-use crate::base::limits;
 use crate::infer::problem::Problem;
-use crate::infer::problem::ProblemKind;
-use crate::infer::site::{Exact, Site, past_limit};
+use crate::infer::site::{Exact, Site};
 
 #[derive(Clone)]
 pub struct Constant<'a> {
@@ -34,19 +31,27 @@ pub enum Value<'a> {
 /// Each property with the place of its key.
 pub type Properties<'a> = IndexMap<Rc<str>, (Site<'a>, Constant<'a>), FxBuildHasher>;
 
+/// Tells one array or object from another, as `===` does. It holds while the value is alive.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Identity(*const ());
+
 impl<'a> Value<'a> {
+    pub(super) fn string(text: &str) -> Self {
+        Self::String(text.into())
+    }
+
     /// An object whose keys are in JavaScript's order: array indexes first, ascending.
-    pub fn object(mut properties: Properties<'a>) -> Self {
-        let rank = |key: &str| {
-            key.parse::<u32>()
-                .ok()
-                .filter(|index| index.to_string() == key)
-                .unwrap_or(u32::MAX)
-        };
-        if properties.keys().any(|key| rank(key) != u32::MAX) {
-            properties.sort_by_cached_key(|key, _| rank(key));
+    pub(super) fn object(mut properties: Properties<'a>) -> Self {
+        if properties.keys().any(|key| array_index(key).is_some()) {
+            // The sort is stable, so the other keys stay in the order in which they were written.
+            properties.sort_by_cached_key(|key, _| array_index(key).unwrap_or(u32::MAX));
         }
         Self::Object(Rc::new(properties))
+    }
+
+    /// This value as the constant that the code at `site` gives.
+    pub(super) fn at(self, site: Site<'a>) -> Constant<'a> {
+        Constant { value: self, site }
     }
 
     /// What `String(value)` gives for a primitive.
@@ -75,15 +80,16 @@ impl<'a> Value<'a> {
         matches!(self, Self::Undefined | Self::Null)
     }
 
-    /// Tells one array or object from another, as `===` does.
-    pub fn identity(&self) -> Option<usize> {
+    /// `None` for a primitive.
+    pub(super) fn identity(&self) -> Option<Identity> {
         match self {
-            Self::Array(items) => Some(Rc::as_ptr(items).addr()),
-            Self::Object(properties) => Some(Rc::as_ptr(properties).addr()),
+            Self::Array(items) => Some(Identity(Rc::as_ptr(items).cast())),
+            Self::Object(properties) => Some(Identity(Rc::as_ptr(properties).cast())),
             _ => None,
         }
     }
 
+    /// What kind of value it is, as a message says it.
     pub fn kind_name(&self) -> &'static str {
         match self {
             Self::Undefined => "undefined",
@@ -99,6 +105,16 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Constant<'a> {
+    /// A placeholder that reports `problem` if it is used.
+    pub(super) fn unknown(problem: Box<Problem>, site: Site<'a>) -> Self {
+        Value::Unknown(problem.into()).at(site)
+    }
+
+    pub(super) fn or_unknown(result: Exact<Self>, site: Site<'a>) -> Self {
+        result.unwrap_or_else(|problem| Self::unknown(problem, site))
+    }
+
+    /// The constant itself, or the problem that a placeholder stands for.
     pub fn known(self) -> Exact<Self> {
         match &self.value {
             Value::Unknown(problem) => Err(Box::new(Problem::clone(problem))),
@@ -118,13 +134,15 @@ impl<'a> Constant<'a> {
     pub fn entry(&self, key: &str) -> Option<(Site<'a>, &Self)> {
         match &self.value {
             Value::Object(properties) => properties.get(key).map(|(site, value)| (*site, value)),
-            Value::Array(items) => items
-                .get(swc_ecma_utils::number::parse_canonical_index(key)?)
-                .map(|item| (item.site, item)),
+            Value::Array(items) => {
+                let item = items.get(parse_canonical_index(key)?)?;
+                Some((item.site, item))
+            }
             _ => None,
         }
     }
 
+    /// The values of an object's properties, or the items of an array.
     pub fn children(&self) -> Vec<&Self> {
         match &self.value {
             Value::Object(properties) => properties.values().map(|(_, value)| value).collect(),
@@ -138,95 +156,10 @@ impl<'a> Constant<'a> {
         let (site, child) = self.entry(steps.first()?)?;
         Some(child.site_of(&steps[1..]).unwrap_or(site))
     }
-
-    /// The value as `JSON.stringify` writes it, where that loses nothing.
-    pub fn to_json(&self) -> Exact<serde_json::Value> {
-        self.json_within(0, &mut 0)
-    }
-
-    fn json_within(&self, depth: usize, size: &mut usize) -> Exact<serde_json::Value> {
-        *size += 1 + self.as_str().map_or(0, |text| text.len() / 64);
-        if depth > limits::SCHEMA_DEPTH || *size > limits::SCHEMA_VALUES {
-            return Err(past_limit(
-                self.site,
-                &format!(
-                    "is part of a value with more than {} levels or {} parts",
-                    limits::SCHEMA_DEPTH,
-                    limits::SCHEMA_VALUES
-                ),
-            ));
-        }
-        let no_json = || {
-            Box::new(
-                self.site
-                    .problem(
-                        ProblemKind::InvalidSchema,
-                        format!("{} is no JSON value.", self.site.quoted()),
-                    )
-                    .help("Leave it out, or give a finite number."),
-            )
-        };
-        Ok(match &self.value {
-            Value::Undefined => return Err(no_json()),
-            Value::Unknown(problem) => return Err(Box::new(Problem::clone(problem))),
-            Value::Null => serde_json::Value::Null,
-            Value::Boolean(value) => (*value).into(),
-            Value::Number(number) => json_number(*number).ok_or_else(no_json)?,
-            Value::String(text) => (**text).into(),
-            Value::Array(items) => items
-                .iter()
-                .map(|item| item.json_within(depth + 1, size))
-                .collect::<Exact<_>>()?,
-            Value::Object(properties) => {
-                let defined = properties
-                    .iter()
-                    .filter(|(_, (_, property))| !matches!(property.value, Value::Undefined));
-                serde_json::Value::Object(
-                    defined
-                        .map(|(key, (_, property))| {
-                            Ok((key.to_string(), property.json_within(depth + 1, size)?))
-                        })
-                        .collect::<Exact<_>>()?,
-                )
-            }
-        })
-    }
 }
 
-/// What a binary operator makes of two numbers.
-pub fn arithmetic<'a>(operator: BinaryOp, left: f64, right: f64) -> Option<Value<'a>> {
-    let (first, second) = (JsNumber::from(left), JsNumber::from(right));
-    let ordering = left.partial_cmp(&right);
-    let compared =
-        |holds: fn(std::cmp::Ordering) -> bool| Some(Value::Boolean(ordering.is_some_and(holds)));
-    Some(Value::Number(f64::from(match operator {
-        BinaryOp::Add => first + second,
-        BinaryOp::Sub => first - second,
-        BinaryOp::Mul => first * second,
-        BinaryOp::Div => first / second,
-        BinaryOp::Mod => first % second,
-        BinaryOp::Exp => first.pow(second),
-        BinaryOp::LShift => first << second,
-        BinaryOp::RShift => first >> second,
-        BinaryOp::ZeroFillRShift => first.unsigned_shr(second),
-        BinaryOp::BitOr => first | second,
-        BinaryOp::BitAnd => first & second,
-        BinaryOp::BitXor => first ^ second,
-        BinaryOp::Lt => return compared(std::cmp::Ordering::is_lt),
-        BinaryOp::LtEq => return compared(std::cmp::Ordering::is_le),
-        BinaryOp::Gt => return compared(std::cmp::Ordering::is_gt),
-        BinaryOp::GtEq => return compared(std::cmp::Ordering::is_ge),
-        BinaryOp::EqEq | BinaryOp::EqEqEq => return compared(std::cmp::Ordering::is_eq),
-        BinaryOp::NotEq | BinaryOp::NotEqEq => {
-            return Some(Value::Boolean(ordering != Some(std::cmp::Ordering::Equal)));
-        }
-        _ => return None,
-    })))
-}
-
-/// A number as JavaScript prints it: whole ones have no fraction.
-pub fn json_number(number: f64) -> Option<serde_json::Value> {
-    number
-        .is_finite()
-        .then(|| serde_json::from_slice(number.to_js_string().as_bytes()).ok())?
+/// The index that a key spells. `"7"` spells one, and `"07"` and `"+7"` do not.
+fn array_index(key: &str) -> Option<u32> {
+    let index: u32 = key.parse().ok()?;
+    (index.to_string() == key).then_some(index)
 }
