@@ -167,7 +167,7 @@ impl<'a> Types<'a> {
     /// The error for a name whose import leads to no declaration.
     pub(super) fn unresolved(&self, name: &str, reason: &Unresolved) -> Box<Problem> {
         self.unsupported(
-            format!("{} {}.", quoted(name), reason.0),
+            format!("{} {reason}.", quoted(name)),
             "Declare it in a file of the skill, or export an `inputSchema`.",
         )
     }
