@@ -15,7 +15,7 @@ pub enum NotConstant {
     FunctionOrClass,
     #[error("is no constant of the skill")]
     Undeclared,
-    #[error("{}", .0.0)]
+    #[error("{0}")]
     UnresolvedImport(Unresolved),
     #[error("is not given its value where it is declared")]
     NoInitializer,
