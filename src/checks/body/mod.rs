@@ -1,16 +1,23 @@
-//! The Markdown body of `SKILL.md`.
+//! The Markdown body of `SKILL.md`, and the pages that it leads to.
 
-mod shell_json;
-mod structure;
-mod substitutions;
+mod argument_placeholder;
+mod body_over_budget;
+mod inline_command;
+mod invalid_json_argument;
+mod unclosed_fence;
+mod unexpanded_variable;
 
 use super::Check;
 
 pub const CHECKS: &[Check] = &[
-    structure::budget,
-    structure::unclosed_fences,
-    shell_json::json_arguments,
-    substitutions::inline_commands,
-    substitutions::argument_placeholders,
-    substitutions::path_variables,
+    body_over_budget::body_over_budget,
+    unclosed_fence::unclosed_fence,
+    invalid_json_argument::invalid_json_argument,
+    inline_command::inline_command,
+    argument_placeholder::argument_placeholder,
+    unexpanded_variable::unexpanded_variable,
 ];
+
+fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}

@@ -1,18 +1,27 @@
 //! The files of a skill: where they lie, whether they can be read, and how large they are.
 
-mod entries;
+mod encoding;
 mod location;
-pub(super) mod openai_yaml;
+mod openai_yaml;
+mod skill_file_name;
+mod skill_too_large;
+mod symlinks;
+mod unreadable;
 
-pub use self::entries::{over_limit, unreadable_entries};
+pub(super) use self::openai_yaml::forbids_implicit_invocation;
+pub use self::skill_too_large::over_limit;
+pub use self::unreadable::unreadable_entries;
 use super::Check;
 
 pub const CHECKS: &[Check] = &[
-    entries::unreadable_entries,
-    entries::encoding,
-    entries::file_name,
-    entries::host_limits,
-    location::folder,
-    location::links,
-    openai_yaml::openai_yaml,
+    unreadable::unreadable_file,
+    unreadable::limit_exceeded,
+    encoding::invalid_encoding,
+    encoding::byte_order_mark,
+    skill_file_name::skill_file_name,
+    skill_too_large::skill_too_large,
+    location::skill_location,
+    symlinks::symlink_outside_skill,
+    symlinks::missing_file,
+    openai_yaml::invalid_openai_yaml,
 ];

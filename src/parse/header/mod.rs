@@ -1,15 +1,19 @@
 //! The header of `SKILL.md`: its fences, and its fields as far as they can be read.
 
-pub mod repair;
+pub mod comments;
+mod fences;
+mod lines;
+pub mod quoting;
+mod repair;
 
-use self::repair::Fault;
+pub use self::fences::{FENCE, FenceFault, body_start};
+pub use self::lines::{indentation, lines};
+pub use self::repair::Fault;
 use super::yaml;
-use super::yaml::{Node, Pair, Value};
+use super::yaml::{Kind, Node, Pair, Value};
 use crate::base::limits;
-use crate::base::text;
 use crate::base::text::Span;
-
-pub const FENCE: &str = "---";
+use crate::hosts::KEY_MEANINGS;
 
 #[derive(Debug, Default)]
 pub struct Header {
@@ -20,56 +24,66 @@ pub struct Header {
     pub body: usize,
     pub fence_faults: Vec<(FenceFault, Span)>,
     pub yaml_faults: Vec<Fault>,
-    /// Why the header was not read, if it is past a limit.
-    pub past_limit: Option<(String, usize)>,
+    pub past_limit: Option<PastLimit>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FenceFault {
-    BlankBefore,
-    TextBefore,
-    /// Too many dashes, too few, or those of a word processor.
-    Misspelt,
-    SpaceAfter,
-    Unclosed,
-    /// Lines end in a lone carriage return.
-    CarriageReturns,
+/// The limit that kept a header from being read.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PastLimit {
+    #[error("it is larger than {} KiB", limits::HEADER_BYTES / 1024)]
+    TooLarge { offset: usize },
+    #[error(transparent)]
+    Yaml(yaml::Error),
+}
+
+impl PastLimit {
+    pub fn offset(&self) -> usize {
+        match self {
+            Self::TooLarge { offset } => *offset,
+            Self::Yaml(error) => error.offset,
+        }
+    }
 }
 
 impl Header {
-    /// Tells a skill's file from a page that only has its name.
-    pub fn describes_a_skill(text: &str) -> bool {
-        Self::parse(text)
-            .fields
-            .iter()
-            .any(|field| matches!(field.key.as_str(), "name" | "description"))
-    }
-
     pub fn parse(text: &str) -> Self {
-        let mut header = Self::locate(text);
+        let mut header = fences::locate(text);
         let Some(span) = header.span else {
             return header;
         };
         if span.range().len() > limits::HEADER_BYTES {
-            header.past_limit = Some((
-                format!("it is larger than {} KiB", limits::HEADER_BYTES / 1024),
-                span.start,
-            ));
+            header.past_limit = Some(PastLimit::TooLarge { offset: span.start });
             return header;
         }
-        match yaml::parse(text, span) {
+
+        let error = match yaml::parse(text, span) {
             Ok(Node {
                 value: Value::Map(fields),
                 ..
-            }) => header.fields = fields,
-            Ok(node) if node.is(yaml::Kind::Null) => {}
-            Err(error) if error.past_limit => {
-                header.past_limit = Some((error.message, error.offset))
+            }) => return Self { fields, ..header },
+            Ok(root) if root.is(Kind::Null) => return header,
+            Ok(_) => None,
+            Err(error) if error.is_past_limit() => {
+                header.past_limit = Some(PastLimit::Yaml(error));
+                return header;
             }
-            _ if let Some(end) = end_before_body(text, span) => return Self::parse(&text[..end]),
-            other => (header.fields, header.yaml_faults) = repair::recover(text, span, other.err()),
+            Err(error) => Some(error),
+        };
+
+        if let Some(end) = end_of_unclosed_header(text, span) {
+            return Self::parse(&text[..end]);
         }
+
+        let recovered = repair::recover(text, span, error);
+        header.fields = recovered.fields;
+        header.yaml_faults = recovered.faults;
         header
+    }
+
+    /// Tells the file of a skill from a page that only happens to be named `skill.md`.
+    pub fn describes_a_skill(text: &str) -> bool {
+        let header = Self::parse(text);
+        header.get("name").is_some() || header.get("description").is_some()
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -78,10 +92,13 @@ impl Header {
 
     /// The text of a field without the space around it, unless it is blank.
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.get(key)?
-            .text()
-            .map(str::trim)
-            .filter(|text| !text.is_empty())
+        let text = self.get(key)?.text()?.trim();
+        if text.is_empty() { None } else { Some(text) }
+    }
+
+    /// The fields below `metadata`.
+    pub fn metadata(&self) -> &[Pair] {
+        self.get("metadata").map(Node::pairs).unwrap_or_default()
     }
 
     pub fn version(&self) -> Option<&str> {
@@ -89,199 +106,131 @@ impl Header {
             .or_else(|| self.get("metadata")?.get("version")?.text())
     }
 
-    /// Whether a key that was not found is surely absent.
-    pub fn is_whole(&self) -> bool {
-        let unclosed = self
+    /// Whether all keys could be read, so that one that was not found is surely absent.
+    pub fn has_all_keys(&self) -> bool {
+        let is_unclosed = self
             .fence_faults
             .iter()
             .any(|(fault, _)| *fault == FenceFault::Unclosed);
-        self.span.is_some()
-            && !unclosed
-            && self.past_limit.is_none()
-            && !self.yaml_faults.iter().any(|fault| fault.may_hide_keys)
-    }
+        let may_hide_keys = self.yaml_faults.iter().any(|fault| fault.may_hide_keys);
 
-    fn locate(text: &str) -> Self {
-        let start = text::bom_length(text);
-        let mut header = Self {
-            body: start,
-            ..Self::default()
-        };
-        let Some(opening) = opening_fence(text, start) else {
-            return header;
-        };
-        let before = &text[start..opening.start + indentation(&text[opening.range()])];
-        if !before.is_empty() {
-            let fault = if before
-                .trim_matches(|character: char| character.is_whitespace() || character == text::BOM)
-                .is_empty()
-            {
-                FenceFault::BlankBefore
-            } else {
-                FenceFault::TextBefore
-            };
-            header
-                .fence_faults
-                .push((fault, Span::at(start, before.len())));
-        }
-        if text[opening.end..].starts_with('\r') && !text[opening.end..].starts_with("\r\n") {
-            header
-                .fence_faults
-                .push((FenceFault::CarriageReturns, opening));
-        }
-        header.check_fence(text, Span::new(start + before.len(), opening.end));
-
-        let first = after_line(text, opening);
-        let exact = lines(text, first).find(|line| text[line.range()].trim_end() == FENCE);
-        // A misspelt fence closes the header only if it comes before any of the body.
-        let leading =
-            || lines(text, first).take_while(|line| !text[line.range()].trim().is_empty());
-        let misspelt = leading().find(|line| {
-            is_like_fence(&text[line.range()])
-                && (exact.is_none() || indentation(&text[line.range()]) == 0)
-        });
-        if let Some(closing) = misspelt.or(exact) {
-            header.check_fence(text, closing);
-            (header.span, header.body) = (
-                Some(Span::new(first, closing.start)),
-                after_line(text, closing),
-            );
-        } else {
-            header.body = leading()
-                .last()
-                .map_or(first, |line| after_line(text, line));
-            header.span = Some(Span::at(header.body, 0));
-            header.fence_faults.push((FenceFault::Unclosed, opening));
-            if let Ok(Node {
-                value: Value::Map(_),
-                ..
-            }) = yaml::parse(
-                text,
-                Span::new(
-                    first,
-                    header
-                        .body
-                        .min(text.floor_char_boundary(limits::HEADER_BYTES))
-                        .max(first),
-                ),
-            ) {
-                header.span = Some(Span::new(first, header.body));
-            }
-        }
-        header
-    }
-
-    fn check_fence(&mut self, text: &str, line: Span) {
-        match &text[line.range()] {
-            FENCE => {}
-            fence if fence.trim_end_matches([' ', '\t']) == FENCE => self.fence_faults.push((
-                FenceFault::SpaceAfter,
-                Span::new(line.start + FENCE.len(), line.end),
-            )),
-            _ => self.fence_faults.push((FenceFault::Misspelt, line)),
-        }
+        self.span.is_some() && self.past_limit.is_none() && !is_unclosed && !may_hide_keys
     }
 }
 
-/// Where the fields end, if a heading and prose follow them, so that the `---` which seems to close the header is a rule of the body.
-fn end_before_body(text: &str, header: Span) -> Option<usize> {
+/// Where the fields end, if the `---` that seems to close `header` is a horizontal rule in the body:
+///
+/// ```text
+/// ---
+/// name: demo
+///
+/// # Usage
+/// Run it.
+/// ---
+/// ```
+fn end_of_unclosed_header(text: &str, header: Span) -> Option<usize> {
     let text = &text[..header.end];
-    let blank = lines(text, header.start)
-        .find(|line| text[line.range()].trim().is_empty())
-        .filter(|blank| blank.start > header.start)?;
-    let mut rest = lines(text, blank.start)
+    let blank_line = lines(text, header.start).find(|line| text[line.range()].trim().is_empty())?;
+    if blank_line.start == header.start {
+        return None;
+    }
+
+    let mut later_lines = lines(text, blank_line.start)
         .map(|line| &text[line.range()])
         .filter(|line| !line.trim().is_empty());
-    let starts_with_heading = rest.next()?.trim_start_matches('#').starts_with(' ')
-        && text[blank.end..].trim_start().starts_with('#');
-    let is_field = |line: &str| {
-        line.split_once(':')
-            .is_some_and(|(key, _)| crate::hosts::KEY_MEANINGS.has(key))
-    };
-    (starts_with_heading
-        && !rest.any(is_field)
-        && yaml::parse(text, Span::new(header.start, blank.start)).is_ok())
-    .then_some(blank.start)
-}
-
-/// Where the text of a Markdown page starts, after any header of its own.
-pub fn body_start(text: &str) -> usize {
-    let header = Header::locate(text);
-    if header
-        .fence_faults
-        .iter()
-        .all(|(fault, _)| *fault == FenceFault::SpaceAfter)
-    {
-        header.body
-    } else {
-        text::bom_length(text)
+    if !is_heading(later_lines.next()?) || later_lines.any(starts_with_known_key) {
+        return None;
     }
+
+    let fields = Span::new(header.start, blank_line.start);
+    yaml::parse(text, fields).is_ok().then_some(fields.end)
 }
 
-/// The span of each line from `start` on, without its line end.
-pub fn lines(text: &str, start: usize) -> impl Iterator<Item = Span> {
-    let line_at = move |start: usize| {
-        let rest = text
-            .as_bytes()
-            .get(start..)
-            .filter(|rest| !rest.is_empty())?;
-        Some(Span::at(
-            start,
-            memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
-        ))
-    };
-    std::iter::successors(line_at(start), move |&line| line_at(after_line(text, line)))
+fn is_heading(line: &str) -> bool {
+    line.trim_start().starts_with('#') && line.trim_start_matches('#').starts_with(' ')
 }
 
-pub fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
+fn starts_with_known_key(line: &str) -> bool {
+    line.split_once(':')
+        .is_some_and(|(key, _)| KEY_MEANINGS.has(key))
 }
 
-fn after_line(text: &str, line: Span) -> usize {
-    (line.end
-        + if text[line.end..].starts_with("\r\n") {
-            2
-        } else {
-            1
-        })
-    .min(text.len())
-}
-
-/// The fence on the first line, or one a little lower that plainly opens a header.
-fn opening_fence(text: &str, start: usize) -> Option<Span> {
-    const LINES_SEARCHED: usize = 12;
-    let names_a_field = |line: Span| {
-        ["name:", "description:"]
-            .iter()
-            .any(|key| text[line.range()].starts_with(key))
-    };
-    let fence = lines(text, start)
-        .take(LINES_SEARCHED)
-        .find(|line| is_like_fence(&text[line.range()]))?;
-    let before = &text[start..fence.start];
-    let opens = before.trim().is_empty() && text[fence.range()].trim() == FENCE
-        || lines(text, after_line(text, fence))
-            .take(3)
-            .any(names_a_field);
-    // A header inside a code block is an example.
-    (opens && !before.contains("```") && !before.contains("~~~")).then_some(fence)
-}
-
-fn is_like_fence(line: &str) -> bool {
-    let line = line.trim_start_matches(text::BOM).trim();
-    line.len() >= 2
-        && line
-            .chars()
-            .all(|character| matches!(character, '-' | '–' | '—'))
+/// Whether the value of a key is meant as text, whatever it looks like to YAML.
+pub fn holds_text(key: &str) -> bool {
+    matches!(
+        key,
+        "name"
+            | "description"
+            | "license"
+            | "compatibility"
+            | "when_to_use"
+            | "argument-hint"
+            | "short-description"
+    )
 }
 
 /// The names in a string such as `Bash(git add:*) Read, Grep`.
 pub fn split_names(names: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0usize;
-    let separates = move |character: char| {
-        depth =
-            (depth + usize::from(character == '(')).saturating_sub(usize::from(character == ')'));
-        depth == 0 && (character.is_whitespace() || character == ',')
+    let mut open_parentheses = 0usize;
+    let is_separator = move |character: char| {
+        match character {
+            '(' => open_parentheses += 1,
+            ')' => open_parentheses = open_parentheses.saturating_sub(1),
+            _ => {}
+        }
+        open_parentheses == 0 && (character.is_whitespace() || character == ',')
     };
-    names.split(separates).filter(|name| !name.is_empty())
+    names.split(is_separator).filter(|name| !name.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_are_read_and_the_body_follows() {
+        let text = "---\nname: ' demo '\nlicense: ''\nmetadata:\n  version: 1.10\n---\nBody";
+        let header = Header::parse(text);
+
+        assert_eq!(header.text("name"), Some("demo"));
+        assert_eq!(header.text("license"), None);
+        assert_eq!(header.version(), Some("1.10"));
+        assert_eq!(&text[header.body..], "Body");
+        assert!(header.has_all_keys());
+    }
+
+    #[test]
+    fn a_horizontal_rule_in_the_body_does_not_close_the_header() {
+        let text = "---\nname: demo\n\n# Usage\nRun it.\n---\nMore";
+        let header = Header::parse(text);
+
+        assert_eq!(
+            header.fence_faults,
+            [(FenceFault::Unclosed, Span::at(0, 3))]
+        );
+        assert_eq!(header.text("name"), Some("demo"));
+        assert!(text[header.body..].starts_with("\n# Usage"));
+        assert!(!header.has_all_keys());
+    }
+
+    #[test]
+    fn a_huge_header_is_not_read() {
+        let text = format!("---\nname: {}\n---\n", "a".repeat(limits::HEADER_BYTES));
+        let header = Header::parse(&text);
+
+        assert_eq!(header.past_limit, Some(PastLimit::TooLarge { offset: 4 }));
+        assert_eq!(header.fields, []);
+    }
+
+    #[test]
+    fn a_name_or_a_description_marks_a_skill() {
+        assert!(Header::describes_a_skill("---\ndescription: a: b\n---\n"));
+        assert!(!Header::describes_a_skill("---\ntitle: Skills\n---\n"));
+    }
+
+    #[test]
+    fn names_are_not_split_inside_parentheses() {
+        let names: Vec<&str> = split_names("Bash(git add:*, x) Read, Grep) Edit").collect();
+        assert_eq!(names, ["Bash(git add:*, x)", "Read", "Grep)", "Edit"]);
+    }
 }

@@ -2,8 +2,9 @@
 //!
 //! Quotes make any value valid. They keep its meaning only where the author meant one string.
 
-use super::{holds_text, starts_with_lowercase_key};
+use super::key_line::starts_with_lowercase_key;
 use crate::hosts::{HOSTS, KEY_MEANINGS, KeyType};
+use crate::parse::header::holds_text;
 
 /// Whether `typed` is surely meant as one string, exactly as it stands.
 pub fn is_plain_text(key: &str, typed: &str) -> bool {
@@ -29,22 +30,11 @@ pub fn is_plain_text(key: &str, typed: &str) -> bool {
     !starts_with_lowercase_key(typed) && !typed.lines().any(is_list_item)
 }
 
-/// Whether a value that YAML reads as a list or map is surely text in brackets, such as `[TODO]` or `{{name}}`.
-pub fn is_bracketed_text(typed: &str) -> bool {
-    let inner = typed.trim_matches(['[', ']', '{', '}']).trim();
-    let has_several_parts = inner.contains(',') || typed.starts_with('{') && inner.contains(':');
-
-    typed.starts_with(['[', '{'])
-        && !inner.is_empty()
-        && !inner.starts_with(['"', '\''])
-        && !has_several_parts
-}
-
 pub fn is_list_item(line: &str) -> bool {
     line.trim_start().starts_with("- ")
 }
 
-/// Splits `>- Use when` into the header of a block scalar and what follows it.
+/// Splits `>- Use when` into the header of a block scalar, `>-`, and what follows the spaces after it.
 pub fn split_block_header(typed: &str) -> Option<(&str, &str)> {
     let after_style = typed.strip_prefix(['|', '>'])?;
     let mut rest = after_style.strip_prefix(['+', '-']).unwrap_or(after_style);
@@ -60,8 +50,11 @@ pub fn split_block_header(typed: &str) -> Option<(&str, &str)> {
         }
     }
 
-    rest.starts_with(char::is_whitespace)
-        .then(|| typed.split_at(typed.len() - rest.len()))
+    if !rest.starts_with(char::is_whitespace) {
+        return None;
+    }
+    let block_header = &typed[..typed.len() - rest.len()];
+    Some((block_header, rest.trim_start_matches([' ', '\t'])))
 }
 
 /// A key that no host knows may hold anything.
@@ -91,18 +84,19 @@ fn starts_like_yaml(typed: &str) -> bool {
         '!' => rest.starts_with(['!', '<']),
         '&' => rest.starts_with(char::is_alphanumeric),
         // `*shared` is an alias, but `*.md` is a glob and `*Bold* text` is Markdown.
-        '*' => {
-            !rest.is_empty()
-                && rest
-                    .chars()
-                    .all(|next| next.is_alphanumeric() || matches!(next, '-' | '_'))
-        }
+        '*' => is_anchor_name(rest),
         '[' | '{' => {
             let is_closed = typed.matches(['[', '{']).count() == typed.matches([']', '}']).count();
             !is_closed || rest.trim_start().starts_with(['"', '\''])
         }
         _ => false,
     }
+}
+
+fn is_anchor_name(text: &str) -> bool {
+    let is_allowed =
+        |character: char| character.is_alphanumeric() || matches!(character, '-' | '_');
+    !text.is_empty() && text.chars().all(is_allowed)
 }
 
 /// Two lines that were joined by mistake, as in `name: demo description: Sorts rocks.`
@@ -124,31 +118,39 @@ pub fn meant_by_quotes<'a>(key: &str, typed: &'a str) -> (&'a str, bool) {
         return (typed, holds_text(key) && starts_with_quotation(quote, rest));
     };
 
-    let has_escapes = if quote == "\"" {
-        [
-            "\\n", "\\t", "\\\"", "\\\\", "\\u", "\\'", "\\`", "\\\n", "\\\r",
-        ]
-        .iter()
-        .any(|escape| inner.contains(escape))
-    } else {
-        inner.contains("''")
-    };
-    let Some((before, after)) = inner.split_once(quote) else {
-        return (inner, !has_escapes);
-    };
-
-    let opens = before.ends_with([' ', '(']) && !after.starts_with(' ');
-    let is_apostrophe = quote == "'"
-        && before.ends_with(char::is_alphabetic)
-        && after.starts_with(char::is_alphabetic);
-    let is_paired = inner.matches(quote).count() % 2 == 0;
-
     // In `"a" or "b"` the outer quotes belong to the text; in `"say "a" now"` they do not.
-    if is_apostrophe || opens && is_paired {
-        (inner, !has_escapes)
+    if outer_quotes_enclose(quote, inner) {
+        (inner, !has_escapes(quote, inner))
     } else {
         (typed, false)
     }
+}
+
+/// Whether the first and the last quote are a pair. `inner` is the text between them.
+fn outer_quotes_enclose(quote: &str, inner: &str) -> bool {
+    let Some((before, after)) = inner.split_once(quote) else {
+        return true;
+    };
+
+    let is_apostrophe = quote == "'"
+        && before.ends_with(char::is_alphabetic)
+        && after.starts_with(char::is_alphabetic);
+    let opens_quotation = before.ends_with([' ', '(']) && !after.starts_with(' ');
+    let is_paired = inner.matches(quote).count() % 2 == 0;
+
+    is_apostrophe || (opens_quotation && is_paired)
+}
+
+/// Whether the author escaped something, which new quotes would keep as literal text.
+fn has_escapes(quote: &str, inner: &str) -> bool {
+    const ESCAPED: [char; 9] = ['n', 't', 'u', '"', '\'', '`', '\\', '\n', '\r'];
+
+    if quote == "'" {
+        return inner.contains("''");
+    }
+    inner
+        .match_indices('\\')
+        .any(|(at, _)| inner[at + 1..].starts_with(ESCAPED))
 }
 
 /// Whether the quotes set off the first words of a sentence, as in `"Go" then more`. `rest` follows the first quote.
@@ -167,4 +169,36 @@ fn starts_with_quotation(quote: &str, rest: &str) -> bool {
         && (quote == "'" || after.matches(quote).count() % 2 == 0);
 
     sentence_goes_on && is_closed && !rest.contains('\\')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn attempts_at_other_syntax_are_no_plain_text() {
+        assert!(is_plain_text("description", ">=3.10: needed"));
+        assert!(is_plain_text("summary", "Note: slow"));
+        assert!(!is_plain_text("owner", "name: Ann"));
+        assert!(!is_plain_text("description", "[a, b"));
+        assert!(!is_plain_text("description", "“Use: x”"));
+    }
+
+    #[test]
+    fn a_block_header_is_told_from_a_comparison() {
+        assert_eq!(split_block_header(">- Use"), Some((">-", "Use")));
+        assert_eq!(split_block_header("|2\n a"), Some(("|2", "\n a")));
+        assert_eq!(split_block_header(">3 files"), None);
+    }
+
+    #[test]
+    fn outer_quotes_are_dropped_only_if_they_enclose_the_text() {
+        let meant = |typed| meant_by_quotes("description", typed);
+
+        assert_eq!(meant(r#""say "a" now""#), (r#"say "a" now"#, true));
+        assert_eq!(meant(r#""a" or "b""#), (r#""a" or "b""#, false));
+        assert_eq!(meant(r#""Go" then more"#), (r#""Go" then more"#, true));
+        assert_eq!(meant(r#""never closed"#), ("never closed", false));
+        assert_eq!(meant(r#""C:\x\n""#), (r"C:\x\n", false));
+    }
 }
