@@ -175,7 +175,7 @@ impl<'a> Argument<'a> {
             return None;
         }
 
-        // Once escapes are removed, an offset in the JSON is none in the page.
+        // Once escapes are removed, offsets in the JSON no longer match those in the page.
         let offset = if json == inside_quotes {
             start + 1 + error_offset(&json, &error)
         } else {

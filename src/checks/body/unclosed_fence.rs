@@ -35,7 +35,7 @@ fn unclosed_block<'p>(page: &'p Page<'_>) -> Option<&'p CodeBlock> {
     swallowing.or_else(|| blocks.last().filter(|block| block.is_unclosed))
 }
 
-/// A block that lacks its closing fence usually runs on over the next block, and ends with that one's.
+/// A block without a closing fence usually runs on to the closing fence of the next block.
 fn swallows_next_block(text: &str, block: &CodeBlock) -> bool {
     let opening = &text[block.opening.range()];
     let has_three_backticks = opening.starts_with('`') && !opening.starts_with("````");

@@ -1,4 +1,5 @@
-//! Variables for the skill's folder, such as `${CLAUDE_SKILL_DIR}`, that a target leaves as they are.
+//! Variables for the skill's folder, such as `${CLAUDE_SKILL_DIR}`, that a target leaves as
+//! they are.
 
 use memchr::memmem;
 
@@ -37,7 +38,8 @@ fn unknown_to_a_target(
         return;
     };
 
-    // A shell turns an unset variable into nothing; a model usually works out what `{baseDir}` means.
+    // A shell turns an unset variable into nothing; a model usually works out what
+    // `{baseDir}` means.
     let mut verdict = misread_by(skill, |host| !host.path_variables.contains(&variable));
     if !is_shell_variable(variable) {
         verdict = verdict.at_most(Severity::Info);
@@ -109,7 +111,7 @@ fn plugin_root_outside_plugin(
     );
 }
 
-/// The verdict where the local hosts among the targets misread the text if `is_affected`.
+/// The verdict on text that each affected local host misreads, if it is a target.
 fn misread_by(skill: &Skill<'_>, is_affected: impl Fn(&Host) -> bool) -> Verdict {
     let verdict = skill.targets.judge(|host| {
         let is_local_target = host.local && host.spec_breach.is_none() && skill.targets.has(host);
@@ -118,7 +120,8 @@ fn misread_by(skill: &Skill<'_>, is_affected: impl Fn(&Host) -> bool) -> Verdict
     verdict.at_most(Severity::Warning)
 }
 
-/// Whether the variable at `span` stands for the skill's folder, and is not itself what the text is about.
+/// Whether the variable at `span` stands for the skill's folder, and is not itself what the
+/// text is about.
 fn is_used_as_path(text: &str, span: Span, braced: &str) -> bool {
     let before = &text[..span.start];
     let after = &text[span.end..];

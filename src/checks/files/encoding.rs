@@ -84,7 +84,8 @@ fn referenced_pages<'s>(skill: &'s Skill<'_>) -> impl Iterator<Item = &'s str> {
         .filter(move |&path| paths::is_markdown(path) && Some(path) != skill_file)
 }
 
-/// The JavaScript and TypeScript files directly in `scripts/`, or all of them in an extension skill.
+/// The JavaScript and TypeScript files directly in `scripts/`, or all of them in an
+/// extension skill.
 fn loaded_scripts<'s>(skill: &'s Skill<'_>) -> Vec<&'s str> {
     let is_extension = is_extension(skill.tree);
     skill

@@ -8,7 +8,8 @@ use crate::hosts::{Host, Outcome, Situation};
 use crate::skill::Skill;
 use crate::tree::{Entry, Link};
 
-/// A finding whose verdict concerns no target is dropped later, so some are made unconditionally.
+/// Depth and search paths differ by host, so those findings are always made. The engine drops one
+/// whose verdict concerns no target.
 pub fn skill_location(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     let Some(path) = skill.tree.skill_file() else {
         return;

@@ -52,7 +52,8 @@ fn keys_with_different_values(fields: &[Pair]) -> FxHashSet<&str> {
     keys
 }
 
-/// Removes a top-level field that has a line to itself, with no comment or anchor that would be lost.
+/// Removes a top-level field that has a line to itself, with no comment or anchor that
+/// would be lost.
 fn remove_line(file: &SkillFile<'_>, pair: &Pair) -> Option<Fix> {
     let SkillFile { text, header, .. } = file;
     let line = lines(text, pair.key_span.start).next()?;

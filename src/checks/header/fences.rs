@@ -100,7 +100,8 @@ fn missing_line_end(file: &SkillFile<'_>) -> &'static str {
     }
 }
 
-/// Whether dashes that seem to close the header may only divide its fields, or belong to a block of text.
+/// Whether dashes that seem to close the header may only divide its fields, or belong to a
+/// block of text.
 fn may_be_inside_header(file: &SkillFile<'_>, fence: Span) -> bool {
     let is_closing = file.header.span.is_some_and(|span| span.end == fence.start);
     if !is_closing {

@@ -130,7 +130,7 @@ impl NameFault {
     }
 }
 
-/// Local hosts tolerate a name such as `My_Skill v1.2`, but not all of them one such as `@me/skill`.
+/// Local hosts load a skill named `My_Skill v1.2`. Some refuse one named `@me/skill`.
 fn situation_of_invalid(name: &str) -> Situation {
     let is_tolerated =
         |character: char| character.is_ascii_alphanumeric() || "-_.: ".contains(character);

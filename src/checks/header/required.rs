@@ -19,8 +19,6 @@ struct RequiredField {
     when_absent: Situation,
     /// The value is a string with no text, such as `""`.
     when_blank: Situation,
-    /// The fix that adds the field at the given start of the header.
-    add: fn(&Skill<'_>, &SkillFile<'_>, usize) -> Option<Fix>,
 }
 
 const NAME: RequiredField = RequiredField {
@@ -29,7 +27,6 @@ const NAME: RequiredField = RequiredField {
     help: "Add `name:` with the name of the skill's folder.",
     when_absent: Situation::NoName,
     when_blank: Situation::NoName,
-    add: add_folder_name,
 };
 
 const DESCRIPTION: RequiredField = RequiredField {
@@ -38,8 +35,6 @@ const DESCRIPTION: RequiredField = RequiredField {
     help: "Add `description:` with what the skill does and when to use it.",
     when_absent: Situation::NoDescription,
     when_blank: Situation::EmptyDescription,
-    // Only the author can write one.
-    add: |_, _, _| None,
 };
 
 pub fn missing_name(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
@@ -109,10 +104,17 @@ impl RequiredField {
             None => Span::at(header_start, 0),
         };
 
+        // The folder suggests a name, but only the author can write a description.
+        let fix = if self.rule == Rule::MissingName {
+            add_folder_name(skill, file, header_start)
+        } else {
+            None
+        };
+
         let message = format!("The header has no `{}`.", self.key);
         Finding::new(self.rule, file.path, opening_fence, message)
             .help(self.help)
-            .fix((self.add)(skill, file, header_start))
+            .fix(fix)
     }
 }
 
@@ -141,7 +143,8 @@ fn has_indented_keys(file: &SkillFile<'_>) -> bool {
     !file.text[..first_field.key_span.start].ends_with('\n')
 }
 
-/// Whether a key that hosts do not read, such as `skill_name` or `metadata.name`, differs from the folder.
+/// Whether a key that hosts do not read, such as `skill_name` or `metadata.name`, differs
+/// from the folder.
 fn gives_another_name(header: &Header, folder: &str) -> bool {
     let mut fields = header.fields.iter().chain(header.metadata());
     fields.any(|field| may_hold_name(&field.key) && field.value.text() != Some(folder))

@@ -79,7 +79,8 @@ fn source_faults<'a>(skill: &Skill<'a>, index: &'a Script) -> Vec<Finding> {
 fn prompt_imported_as_code(index: &Script, source: &Str) -> Finding {
     let span = span_of(source);
 
-    // `import { html } from './prompt.md'` is meant for a plugin. Raw text has only a default export.
+    // `import { html } from './prompt.md'` is meant for a plugin. Raw text has only a
+    // default export.
     let takes_only_default = index.imports().any(|import| {
         import.src.span == source.span
             && matches!(import.specifiers[..], [ImportSpecifier::Default(_)])

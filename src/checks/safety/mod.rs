@@ -44,7 +44,8 @@ fn scan_text(skill: &Skill<'_>, path: &str, text: &str, bytes: &[u8], findings: 
     findings.extend(download_piped_to_shell(path, text));
     findings.extend(invisible_characters(path, text));
 
-    // A small database, or text with a UTF-16 line added, may be valid UTF-8 and binary all the same.
+    // A small database, or text with a UTF-16 line added, may be valid UTF-8 and binary all
+    // the same.
     if credentials.is_empty() && memchr::memchr(0, bytes).is_some() {
         credentials_in_binary(skill, path, bytes, findings);
     }

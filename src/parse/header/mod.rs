@@ -118,7 +118,8 @@ impl Header {
     }
 }
 
-/// Where the fields end, if the `---` that seems to close `header` is a horizontal rule in the body:
+/// Where the fields end, if the `---` that seems to close `header` is a horizontal rule in
+/// the body:
 ///
 /// ```text
 /// ---

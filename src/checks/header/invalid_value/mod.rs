@@ -42,7 +42,8 @@ impl Checker<'_, '_> {
         Finding::new(Rule::InvalidValue, self.file.path, span, message)
     }
 
-    /// A `name` or `description` that YAML does not read as a string. An empty one counts as missing.
+    /// A `name` or `description` that YAML does not read as a string. An empty one counts
+    /// as missing.
     fn required_text(&mut self, key: &str) {
         let Some(value) = self.file.header.get(key) else {
             return;
@@ -116,7 +117,8 @@ impl Checker<'_, '_> {
     }
 }
 
-/// Whether a value that YAML reads as a list or map is surely text in brackets, such as `[TODO]` or `{{name}}`.
+/// Whether a value that YAML reads as a list or map is surely text in brackets, such as
+/// `[TODO]` or `{{name}}`.
 fn is_bracketed_text(typed: &str) -> bool {
     let inner = typed.trim_matches(['[', ']', '{', '}']).trim();
     let has_several_parts = inner.contains(',') || (typed.starts_with('{') && inner.contains(':'));

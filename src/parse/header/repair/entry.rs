@@ -53,7 +53,8 @@ impl<'a> BrokenEntry<'a> {
         self.text[self.colon.end..self.value_span().start].contains(['\n', '\r'])
     }
 
-    /// The value after `fix`, if the entry is then one valid field. Its spans are not those of the file.
+    /// The value after `fix`, if the entry is then one valid field. Its spans are not those
+    /// of the file.
     pub fn value_after(&self, fix: &Fix) -> Option<Node> {
         let start = self.span.start;
         let relative_to_entry = |edit: &Edit| Edit {

@@ -1,4 +1,5 @@
-//! Whether a header value that is not valid YAML is plain text, or a faulty attempt at other syntax.
+//! Whether a header value that is not valid YAML is plain text, or a faulty attempt at
+//! other syntax.
 //!
 //! Quotes make any value valid. They keep its meaning only where the author meant one string.
 
@@ -34,7 +35,8 @@ pub fn is_list_item(line: &str) -> bool {
     line.trim_start().starts_with("- ")
 }
 
-/// Splits `>- Use when` into the header of a block scalar, `>-`, and what follows the spaces after it.
+/// Splits `>- Use when` into the header of a block scalar, `>-`, and what follows the
+/// spaces after it.
 pub fn split_block_header(typed: &str) -> Option<(&str, &str)> {
     let after_style = typed.strip_prefix(['|', '>'])?;
     let mut rest = after_style.strip_prefix(['+', '-']).unwrap_or(after_style);
@@ -153,14 +155,16 @@ fn has_escapes(quote: &str, inner: &str) -> bool {
         .any(|(at, _)| inner[at + 1..].starts_with(ESCAPED))
 }
 
-/// Whether the quotes set off the first words of a sentence, as in `"Go" then more`. `rest` follows the first quote.
+/// Whether the quotes set off the first words of a sentence, as in `"Go" then more`. `rest`
+/// follows the first quote.
 fn starts_with_quotation(quote: &str, rest: &str) -> bool {
     let Some((quotation, after)) = rest.split_once(quote) else {
         return false;
     };
     let same_line = after.lines().next().unwrap_or_default();
 
-    // In `"Sorts rocks",` and `"Sorts rocks." Use it` they are YAML's own, with something stray after them.
+    // In `"Sorts rocks",` and `"Sorts rocks." Use it` they are YAML's own, with something
+    // stray after them.
     let sentence_goes_on = same_line.contains(char::is_alphanumeric)
         && !quotation.ends_with(['.', '。', ' '])
         && !same_line.trim_start().starts_with(['#', '/', '+']);
