@@ -138,7 +138,7 @@ fn outer_quotes_enclose(quote: &str, inner: &str) -> bool {
         && before.ends_with(char::is_alphabetic)
         && after.starts_with(char::is_alphabetic);
     let opens_quotation = before.ends_with([' ', '(']) && !after.starts_with(' ');
-    let is_paired = inner.matches(quote).count() % 2 == 0;
+    let is_paired = inner.matches(quote).count().is_multiple_of(2);
 
     is_apostrophe || (opens_quotation && is_paired)
 }
