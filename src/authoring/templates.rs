@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bundle::names::name_fault;
-use crate::checks::{is_valid_name, yaml_word};
+use crate::checks::{is_valid_name, yaml_scalar};
 use crate::findings::quoted;
 use crate::tree::{File, SKILL_FILE};
 
@@ -76,7 +76,7 @@ fn fill_in(page: &str, name: &str) -> String {
     let title = initial.to_uppercase() + &rest.replace('-', " ");
 
     // In the header, a name such as `123` or `true` needs quotes.
-    page.replace("name: {name}", &format!("name: {}", yaml_word(name)))
+    page.replace("name: {name}", &format!("name: {}", yaml_scalar(name)))
         .replace("{name}", name)
         .replace("{title}", &title)
 }

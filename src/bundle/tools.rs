@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use crate::hosts::Host;
 use crate::link::Linker;
 use crate::skill::Skill;
 
@@ -17,7 +16,7 @@ pub type GeneratedFiles = BTreeMap<String, Vec<u8>>;
 /// The skill must have no errors.
 pub fn generate(skill: &Skill<'_>) -> GeneratedFiles {
     let mut files = GeneratedFiles::new();
-    if !skill.targets.has(Host::webskill()) {
+    if !skill.is_webskill() {
         return files;
     }
 

@@ -13,8 +13,8 @@ mod safety;
 mod scripts;
 mod webskill;
 
-pub use self::files::{over_limit, unreadable_entries};
-pub use self::header::{is_valid_name, loose_boolean, yaml_word};
+pub use self::files::{size_finding, unreadable_entries};
+pub use self::header::{is_valid_name, loose_boolean, yaml_scalar};
 pub use self::scripts::syntax_errors;
 pub use self::webskill::context_files;
 use crate::findings::Finding;

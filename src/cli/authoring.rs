@@ -12,7 +12,7 @@ use crate::config::Settings;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
-use crate::disk::{absolute, shown, write};
+use crate::disk::{absolute, printable_path, write};
 use crate::engine::issue::Issue;
 use crate::engine::{self, Report, SkillResult};
 use crate::skill::extension::is_extension;
@@ -42,7 +42,7 @@ pub fn new(arguments: &NewArguments) -> Outcome {
     let files = templates::files(&name, arguments.template)?;
     write::create_folder(folder, &files)?;
 
-    output::result(format!("{}\n", shown(folder)))?;
+    output::result(format!("{}\n", printable_path(folder)))?;
     output::note("Next, describe your skill in its SKILL.md and run `skill-lint check` on it.");
     Ok(true)
 }
@@ -81,7 +81,7 @@ pub fn convert(arguments: &ConvertArguments) -> Outcome {
     });
     for skill in &ready {
         write::create_folder(&skill.folder, &skill.converted.files)?;
-        output::result(format!("{}\n", shown(&skill.folder)))?;
+        output::result(format!("{}\n", printable_path(&skill.folder)))?;
     }
     Ok(ready.len() == trees.len())
 }
@@ -100,7 +100,7 @@ fn load_extension_skills(workspace: &Workspace, path: &Path) -> anyhow::Result<V
     ensure!(
         !trees.is_empty(),
         "{}: no extension skill found; one is a folder with meta.ts and prompt.md, and no SKILL.md",
-        shown(path)
+        printable_path(path)
     );
     Ok(trees)
 }
@@ -111,7 +111,7 @@ fn convert_tree(tree: &SkillTree, issues: &mut Vec<Issue>) -> Option<Converted> 
 
     engine::with_skill(tree, &settings, |skill| {
         let (converted, findings) = convert::convert(skill);
-        issues.extend(engine::conclude(skill, findings, &settings).issues);
+        issues.extend(engine::report_findings(skill, findings, &settings).issues);
         converted
     })
 }
@@ -121,7 +121,7 @@ fn ensure_unused(folder: &Path, name: &str, ready: &[ReadySkill]) -> anyhow::Res
     ensure!(
         std::fs::symlink_metadata(folder).is_err(),
         "{} already exists; nothing was written",
-        shown(folder)
+        printable_path(folder)
     );
     ensure!(
         ready.iter().all(|skill| skill.folder != folder),

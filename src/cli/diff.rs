@@ -11,7 +11,7 @@ use crate::authoring::diff::{Difference, FieldChange, Snapshot, Step, ToolChange
 use crate::bundle::tools::TOOLS;
 use crate::config::Settings;
 use crate::disk::load::Reading;
-use crate::disk::shown;
+use crate::disk::printable_path;
 use crate::disk::workspace::Workspace;
 use crate::engine;
 use crate::hosts::Host;
@@ -59,21 +59,21 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn no_skill_file(path: &Path) -> anyhow::Error {
-    anyhow!("{}: it has no `SKILL.md` that can be read", shown(path))
+    anyhow!("{}: it has no `SKILL.md` that can be read", printable_path(path))
 }
 
 fn open(workspace: &Workspace, path: &Path) -> anyhow::Result<SkillTree> {
     let source = workspace.find_one(path)?;
     workspace
         .open(&source, Reading::Packing)
-        .map_err(|cause| anyhow!("{} is refused: {cause}", shown(path)))
+        .map_err(|cause| anyhow!("{} is refused: {cause}", printable_path(path)))
 }
 
 fn snapshot(tree: &SkillTree) -> Snapshot {
     engine::with_skill(tree, &Settings::default(), |skill| {
         // A bundle with a list of tools is a WebSkill. It counts as detected, since a named target
         // would judge the bundle more strictly than the folder that it was made from.
-        if tree.has(TOOLS) && !skill.targets.has(Host::webskill()) {
+        if tree.has(TOOLS) && !skill.is_webskill() {
             skill
                 .targets
                 .detected(Host::webskill(), "it was packed with tools");

@@ -12,7 +12,7 @@ use crate::config::Settings;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
-use crate::disk::{absolute, shown, write};
+use crate::disk::{absolute, printable_path, write};
 use crate::engine::issue::Issue;
 use crate::engine::tools::{list_tools, with_tools};
 use crate::engine::{self, Report};
@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let text = if subject.script.is_some() {
         let tool = tools
             .first()
-            .with_context(|| format!("{}: this is not UTF-8 text", shown(&arguments.path)))?;
+            .with_context(|| format!("{}: this is not UTF-8 text", printable_path(&arguments.path)))?;
         json_text(&tool["inputSchema"])
     } else {
         json_text(&json!({ "tools": tools }))
@@ -89,11 +89,11 @@ fn open(workspace: &Workspace, arguments: &Arguments) -> anyhow::Result<Subject>
     let source = workspace.find_one(&arguments.path)?;
     let tree = workspace
         .open(&source, Reading::Checking)
-        .with_context(|| shown(&arguments.path))?;
+        .with_context(|| printable_path(&arguments.path))?;
     if arguments.write && matches!(source, Source::Archive(_)) {
         bail!(
             "{}: a bundle cannot be changed; write into its sources",
-            shown(&arguments.path)
+            printable_path(&arguments.path)
         );
     }
     Ok(Subject {
@@ -125,7 +125,7 @@ fn write_schemas(subject: &mut Subject) -> Outcome {
         write::amend(&subject.folder.join(&path), &before, &after)?;
         output::note(format_args!(
             "Wrote the schema into {}.",
-            shown(Path::new(&path))
+            printable_path(Path::new(&path))
         ));
         subject.tree.set_text(&path, after);
     }
@@ -166,7 +166,7 @@ fn plan_rewrites(skill: &Skill<'_>) -> Option<Vec<Rewrite>> {
     }
 
     let has_errors = obstacles.iter().any(Finding::is_error);
-    show(engine::conclude(skill, obstacles, &Settings::default()).issues);
+    show(engine::report_findings(skill, obstacles, &Settings::default()).issues);
     if has_errors {
         return None;
     }

@@ -13,7 +13,7 @@ use crate::bundle::verify::{FileStatus, Pins, Status, Verification};
 use crate::bundle::{self, archive, signature};
 use crate::disk::install::install;
 use crate::disk::load::{Reading, load, read_archive};
-use crate::disk::{read_text, shown};
+use crate::disk::{read_text, printable_path};
 use crate::findings::sanitize;
 use crate::report::json_text;
 use crate::tree::{Place, SkillTree};
@@ -60,7 +60,7 @@ impl TrustOptions {
         };
 
         if let Some(file) = &self.key {
-            let key = signature::public_key(&read_text(file)?).with_context(|| shown(file))?;
+            let key = signature::public_key(&read_text(file)?).with_context(|| printable_path(file))?;
             pins.key = Some(key);
         }
         Ok(pins)
@@ -111,7 +111,7 @@ pub fn unpack(arguments: &UnpackArguments) -> Outcome {
     ensure!(
         !bundle.is_dir(),
         "{}: this is a folder; `unpack` takes a bundle",
-        shown(bundle)
+        printable_path(bundle)
     );
     let pins = arguments.trust.pins()?;
 
@@ -137,14 +137,14 @@ pub fn unpack(arguments: &UnpackArguments) -> Outcome {
     let source = bundle.file_name().unwrap_or_default().to_string_lossy();
     install(&tree, &verification, &source, &target, arguments.force)?;
 
-    output::result(format!("{}\n", shown(&target)))?;
+    output::result(format!("{}\n", printable_path(&target)))?;
     Ok(true)
 }
 
 /// A path that does not exist is an error. A file that is no bundle is a refusal.
 fn examine(path: &Path, pins: &Pins) -> anyhow::Result<Examined> {
     let is_folder = std::fs::metadata(path)
-        .with_context(|| shown(path))?
+        .with_context(|| printable_path(path))?
         .is_dir();
 
     let compare = || -> anyhow::Result<Examined> {

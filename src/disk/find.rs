@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::git::is_repository;
 use super::surroundings::read_ignore_file;
-use super::{absolute, real_path, shown};
+use super::{absolute, real_path, printable_path};
 use crate::base::paths::{self, to_slash};
 use crate::config::Config;
 use crate::parse::header::Header;
@@ -42,7 +42,7 @@ pub fn find(paths: &[PathBuf], working: &Path, config: &Config) -> anyhow::Resul
     for given in paths {
         finder
             .add_path(&absolute(working, given))
-            .with_context(|| shown(given))?;
+            .with_context(|| printable_path(given))?;
     }
 
     let mut sources = finder.sources;

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::load::{Reading, load};
 use super::write::{StagedFolder, cannot_write};
-use super::{shown, user_data};
+use super::{printable_path, user_data};
 use crate::bundle::manifest::INSTALL_RECORD;
 use crate::bundle::verify::{Pins, Status, Verification, verify};
 use crate::findings::quoted;
@@ -31,7 +31,7 @@ pub fn install(
     {
         bail!(
             "{} {reason}, and is left as it is; `--force` replaces it",
-            shown(target)
+            printable_path(target)
         );
     }
 

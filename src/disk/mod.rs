@@ -28,7 +28,7 @@ pub use self::repository_paths::for_repository;
 use crate::findings::sanitize;
 
 /// A path for a one-line message.
-pub fn shown(path: &Path) -> String {
+pub fn printable_path(path: &Path) -> String {
     sanitize(&path.to_string_lossy())
 }
 
@@ -59,7 +59,7 @@ fn real_path(path: &Path) -> PathBuf {
 
 /// Reads a file of settings or keys. An error names the file.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    fs::read_to_string(path).with_context(|| shown(path))
+    fs::read_to_string(path).with_context(|| printable_path(path))
 }
 
 /// The names in a zip, from its directory alone. There are none if `path` is no zip.

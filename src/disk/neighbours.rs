@@ -9,7 +9,8 @@ use super::load::Reading;
 use super::workspace::Workspace;
 use crate::base::parallel;
 use crate::base::paths::to_slash;
-use crate::engine::{self, SkillResult, Summary};
+use crate::engine::{self, SkillResult};
+use crate::skill::summary::Summary;
 use crate::tree::SKILL_FILE;
 
 /// Follows dependencies from skill to skill, so that a cycle through unchecked ones is seen.
@@ -20,7 +21,7 @@ pub fn find(workspace: &Workspace, results: &[SkillResult]) -> Vec<Summary> {
         if let Some(folder) = &summary.place.absolute {
             known.insert(folder.clone());
         }
-        if summary.needs_neighbours() && !summary.place.is_archive {
+        if summary.depends_on_neighbours() && !summary.place.is_archive {
             pending.push(summary.clone());
         }
     }

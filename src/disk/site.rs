@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use rustc_hash::FxHashSet;
 
-use super::{shown, write};
+use super::{printable_path, write};
 use crate::bundle::index::{Index, IndexEntry};
 use crate::bundle::manifest::sha256;
 use crate::report::json_text;
@@ -72,7 +72,7 @@ impl Site {
         )?;
 
         let mut leftovers = Vec::new();
-        for artifact in self.artifacts().with_context(|| shown(&self.folder))? {
+        for artifact in self.artifacts().with_context(|| printable_path(&self.folder))? {
             if listed.contains(&artifact) {
                 continue;
             }
@@ -82,7 +82,7 @@ impl Site {
             }
 
             fs::remove_file(&artifact)
-                .with_context(|| format!("cannot remove {}", shown(&artifact)))?;
+                .with_context(|| format!("cannot remove {}", printable_path(&artifact)))?;
             if artifact.ends_with(SKILL_FILE) {
                 // This fails, as it should, if the folder holds anything else.
                 let _ = fs::remove_dir(artifact.parent().unwrap_or(&artifact));

@@ -7,7 +7,7 @@ use anyhow::{anyhow, bail};
 use super::find::{self, Source};
 use super::load::{Reading, load, load_imports, read_archive};
 use super::surroundings::{GitSettings, Surroundings, display_path};
-use super::{neighbours, read_text, shown};
+use super::{neighbours, read_text, printable_path};
 use crate::base::parallel;
 use crate::base::paths::to_slash;
 use crate::bundle::archive::{self, ArchiveError};
@@ -41,7 +41,7 @@ pub fn read_config(file: &Path) -> anyhow::Result<Config> {
     let text = read_text(file)?;
     let folder = to_slash(file.parent().unwrap_or(file));
 
-    Config::parse(&text, &folder).map_err(|error| anyhow!("{}:{error}", shown(file)))
+    Config::parse(&text, &folder).map_err(|error| anyhow!("{}:{error}", printable_path(file)))
 }
 
 impl Workspace {
@@ -68,10 +68,10 @@ impl Workspace {
     pub fn find_one(&self, path: &Path) -> anyhow::Result<Source> {
         match self.find(&[path.to_owned()])?.as_slice() {
             [only] => Ok(only.clone()),
-            [] => bail!("{}: this is no skill, and no part of one", shown(path)),
+            [] => bail!("{}: this is no skill, and no part of one", printable_path(path)),
             several => bail!(
                 "{}: there are {} skills here; name one",
-                shown(path),
+                printable_path(path),
                 several.len()
             ),
         }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tempfile::{Builder, NamedTempFile, TempDir};
 
-use super::shown;
+use super::printable_path;
 use crate::tree::File;
 use crate::tree::exclusions::TEMPORARY_PREFIX;
 
@@ -78,7 +78,7 @@ fn keep_owner(file: &fs::File, old: &fs::Metadata) {
 fn keep_owner(_file: &fs::File, _old: &fs::Metadata) {}
 
 pub fn cannot_write(target: &Path) -> String {
-    format!("cannot write {}", shown(target))
+    format!("cannot write {}", printable_path(target))
 }
 
 /// Replaces or creates a file, and keeps its mode.
@@ -102,11 +102,11 @@ fn is_special(target: &Path) -> bool {
 
 /// Gives a file new text, unless someone has changed it since it was read.
 pub fn amend(target: &Path, before: &str, after: &str) -> anyhow::Result<()> {
-    let current = fs::read(target).with_context(|| shown(target))?;
+    let current = fs::read(target).with_context(|| printable_path(target))?;
     ensure!(
         current == before.as_bytes() || current == after.as_bytes(),
         "{} changed during the run, and is left as it is",
-        shown(target)
+        printable_path(target)
     );
     replace(target, after.as_bytes())
 }
@@ -205,7 +205,7 @@ pub fn create_folder(target: &Path, files: &BTreeMap<String, File>) -> anyhow::R
     ensure!(
         !exists,
         "{} already exists, and is left as it is",
-        shown(target)
+        printable_path(target)
     );
 
     let create = || {

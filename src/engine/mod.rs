@@ -16,13 +16,13 @@ use crate::findings::location::{Location, Locator};
 use crate::findings::{Finding, Severity};
 use crate::semantic::modules::Modules;
 use crate::skill::Skill;
-pub use crate::skill::summary::Summary;
+use crate::skill::summary::Summary;
 use crate::tree::SkillTree;
 
 /// Runs every check on one skill, apart from the rules across skills, which [`Report::new`] adds.
 pub fn check(tree: &SkillTree, settings: &Settings) -> SkillResult {
     with_skill(tree, settings, |skill| {
-        conclude(skill, checks::run(skill), settings)
+        report_findings(skill, checks::run(skill), settings)
     })
 }
 
@@ -40,7 +40,7 @@ pub fn with_skill<T>(
 }
 
 /// Turns the findings about a skill into its reported issues.
-pub fn conclude(skill: &Skill<'_>, findings: Vec<Finding>, settings: &Settings) -> SkillResult {
+pub fn report_findings(skill: &Skill<'_>, findings: Vec<Finding>, settings: &Settings) -> SkillResult {
     let summary = Summary::of(skill, settings);
     let mut issues = Vec::new();
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::issue::Issue;
-use super::{conclude, with_skill};
+use super::{report_findings, with_skill};
 use crate::checks::syntax_errors;
 use crate::config::Settings;
 use crate::findings::Finding;
@@ -45,7 +45,7 @@ fn listing_of(skill: &Skill<'_>) -> ToolListing {
     let issues = if findings.is_empty() {
         Vec::new()
     } else {
-        conclude(skill, findings, &Settings::default()).issues
+        report_findings(skill, findings, &Settings::default()).issues
     };
 
     ToolListing { issues, tools }

@@ -5,7 +5,7 @@ use crate::base::text::Span;
 use crate::findings::Fix;
 use crate::parse::script::Script;
 use crate::semantic::program::Program;
-use crate::semantic::scope::{Declaration, Declared, Meaning, Scope};
+use crate::semantic::scope::{Declaration, Declared, SymbolSpace, Scope};
 
 const WRITE_RUN: &str = "Write `export function run(input, context)`.";
 
@@ -60,7 +60,7 @@ fn commonjs_export(script: &Script) -> Option<Problem> {
 fn unexported_run(script: &Script, scope: &Scope<'_>) -> Option<Problem> {
     let run = scope
         .declared("run")
-        .find(|declared| declared.what.has(Meaning::Runtime))?;
+        .find(|declared| declared.what.has(SymbolSpace::Runtime))?;
 
     let span = Span::new(run.start, run.name_span.end);
     let message = "`run` is declared but not exported, so a host cannot call it.";
@@ -86,7 +86,7 @@ fn first_runtime_export(scope: &Scope<'_>) -> Option<Span> {
     scope
         .exports
         .values()
-        .filter(|export| export.declared.what.has(Meaning::Runtime))
+        .filter(|export| export.declared.what.has(SymbolSpace::Runtime))
         .map(|export| export.declared.name_span)
         .min()
 }

@@ -36,6 +36,8 @@ pub enum ProblemKind {
 /// What was being worked out when a problem came up. The problem itself may lie far from there.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Context {
+    /// The message itself starts with the field that it is about.
+    FieldInMessage,
     /// The type of an input field, by its dotted path.
     Field(String),
     /// The value of an export, such as `inputSchema`.
@@ -81,12 +83,6 @@ impl Problem {
         self.context = Some(Context::Export(export));
         self
     }
-
-    /// Whether a reader can already tell that this is about the input field `name`.
-    pub(super) fn names_field(&self, name: &str) -> bool {
-        // The name may be part of any source text that the message quotes, as in `Input['name']`.
-        self.context.is_some() || self.message.contains(name)
-    }
 }
 
 impl fmt::Display for Problem {
@@ -97,7 +93,7 @@ impl fmt::Display for Problem {
                 formatter,
                 "`{name}` cannot be read without running the script: "
             )?,
-            None => {}
+            Some(Context::FieldInMessage) | None => {}
         }
         formatter.write_str(&self.message)
     }

@@ -19,7 +19,7 @@ use crate::parse::script::syntax::Callable;
 use crate::schema;
 use crate::semantic::functions::{Function, Resolved, declared_function};
 use crate::semantic::program::{Program, Symbol};
-use crate::semantic::scope::{Meaning, ScopeId};
+use crate::semantic::scope::{SymbolSpace, ScopeId};
 
 pub struct Tool<'a> {
     pub script: &'a Script,
@@ -225,7 +225,7 @@ impl<'a> Tool<'a> {
         name: &str,
         kind: ProblemKind,
     ) -> Option<Symbol<'a>> {
-        let unresolved = match program.export(self.script, name, Meaning::Runtime) {
+        let unresolved = match program.export(self.script, name, SymbolSpace::Runtime) {
             Ok(symbol) if symbol.is_empty() => return None,
             Ok(symbol) => return Some(symbol),
             Err(unresolved) => unresolved,
@@ -259,7 +259,7 @@ fn run_not_function(site: Site<'_>, what: &str) -> Problem {
 /// The summary of the doc comment on the code that starts at `offset`.
 fn summary_before(program: &Program<'_>, scope: ScopeId, offset: usize) -> Option<String> {
     let doc = program.script(scope).doc_before(offset)?;
-    if doc.stands_alone() {
+    if doc.is_standalone() {
         return None;
     }
     doc.summary().map(str::to_owned)

@@ -17,9 +17,9 @@ use self::generator::Generator;
 use self::rewrite::{Cycles, Dependencies};
 use crate::base::{limits, text};
 use crate::parse::script::Script;
-use crate::semantic::modules::static_sources;
+use crate::semantic::modules::static_specifiers;
 use crate::semantic::program::Program;
-use crate::semantic::scope::Meaning;
+use crate::semantic::scope::SymbolSpace;
 
 const RUNTIME: &str = include_str!("runtime.js");
 
@@ -123,8 +123,8 @@ impl<'p, 'a> Linker<'p, 'a> {
             return Cycles::Possible;
         }
 
-        for source in static_sources(script) {
-            if let Ok(imported) = self.program.import(script, source, Meaning::Runtime)
+        for source in static_specifiers(script) {
+            if let Ok(imported) = self.program.import(script, source, SymbolSpace::Runtime)
                 && self.cycles_from(imported, depth + 1) == Cycles::Possible
             {
                 return Cycles::Possible;

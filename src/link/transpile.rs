@@ -14,7 +14,7 @@ use crate::infer::constants::value::Value;
 use crate::parse::script::{self, Grammar, Script};
 use crate::semantic::program::Program;
 use crate::semantic::scope::ScopeId;
-use crate::semantic::usage::declaration_of;
+use crate::parse::script::syntax::declaration_of;
 
 /// The code of `script` without its types. `edit` may change the syntax tree once they are gone.
 pub fn to_javascript<'a>(

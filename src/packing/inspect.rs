@@ -31,7 +31,7 @@ pub fn inspect(archive: &SkillTree, settings: &Settings) -> Inspection {
 
 fn inspect_skill(skill: &mut Skill<'_>, settings: &Settings) -> Inspection {
     // It may have been packed with `--target webskill`, and show no other sign of being one.
-    if skill.tree.has(TOOLS) && !skill.targets.has(Host::webskill()) {
+    if skill.tree.has(TOOLS) && !skill.is_webskill() {
         skill
             .targets
             .detected(Host::webskill(), "its bundle lists tools");
@@ -48,7 +48,7 @@ fn inspect_skill(skill: &mut Skill<'_>, settings: &Settings) -> Inspection {
     bundles::missing_enclosing_folder(skill, &mut findings);
 
     Inspection {
-        results: vec![engine::conclude(skill, findings, settings)],
+        results: vec![engine::report_findings(skill, findings, settings)],
         rebuilt,
     }
 }
@@ -67,6 +67,6 @@ pub fn refused(root: &str, cause: &impl Display, settings: &Settings) -> SkillRe
     let findings = vec![bundles::refused_archive(cause)];
 
     engine::with_skill(&empty, settings, |skill| {
-        engine::conclude(skill, findings, settings)
+        engine::report_findings(skill, findings, settings)
     })
 }

@@ -31,7 +31,7 @@ fn pack_skill(skill: &mut Skill<'_>, settings: &Settings, key: Option<&SigningKe
     let contents = Contents::of(skill);
     let mut findings = check(skill, &contents);
 
-    let mut results = vec![conclude(skill, &findings, settings)];
+    let mut results = vec![apply_settings(skill, &findings, settings)];
     results.extend(check_nested(skill.tree, &contents, settings));
     if !can_be_bundled(skill, &findings) || results.iter().any(SkillResult::has_errors) {
         return Packed {
@@ -43,7 +43,7 @@ fn pack_skill(skill: &mut Skill<'_>, settings: &Settings, key: Option<&SigningKe
 
     let bundle = assemble(skill, contents.files.clone(), key);
     if recheck_host_limits(skill, &bundle, &mut findings) {
-        results[0] = engine::conclude(skill, findings, settings);
+        results[0] = engine::report_findings(skill, findings, settings);
     }
 
     let bundle = if results[0].has_errors() {
@@ -79,8 +79,8 @@ fn check(skill: &mut Skill<'_>, contents: &Contents) -> Vec<Finding> {
 }
 
 /// Applies the settings, unless they would silence the reason for which there can be no bundle.
-fn conclude(skill: &Skill<'_>, findings: &[Finding], settings: &Settings) -> SkillResult {
-    let result = engine::conclude(skill, findings.to_vec(), settings);
+fn apply_settings(skill: &Skill<'_>, findings: &[Finding], settings: &Settings) -> SkillResult {
+    let result = engine::report_findings(skill, findings.to_vec(), settings);
     if result.has_errors() || can_be_bundled(skill, findings) {
         return result;
     }
@@ -89,7 +89,7 @@ fn conclude(skill: &Skill<'_>, findings: &[Finding], settings: &Settings) -> Ski
         targets: settings.named_targets(&skill.tree.place),
         ..Settings::default()
     };
-    engine::conclude(skill, findings.to_vec(), &only_targets)
+    engine::report_findings(skill, findings.to_vec(), &only_targets)
 }
 
 fn can_be_bundled(skill: &Skill<'_>, findings: &[Finding]) -> bool {
@@ -133,7 +133,7 @@ fn recheck_host_limits(skill: &Skill<'_>, bundle: &Bundle, findings: &mut Vec<Fi
 
     let mut exceeded = Vec::new();
     for (measure, amount) in amounts {
-        if let Some(finding) = checks::over_limit(skill, measure, path, amount) {
+        if let Some(finding) = checks::size_finding(skill, measure, path, amount) {
             exceeded.push(finding);
         }
     }

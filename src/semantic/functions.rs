@@ -2,8 +2,8 @@
 
 use swc_ecma_ast::{Expr, ObjectLit, Prop, PropOrSpread, VarDeclarator};
 
-use super::program::{Program, expression_steps};
-use super::scope::{Declaration, Declared, Meaning, ScopeId};
+use super::program::{Program, dotted_name_parts};
+use super::scope::{Declaration, Declared, SymbolSpace, ScopeId};
 use crate::parse::script::span_of;
 use crate::parse::script::syntax::{Callable, bindings, key_name, unwrapped};
 
@@ -76,7 +76,7 @@ impl<'p, 'a> Resolver<'p, 'a> {
         }
         self.lookups_left -= 1;
 
-        let symbol = self.program.lookup(scope, name, Meaning::Runtime);
+        let symbol = self.program.lookup(scope, name, SymbolSpace::Runtime);
         self.symbol(&symbol.unwrap_or_default(), keys)
     }
 
@@ -104,7 +104,7 @@ impl<'p, 'a> Resolver<'p, 'a> {
                 self.variable(variable, declared.name, location, keys)
             }
             (Declaration::Module(_) | Declaration::Namespace(_), [key, rest @ ..]) => {
-                let member = self.program.member(symbol, key, Meaning::Runtime);
+                let member = self.program.member(symbol, key, SymbolSpace::Runtime);
                 self.symbol(&member.unwrap_or_default(), rest)
             }
             (Declaration::Class(_), []) => Resolved::Other("a class"),
@@ -141,7 +141,7 @@ impl<'p, 'a> Resolver<'p, 'a> {
         {
             return function_at(location, callable);
         }
-        if let Some(steps) = expression_steps(expr) {
+        if let Some(steps) = dotted_name_parts(expr) {
             return self.dotted_name(location.scope, &[&steps, keys].concat());
         }
 

@@ -6,7 +6,7 @@ use crate::infer::constants::Constants;
 use crate::infer::constants::value::Constant;
 use crate::infer::site::Exact;
 use crate::semantic::program::Program;
-use crate::semantic::scope::Meaning;
+use crate::semantic::scope::SymbolSpace;
 use crate::tree::SkillTree;
 
 pub const META: &str = "meta.ts";
@@ -21,7 +21,7 @@ pub fn is_extension(tree: &SkillTree) -> bool {
 /// The value of the default export of the script at `path`, if the script parses and has one.
 pub fn default_export<'a>(program: &Rc<Program<'a>>, path: &str) -> Option<Exact<Constant<'a>>> {
     let script = program.modules.get(path)?;
-    let symbol = program.export(script, "default", Meaning::Runtime).ok()?;
+    let symbol = program.export(script, "default", SymbolSpace::Runtime).ok()?;
     if symbol.is_empty() {
         return None;
     }

@@ -64,7 +64,7 @@ impl Summary {
     }
 
     /// Whether its findings depend on the skills beside it.
-    pub fn needs_neighbours(&self) -> bool {
+    pub fn depends_on_neighbours(&self) -> bool {
         !self.aliases.is_empty() || self.has_webskill_dependencies()
     }
 

@@ -10,7 +10,7 @@ use crate::infer::constants::value::{Constant, Value};
 use crate::infer::site::Site;
 use crate::parse::script::Script;
 use crate::semantic::program::Program;
-use crate::semantic::scope::Meaning;
+use crate::semantic::scope::SymbolSpace;
 use crate::skill::extension::{INDEX, META, PROMPT, TOOLS};
 use crate::tree::{File, SkillTree};
 
@@ -132,7 +132,7 @@ fn default_export<'a>(constants: &mut Constants<'a>, path: &str) -> Option<Resul
     let program = &constants.program;
     let script = program.modules.get(path)?;
 
-    match program.export(script, "default", Meaning::Runtime) {
+    match program.export(script, "default", SymbolSpace::Runtime) {
         Ok(symbol) if symbol.is_empty() => None,
         Ok(symbol) => Some(constants.declared(&symbol).map_err(Into::into)),
         Err(unresolved) => {
@@ -230,7 +230,7 @@ fn unused_exports<'a>(constants: &Constants<'a>, script: &'a Script) -> Vec<Find
 
     for name in program.exported_values(script) {
         let symbol = program
-            .export(script, name, Meaning::Runtime)
+            .export(script, name, SymbolSpace::Runtime)
             .unwrap_or_default();
         let Some(declared) = symbol.first() else {
             continue;

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use serde_json::Value as Json;
 
 use super::definition::Result;
-use crate::checks::{is_valid_name, yaml_word};
+use crate::checks::{is_valid_name, yaml_scalar};
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
 use crate::infer::constants::value::{Constant, Value};
@@ -50,7 +50,7 @@ impl Header {
 
         let mut yaml = format!(
             "name: {}\ndescription: {}\n",
-            yaml_word(name),
+            yaml_scalar(name),
             quote(description)
         );
         if let Some(tools) = tools {
@@ -139,7 +139,7 @@ fn metadata_block(meta: &Constant<'_>, findings: &mut Vec<Finding>) -> String {
                 let _ = writeln!(
                     lines,
                     "  {}: {}",
-                    yaml_word(key),
+                    yaml_scalar(key),
                     quote(&metadata_text(&json))
                 );
             }

@@ -9,7 +9,7 @@ use crate::base::paths;
 use crate::findings::Finding;
 use crate::parse::script::syntax::string_of;
 use crate::parse::script::{Script, span_of};
-use crate::semantic::modules::{named_path, static_sources};
+use crate::semantic::modules::{specifier_path, static_specifiers};
 use crate::skill::Skill;
 use crate::tree::{Entry, File, SkillTree};
 
@@ -42,12 +42,12 @@ fn link_imported_files(
 ) -> String {
     let mut source = script.text.clone();
 
-    for import in static_sources(script) {
+    for import in static_specifiers(script) {
         let specifier = string_of(import);
         if !specifier.starts_with('.') {
             continue;
         }
-        let path = named_path(&script.path, &specifier);
+        let path = specifier_path(&script.path, &specifier);
         let Some(file) = files.get(&path) else {
             continue;
         };

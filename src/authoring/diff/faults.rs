@@ -60,7 +60,7 @@ pub fn of(skill: &Skill<'_>, packing_findings: Vec<Finding>) -> Vec<Fault> {
     }
     findings.extend(packing_findings);
 
-    engine::conclude(skill, findings, &Settings::default())
+    engine::report_findings(skill, findings, &Settings::default())
         .issues
         .into_iter()
         .filter(|issue| breaks_the_skill(issue.rule, issue.severity))

@@ -7,7 +7,7 @@ use crate::bundle::contents::Contents;
 use crate::checks::context_files;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
-use crate::semantic::modules::{Purpose, Resolution, runtime_imports};
+use crate::semantic::modules::{ResolutionMode, Resolution, runtime_imports};
 use crate::skill::Skill;
 use crate::skill::references::Origin;
 use crate::skill::scripts::is_test;
@@ -176,7 +176,7 @@ fn add_needs_of_imports<'a>(skill: &'a Skill<'_>, contents: &Contents, needs: &m
         for import in runtime_imports(script) {
             if !import.context.is_caught
                 && let Resolution::File(needed) =
-                    modules.resolve(&script.path, &import.specifier, Purpose::Running)
+                    modules.resolve(&script.path, &import.specifier, ResolutionMode::Runtime)
             {
                 let severity = if import.context.is_guarded {
                     Severity::Warning

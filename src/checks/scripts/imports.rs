@@ -7,9 +7,9 @@ use crate::checks::references::nearest_sibling;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
 use crate::parse::script::{Grammar, Script};
-use crate::semantic::modules::{Form, Import, Purpose, Resolution};
+use crate::semantic::modules::{ImportKind, Import, ResolutionMode, Resolution};
 use crate::semantic::program::Program;
-use crate::semantic::scope::Meaning;
+use crate::semantic::scope::SymbolSpace;
 use crate::skill::Skill;
 
 pub fn check(
@@ -28,12 +28,12 @@ pub fn check(
 
     match skill
         .modules()
-        .resolve(&script.path, &import.specifier, Purpose::Running)
+        .resolve(&script.path, &import.specifier, ResolutionMode::Runtime)
     {
         Resolution::Missing => site.missing_module(findings),
         Resolution::Outside => site.path_outside_skill(findings),
         Resolution::File(path) => site.missing_exports(path, findings),
-        Resolution::Foreign => {}
+        Resolution::External => {}
     }
 }
 
@@ -59,7 +59,7 @@ impl<'a> ImportSite<'_, 'a> {
             .help("Add the file, or correct the path.")
             .suggest(self.nearest_specifier().as_deref());
 
-        if self.import.form == Form::Dynamic && !is_in_worker {
+        if self.import.form == ImportKind::Dynamic && !is_in_worker {
             finding = finding.severity(Severity::Warning);
         }
         findings.push(finding);
@@ -143,7 +143,7 @@ impl<'a> ImportSite<'_, 'a> {
 
     fn can_import(&self, module: &'a Script, name: &str) -> bool {
         let program = &*self.skill.program;
-        if may_export(program, module, name, Meaning::Runtime) {
+        if may_export(program, module, name, SymbolSpace::Runtime) {
             return true;
         }
         if !self.script.is_typescript() {
@@ -152,7 +152,7 @@ impl<'a> ImportSite<'_, 'a> {
 
         // TypeScript drops the import of a type.
         let scope = program.scope(program.module_scope(module));
-        scope.exports.contains_key(name) || may_export(program, module, name, Meaning::Type)
+        scope.exports.contains_key(name) || may_export(program, module, name, SymbolSpace::Type)
     }
 
     fn missing_export(&self, module: &'a Script, name: &str, span: Span) -> Finding {
@@ -183,7 +183,7 @@ impl<'a> ImportSite<'_, 'a> {
 }
 
 /// False only if the module surely has no such export.
-fn may_export<'a>(program: &Program<'a>, module: &'a Script, name: &str, meaning: Meaning) -> bool {
+fn may_export<'a>(program: &Program<'a>, module: &'a Script, name: &str, meaning: SymbolSpace) -> bool {
     match program.export(module, name, meaning) {
         Ok(symbol) => !symbol.is_empty(),
         Err(_) => true,

@@ -42,7 +42,7 @@ fn report(script: &Script, error: &SyntaxError) -> Finding {
 
 /// Other runtimes accept more than ES modules, such as CommonJS, JSX and JSON with comments.
 fn may_run_outside_worker(script: &Script) -> bool {
-    script.is_valid_elsewhere || script.path.ends_with(".json") || is_preprocessed(script)
+    script.is_valid_leniently || script.path.ends_with(".json") || is_preprocessed(script)
 }
 
 /// Whether the line of the first error is one that a preprocessor would replace.

@@ -8,7 +8,7 @@ use crate::base::paths::{self, to_slash};
 use crate::base::text::counted;
 use crate::cli::output;
 use crate::disk::workspace::Workspace;
-use crate::disk::{absolute, read_text, shown, write};
+use crate::disk::{absolute, read_text, printable_path, write};
 use crate::engine::Report;
 use crate::engine::baseline::{Baseline, Folders};
 use crate::findings::rules::Rule;
@@ -27,7 +27,7 @@ impl<'a> BaselineFile<'a> {
         if !is_updated || path.exists() {
             baseline = Baseline::parse(&read_text(path)?)
                 .map_err(|cause| anyhow!(cause))
-                .with_context(|| shown(path))?;
+                .with_context(|| printable_path(path))?;
         }
         Ok(Self {
             path,

@@ -12,7 +12,7 @@ use crate::bundle::manifest::{INSTALL_RECORD, MANIFEST, sha256};
 use crate::bundle::{Bundle, archive};
 use crate::disk::site::Site;
 use crate::disk::write::Staged;
-use crate::disk::{shown, zip_entry_names};
+use crate::disk::{printable_path, zip_entry_names};
 use crate::findings::sanitize;
 
 pub enum Destination {
@@ -48,7 +48,7 @@ impl Destination {
             ensure!(
                 skill_count == 1 && !wants_index,
                 "{}: one file holds one skill and no index; give `--out` a folder",
-                shown(out)
+                printable_path(out)
             );
             return Ok(Self::File(out.to_owned()));
         }
@@ -82,13 +82,13 @@ impl Destination {
         if !self.may_replace(&path, &file) {
             bail!(
                 "{} was not written by `pack`, and is left as it is; move it, or name another `--out`",
-                shown(&path)
+                printable_path(&path)
             );
         }
 
         let mut index_entry = None;
         if is_for_index {
-            let bytes = fs::read(file.path()).with_context(|| shown(&path))?;
+            let bytes = fs::read(file.path()).with_context(|| printable_path(&path))?;
             index_entry = Some(IndexEntry::new(&bundle, &sha256(&bytes)));
         }
         Ok(StagedBundle {
@@ -154,11 +154,11 @@ fn require_size_within_limit(bundle: &Bundle, zip: &Staged, path: &Path) -> anyh
         return Ok(());
     };
 
-    let size = fs::metadata(zip.path()).with_context(|| shown(path))?.len();
+    let size = fs::metadata(zip.path()).with_context(|| printable_path(path))?.len();
     ensure!(
         size <= most,
         "{}: the bundle has {size} bytes, and its target takes {most}",
-        shown(path)
+        printable_path(path)
     );
     Ok(())
 }

@@ -19,7 +19,7 @@ use crate::bundle::signature;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
-use crate::disk::{read_text, shown};
+use crate::disk::{read_text, printable_path};
 use crate::engine::SkillResult;
 use crate::findings::sanitize;
 use crate::packing::{Packed, pack};
@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn read_private_key(file: &Path) -> anyhow::Result<SigningKey> {
-    signature::private_key(&read_text(file)?).with_context(|| shown(file))
+    signature::private_key(&read_text(file)?).with_context(|| printable_path(file))
 }
 
 fn skill_folders(workspace: &Workspace, paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
@@ -90,7 +90,7 @@ fn skill_folders(workspace: &Workspace, paths: &[PathBuf]) -> anyhow::Result<Vec
             Source::Archive(file) => {
                 bail!(
                     "{}: this is already an archive; `pack` takes a skill's folder",
-                    shown(&file)
+                    printable_path(&file)
                 )
             }
         }

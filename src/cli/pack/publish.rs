@@ -13,7 +13,7 @@ use crate::base::text::counted;
 use crate::bundle::index::IndexEntry;
 use crate::cli::options::TextOrJson;
 use crate::cli::{Outcome, output};
-use crate::disk::shown;
+use crate::disk::printable_path;
 use crate::disk::site::{Leftover, Site};
 use crate::engine::Report;
 use crate::report::json_text;
@@ -130,12 +130,12 @@ fn write_index(site: &Site, entries: Vec<IndexEntry>, sources: &[PathBuf]) -> an
             Leftover::Removed(path) => {
                 output::note(format_args!(
                     "Removed {}, which the index no longer lists.",
-                    shown(&path)
+                    printable_path(&path)
                 ));
             }
             Leftover::Kept(path) => output::note(format_args!(
                 "warning: {} is not in the index, but is still served; `pack` cannot tell that it wrote it.",
-                shown(&path)
+                printable_path(&path)
             )),
         }
     }
@@ -149,7 +149,7 @@ fn print_summary(summary: &Summary, format: TextOrJson) -> anyhow::Result<()> {
 
     let mut lines = String::new();
     for bundle in &summary.bundles {
-        lines += &format!("{}  {}\n", bundle.digest, shown(&bundle.path));
+        lines += &format!("{}  {}\n", bundle.digest, printable_path(&bundle.path));
     }
     output::result(lines)
 }

@@ -11,7 +11,7 @@ use crate::base::limits;
 use crate::base::paths::{self, to_slash};
 use crate::bundle::archive::ArchiveError;
 use crate::parse::script::Grammar;
-use crate::semantic::modules::{Purpose, candidates, relative_specifiers};
+use crate::semantic::modules::{ResolutionMode, candidates, relative_specifiers};
 use crate::tree::exclusions::{Exclusions, IGNORE_FILES};
 use crate::tree::{Entry, ExceededLimit, Place, SkillTree, is_read_by_rules, is_skill_file};
 
@@ -109,7 +109,7 @@ pub fn load_imports(folder: &Path, script: &Path, place: Place) -> SkillTree {
 
         tree.insert(path.clone(), read_file(&file, &path));
         for specifier in relative_specifiers(tree.text(&path).unwrap_or_default()) {
-            pending.extend(candidates(&path, specifier, Purpose::Types));
+            pending.extend(candidates(&path, specifier, ResolutionMode::Types));
         }
     }
     tree

@@ -10,7 +10,7 @@ use crate::findings::quoted;
 use crate::infer::problem::{Problem, ProblemKind};
 use crate::infer::site::Exact;
 use crate::parse::jsdoc::doc::Tag;
-use crate::parse::script::early_errors::pattern_error;
+use crate::parse::script::regex::pattern_error;
 use crate::schema::Kinds;
 
 /// The formats of JSON Schema 2020-12.

@@ -107,7 +107,7 @@ fn misplaced_tag(script: &Script, comment: Span) -> Option<Problem> {
 
 /// What to write for a tag that asks for a constraint in another tool's words.
 fn replacement(tag: &Tag) -> Option<&'static str> {
-    if let Role::Foreign(advice) = tag.role {
+    if let Role::External(advice) = tag.role {
         return Some(advice);
     }
 

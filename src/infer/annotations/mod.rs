@@ -19,7 +19,7 @@ pub use self::keywords::add_keyword;
 use super::constants::Constants;
 use super::problem::Problem;
 use super::site::{Exact, Site};
-use super::types::model::Facet;
+use super::types::model::NotePart;
 use crate::parse::jsdoc::doc::{Doc, Role, Tag};
 use crate::parse::script::Script;
 use crate::schema::Kinds;
@@ -50,14 +50,14 @@ impl<'a> Annotator<'_, 'a> {
         &mut self,
         schema: &mut Map<String, Value>,
         doc: &Doc,
-        facet: Facet,
+        facet: NotePart,
     ) -> Exact<()> {
-        if facet != Facet::Constraints
+        if facet != NotePart::Constraints
             && let Some(summary) = doc.summary()
         {
             schema.insert("description".to_owned(), summary.into());
         }
-        if facet == Facet::Description {
+        if facet == NotePart::Description {
             return Ok(());
         }
 
@@ -66,10 +66,10 @@ impl<'a> Annotator<'_, 'a> {
 
         for tag in doc.tags.iter().filter(|tag| !tag.is_of_member) {
             match (tag.role, facet) {
-                (Role::Constraint, Facet::All | Facet::Constraints) => {
+                (Role::Constraint, NotePart::All | NotePart::Constraints) => {
                     self.add_constraint(schema, tag, &doc.description)?;
                 }
-                (Role::Annotation, Facet::All | Facet::Annotations) => {
+                (Role::Annotation, NotePart::All | NotePart::Annotations) => {
                     self.add_metadata(schema, tag, &doc.description);
                 }
                 _ => {}

@@ -1,6 +1,6 @@
 //! The pattern after `@pattern`, as authors write it.
 
-use crate::parse::script::early_errors::pattern_error;
+use crate::parse::script::regex::pattern_error;
 
 /// Each word may be the last of the pattern and costs a parse, so only so many are tried.
 const MOST_WORDS: usize = 50;

@@ -8,7 +8,7 @@ use crate::infer::constants::json_number;
 use crate::parse::script::syntax::{key_name, literal_text, unwrapped};
 use crate::parse::script::{self, Grammar};
 use crate::semantic::program::Symbol;
-use crate::semantic::scope::Meaning;
+use crate::semantic::scope::SymbolSpace;
 
 /// The most parts that the name of a declaration may have, as in `shared.Limits.Size.MAX`.
 const LONGEST_DECLARED_NAME: usize = 4;
@@ -60,7 +60,7 @@ impl<'a> Annotator<'_, 'a> {
         let program = &self.constants.program;
         let scope = program.module_scope(self.script);
 
-        let symbol = program.path(scope, name, Meaning::Runtime).ok()?;
+        let symbol = program.path(scope, name, SymbolSpace::Runtime).ok()?;
         (!symbol.is_empty()).then_some(symbol)
     }
 

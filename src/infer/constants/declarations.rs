@@ -13,7 +13,7 @@ use crate::infer::types::declarations::enum_members;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::bindings;
 use crate::semantic::program::Symbol;
-use crate::semantic::scope::{Declaration, Declared, Meaning, ScopeId, enum_member_name};
+use crate::semantic::scope::{Declaration, Declared, SymbolSpace, ScopeId, enum_member_name};
 
 impl<'a> Constants<'a> {
     /// The value of a declared name. Each declaration is evaluated once.
@@ -112,7 +112,7 @@ impl<'a> Constants<'a> {
         }
 
         self.program
-            .lookup(scope, &name.sym, Meaning::Runtime)
+            .lookup(scope, &name.sym, SymbolSpace::Runtime)
             .map_err(|unresolved| NotConstant::UnresolvedImport(unresolved).at(site))
     }
 
@@ -171,7 +171,7 @@ impl<'a> Constants<'a> {
         let mut properties = Properties::default();
 
         for name in self.program.exported_values(script) {
-            let export = self.program.export(script, name, Meaning::Runtime);
+            let export = self.program.export(script, name, SymbolSpace::Runtime);
             let value = self.declared(&export.unwrap_or_default());
             properties.insert(name.into(), (site, Constant::or_unknown(value, site)));
         }

@@ -10,8 +10,8 @@ use super::value::{Constant, Value};
 use crate::infer::site::{Exact, Site};
 use crate::parse::script::Script;
 use crate::parse::script::syntax::unwrapped;
-use crate::semantic::program::{Symbol, expression_steps};
-use crate::semantic::scope::{Declaration, Meaning, ScopeId};
+use crate::semantic::program::{Symbol, dotted_name_parts};
+use crate::semantic::scope::{Declaration, SymbolSpace, ScopeId};
 use crate::semantic::usage::Access;
 
 /// An object that lacks one of these keys inherits it, so reading it does not give `undefined`.
@@ -89,14 +89,14 @@ impl<'a> Constants<'a> {
         scope: ScopeId,
         site: Site<'a>,
     ) -> Option<Symbol<'a>> {
-        let mut steps = expression_steps(owner)?;
+        let mut steps = dotted_name_parts(owner)?;
         steps.push(key);
 
         // A local variable may hide the declaration of the same name.
         let root = Access::of(owner)?.root;
         self.resolve(&root, scope, site).ok()?;
 
-        let symbol = self.program.path(scope, &steps, Meaning::Runtime).ok()?;
+        let symbol = self.program.path(scope, &steps, SymbolSpace::Runtime).ok()?;
         (!symbol.is_empty()).then_some(symbol)
     }
 

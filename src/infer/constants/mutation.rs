@@ -9,7 +9,7 @@ use super::copies::Copies;
 use super::value::{Constant, Identity};
 use crate::infer::site::Site;
 use crate::parse::script::Script;
-use crate::semantic::scope::{Declaration, Meaning};
+use crate::semantic::scope::{Declaration, SymbolSpace};
 use crate::semantic::usage::{Access, Use};
 
 /// Aliases may form a cycle, as in `node = node.next`, so only so many are followed.
@@ -153,7 +153,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let program = &self.constants.program;
         let scope = program.module_scope(script);
         let mut symbol = program
-            .lookup(scope, &access.root.sym, Meaning::Runtime)
+            .lookup(scope, &access.root.sym, SymbolSpace::Runtime)
             .ok()?;
 
         // After `import * as shared`, the declaration in `shared.limits.max` is `limits`.
@@ -161,7 +161,7 @@ impl<'s, 'a> Search<'s, 'a> {
         while let Declaration::Module(_) | Declaration::Namespace(_) = symbol.first()?.what
             && let [Some(name), rest @ ..] = steps
         {
-            symbol = program.member(&symbol, name, Meaning::Runtime).ok()?;
+            symbol = program.member(&symbol, name, SymbolSpace::Runtime).ok()?;
             steps = rest;
         }
 

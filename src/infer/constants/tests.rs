@@ -4,12 +4,12 @@ use serde_json::{Value as Json, json};
 
 use super::{Constants, first_change};
 use crate::infer::testing::with_script;
-use crate::semantic::scope::Meaning;
+use crate::semantic::scope::SymbolSpace;
 
 /// The export `value` of a script as JSON, or the message that says why it is no constant.
 fn exported(source: &str) -> Result<Json, String> {
     with_script(source, |program, script| {
-        let symbol = program.export(script, "value", Meaning::Runtime).unwrap();
+        let symbol = program.export(script, "value", SymbolSpace::Runtime).unwrap();
         let constant = Constants::new(program).declared(&symbol);
 
         constant
@@ -29,7 +29,7 @@ fn refusal(source: &str) -> String {
 /// The code that changes the export `value`.
 fn change(source: &str) -> Option<String> {
     with_script(source, |program, script| {
-        let symbol = program.export(script, "value", Meaning::Runtime).unwrap();
+        let symbol = program.export(script, "value", SymbolSpace::Runtime).unwrap();
         let mut constants = Constants::new(program);
         let value = constants.declared(&symbol).unwrap();
 

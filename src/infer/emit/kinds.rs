@@ -2,12 +2,12 @@
 
 use super::{Emitter, literal_json};
 use crate::infer::site::{Exact, attempt};
-use crate::infer::types::model::{Brand, Ty, Type};
+use crate::infer::types::model::{Brand, TypeId, Type};
 use crate::schema::Kinds;
 
 impl Emitter<'_, '_> {
-    pub(super) fn kinds(&mut self, ty: Ty) -> Exact<Kinds> {
-        let ty = self.types.bare(ty)?;
+    pub(super) fn kinds(&mut self, ty: TypeId) -> Exact<Kinds> {
+        let ty = self.types.force_without_notes(ty)?;
 
         Ok(match self.types.kind(ty) {
             Type::Any | Type::Unknown | Type::Placeholder(_) => Kinds::ALL,
@@ -29,9 +29,9 @@ impl Emitter<'_, '_> {
     ///
     /// This is not `ty & bound`: `any & string` is `any` and `string & { a: 1 }` is a branded
     /// string, while here they are `string` and `never`.
-    pub(super) fn narrowed(&mut self, ty: Ty, bound: Ty) -> Exact<Ty> {
-        let defined = self.types.without(ty, &[Ty::UNDEFINED])?;
-        if self.types.bare(defined)? == Ty::ANY && self.types.bare(bound)? != Ty::ANY {
+    pub(super) fn narrowed(&mut self, ty: TypeId, bound: TypeId) -> Exact<TypeId> {
+        let defined = self.types.without(ty, &[TypeId::UNDEFINED])?;
+        if self.types.force_without_notes(defined)? == TypeId::ANY && self.types.force_without_notes(bound)? != TypeId::ANY {
             return Ok(bound);
         }
         if attempt(self.types.is_assignable(defined, bound))? == Some(true) {
@@ -47,7 +47,7 @@ impl Emitter<'_, '_> {
         self.types.union(common)
     }
 
-    fn kinds_of_union(&mut self, union: Ty, members: &[Ty]) -> Exact<Kinds> {
+    fn kinds_of_union(&mut self, union: TypeId, members: &[TypeId]) -> Exact<Kinds> {
         if let Some(&known) = self.union_kinds.get(&union) {
             return Ok(known);
         }
@@ -61,7 +61,7 @@ impl Emitter<'_, '_> {
     }
 
     /// The union of those members of `ty` that take values of this kind.
-    fn members_of_kind(&mut self, ty: Ty, kind: Kinds) -> Exact<Ty> {
+    fn members_of_kind(&mut self, ty: TypeId, kind: Kinds) -> Exact<TypeId> {
         let mut matching = Vec::new();
         for member in self.types.members(ty)? {
             if self.kinds(member)?.overlaps(kind) {

@@ -3,8 +3,8 @@
 use super::{Emitted, Emitter, schema_of_kinds, subschema};
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
-use crate::infer::types::keys::least_length;
-use crate::infer::types::model::{Arity, Element};
+use crate::infer::types::keys::min_length;
+use crate::infer::types::model::{ElementKind, Element};
 use crate::schema::Kinds;
 
 impl Emitter<'_, '_> {
@@ -15,17 +15,17 @@ impl Emitter<'_, '_> {
         for (index, element) in elements.iter().enumerate() {
             let is_last = index + 1 == elements.len();
             match (element.arity, self.schema(element.ty)?) {
-                (Arity::Rest | Arity::Variadic, schema) if is_last => rest = schema,
-                (Arity::Rest | Arity::Variadic, _) => return Err(self.elements_after_rest()),
-                (Arity::Required, None) => return Ok(None),
+                (ElementKind::Rest | ElementKind::Variadic, schema) if is_last => rest = schema,
+                (ElementKind::Rest | ElementKind::Variadic, _) => return Err(self.elements_after_rest()),
+                (ElementKind::Required, None) => return Ok(None),
                 // `[string, never?, number?]` can only have its first element.
-                (Arity::Optional, None) => break,
-                (Arity::Required | Arity::Optional, schema) => prefix.push(subschema(schema)),
+                (ElementKind::Optional, None) => break,
+                (ElementKind::Required | ElementKind::Optional, schema) => prefix.push(subschema(schema)),
             }
         }
 
         let prefix_length = prefix.len();
-        let required_length = least_length(elements);
+        let required_length = min_length(elements);
 
         let mut schema = schema_of_kinds(Kinds::ARRAY);
         if prefix_length > 0 {
@@ -43,11 +43,9 @@ impl Emitter<'_, '_> {
     }
 
     fn elements_after_rest(&self) -> Box<Problem> {
-        let message = format!(
-            "{} has elements after its rest, which JSON Schema cannot express.",
-            self.subject()
-        );
-        let help = "Move the rest element to the end, or use an object.";
-        self.types.unsupported(message, help)
+        self.unsupported_field(
+            "has elements after its rest, which JSON Schema cannot express",
+            "Move the rest element to the end, or use an object.",
+        )
     }
 }

@@ -15,10 +15,10 @@ use serde_json::{Map, Value};
 use self::definitions::{DefinitionId, Definitions};
 use super::annotations::{Annotator, Remarks};
 use super::constants::json_number;
-use super::problem::{Problem, ProblemKind};
+use super::problem::{Context, Problem, ProblemKind};
 use super::site::{Exact, Site};
 use super::types::Types;
-use super::types::model::{Brand, Facet, Literal, NoteId, Ty, Type};
+use super::types::model::{Brand, NotePart, Literal, NoteId, TypeId, Type};
 use crate::base::limits;
 use crate::findings::quoted;
 use crate::schema::Kinds;
@@ -41,8 +41,8 @@ pub struct Emitter<'t, 'a> {
     pub remarks: Remarks<'a>,
     definitions: Definitions<'a>,
     /// Each shareable type met so far, with its definition unless no value fits it.
-    emitted: FxHashMap<Ty, Option<DefinitionId>>,
-    union_kinds: FxHashMap<Ty, Kinds>,
+    emitted: FxHashMap<TypeId, Option<DefinitionId>>,
+    union_kinds: FxHashMap<TypeId, Kinds>,
     postponed: Vec<Postponed<'a>>,
     /// The names of the members from the root down to the current type.
     path: Vec<Rc<str>>,
@@ -52,7 +52,7 @@ pub struct Emitter<'t, 'a> {
 
 /// A type that was met too deep down to be emitted there.
 struct Postponed<'a> {
-    ty: Ty,
+    ty: TypeId,
     definition: DefinitionId,
     site: Site<'a>,
 }
@@ -72,8 +72,8 @@ impl<'t, 'a> Emitter<'t, 'a> {
     }
 
     /// The schema of a tool's input, which is always an object.
-    pub fn input_schema(&mut self, ty: Ty) -> Exact<Schema> {
-        let ty = self.types.without(ty, &[Ty::UNDEFINED, Ty::NULL])?;
+    pub fn input_schema(&mut self, ty: TypeId) -> Exact<Schema> {
+        let ty = self.types.without(ty, &[TypeId::UNDEFINED, TypeId::NULL])?;
         let kinds = self.kinds(ty)?;
         if kinds != Kinds::OBJECT && !kinds.is_empty() {
             return Err(self.input_is_no_object(kinds));
@@ -91,16 +91,16 @@ impl<'t, 'a> Emitter<'t, 'a> {
     }
 
     /// The schema of any type, with what its doc comments add.
-    fn schema(&mut self, ty: Ty) -> Exact<Emitted> {
+    fn schema(&mut self, ty: TypeId) -> Exact<Emitted> {
         let ty = self.types.force(ty)?;
-        let (bare, notes) = self.types.peel(ty);
+        let (bare, notes) = self.types.split_notes(ty);
 
         let schema = self.inline_or_reference(bare)?;
         self.annotated(schema, bare, &notes)
     }
 
     /// Adds the keywords that the doc comments in `notes` give to the schema of `ty`.
-    fn annotated(&mut self, schema: Emitted, ty: Ty, notes: &[(NoteId, Facet)]) -> Exact<Emitted> {
+    fn annotated(&mut self, schema: Emitted, ty: TypeId, notes: &[(NoteId, NotePart)]) -> Exact<Emitted> {
         let Some(mut schema) = schema else {
             return Ok(None);
         };
@@ -121,7 +121,7 @@ impl<'t, 'a> Emitter<'t, 'a> {
     }
 
     /// Emits a type that may recur or repeat only once, and gives a reference to it. Others are emitted in place.
-    fn inline_or_reference(&mut self, ty: Ty) -> Exact<Emitted> {
+    fn inline_or_reference(&mut self, ty: TypeId) -> Exact<Emitted> {
         let name = self.types.names.get(&ty).copied();
         let is_shareable = match self.types.kind(ty) {
             Type::Object(_) => true,
@@ -148,12 +148,12 @@ impl<'t, 'a> Emitter<'t, 'a> {
     }
 
     /// Makes `ty` the schema of the definition that was just opened, and refers to it.
-    fn define(&mut self, ty: Ty, definition: DefinitionId) -> Exact<Emitted> {
+    fn define(&mut self, ty: TypeId, definition: DefinitionId) -> Exact<Emitted> {
         // A recursive type finds this entry when it meets itself.
         self.emitted.insert(ty, Some(definition));
 
         // Hundreds of interfaces may lead from one to the next. They must not count as a type that never ends.
-        if self.definitions.depth() > POSTPONE_DEPTH && self.types.plain_declarations.contains(&ty)
+        if self.definitions.depth() > POSTPONE_DEPTH && self.types.non_generic_declarations.contains(&ty)
         {
             self.definitions.leave();
             self.postponed.push(Postponed {
@@ -186,7 +186,7 @@ impl<'t, 'a> Emitter<'t, 'a> {
     }
 
     /// The keywords that say what values `ty` has.
-    fn structure(&mut self, ty: Ty) -> Exact<Emitted> {
+    fn structure(&mut self, ty: TypeId) -> Exact<Emitted> {
         match self.types.kind(ty) {
             Type::Never | Type::Undefined | Type::Branded(.., Brand::Leftover) => Ok(None),
             Type::Any | Type::Unknown => Ok(Some(Schema::new())),
@@ -203,7 +203,7 @@ impl<'t, 'a> Emitter<'t, 'a> {
             Type::Function { .. } => Err(self.not_json("Function")),
             Type::Opaque(name, _) => Err(self.not_json(name)),
             Type::Placeholder(_) => {
-                Err(self.types.beyond_inference("an `infer` type is left open"))
+                Err(self.types.cannot_evaluate("an `infer` type is left open"))
             }
         }
     }
@@ -218,6 +218,13 @@ impl<'t, 'a> Emitter<'t, 'a> {
         self.remarks.warnings.push(warning.help(help));
 
         string_with("format", "date-time".to_owned())
+    }
+
+    /// A problem whose message is the current field, followed by `predicate`.
+    fn unsupported_field(&self, predicate: &str, help: &str) -> Box<Problem> {
+        let mut problem = self.types.unsupported(format!("{} {predicate}.", self.subject()), help);
+        problem.context = Some(Context::FieldInMessage);
+        problem
     }
 
     /// The current field, as the start of a message.
@@ -276,9 +283,7 @@ impl<'t, 'a> Emitter<'t, 'a> {
             }
         };
 
-        let subject = self.subject();
-        let message = format!("{subject} holds a `{name}`, which JSON cannot carry.");
-        self.types.unsupported(message, help)
+        self.unsupported_field(&format!("holds a `{name}`, which JSON cannot carry"), help)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{Emitted, Emitter, Schema, schema_of_kinds, subschema};
 use crate::infer::annotations::ignored_tags;
 use crate::infer::problem::{Context, Problem, ProblemKind};
 use crate::infer::site::{Exact, Site, attempt};
-use crate::infer::types::model::{Member, Object, Ty, Type};
+use crate::infer::types::model::{Member, Object, TypeId, Type};
 use crate::schema::Kinds;
 
 /// Numbers as JavaScript writes them, which are the keys that a `number` index signature covers.
@@ -64,7 +64,7 @@ impl<'a> Emitter<'_, 'a> {
         let ty = self.member_type(object, name, member)?;
         let schema = self
             .schema(ty)
-            .map_err(|problem| self.in_current_field(problem, name))?;
+            .map_err(|problem| self.in_current_field(problem))?;
         let schema = self.annotated(schema, ty, member.note.as_slice())?;
 
         let note = member.note.map(|(note, _)| self.types.note(note));
@@ -80,11 +80,11 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// The type of a member, narrowed by what else its object asks of it.
-    fn member_type(&mut self, object: &Object<'a>, name: &str, member: &Member<'a>) -> Exact<Ty> {
+    fn member_type(&mut self, object: &Object<'a>, name: &str, member: &Member<'a>) -> Exact<TypeId> {
         let mut ty = member.ty;
 
         // In `{ a: any } & { a: string }`, `a` reads as `any`, but only a string can be given for it.
-        if !object.overlaps.is_empty() && attempt(self.types.bare(ty))? == Some(Ty::ANY) {
+        if !object.overlaps.is_empty() && attempt(self.types.force_without_notes(ty))? == Some(TypeId::ANY) {
             for (overlapping, [left, right]) in &object.overlaps {
                 if **overlapping == *name {
                     ty = self.narrowed(ty, *left)?;
@@ -97,7 +97,7 @@ impl<'a> Emitter<'_, 'a> {
 
     /// TypeScript applies `[key: string]: T` to every key, but `additionalProperties` covers only the rest.
     /// So members and patterns must each be narrowed to `T`.
-    fn within_string_index(&mut self, ty: Ty, string_index: Option<Ty>) -> Exact<Ty> {
+    fn within_string_index(&mut self, ty: TypeId, string_index: Option<TypeId>) -> Exact<TypeId> {
         match string_index {
             Some(bound) => self.narrowed(ty, bound),
             None => Ok(ty),
@@ -121,7 +121,7 @@ impl<'a> Emitter<'_, 'a> {
                 Type::Template(template) => template.pattern(),
                 _ => {
                     let reason = "the keys of its index signature have no pattern";
-                    return Err(self.types.beyond_inference(reason));
+                    return Err(self.types.cannot_evaluate(reason));
                 }
             };
             let value = self.within_string_index(index.value, string_index)?;
@@ -136,28 +136,27 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// An unsupported type may be declared far from the field that uses it, so its problem names that field.
-    fn in_current_field(&self, mut problem: Box<Problem>, name: &str) -> Box<Problem> {
-        if problem.kind == ProblemKind::UnsupportedType && !problem.names_field(name) {
+    fn in_current_field(&self, mut problem: Box<Problem>) -> Box<Problem> {
+        if problem.kind == ProblemKind::UnsupportedType && problem.context.is_none() {
             problem.context = Some(Context::Field(self.path.join(".")));
         }
         problem
     }
 
     fn no_value_fits(&self) -> Box<Problem> {
-        let subject = self.subject();
-        self.types.unsupported(
-            format!("{subject} is required, but no JSON value fits its type."),
+        self.unsupported_field(
+            "is required, but no JSON value fits its type",
             "Make it optional, or check the type for parts that exclude one another.",
         )
     }
 }
 
 /// The `T` of `[key: string]: T`.
-fn string_index_type(object: &Object<'_>) -> Option<Ty> {
+fn string_index_type(object: &Object<'_>) -> Option<TypeId> {
     let index = object
         .indexes
         .iter()
-        .find(|index| index.key == Ty::STRING)?;
+        .find(|index| index.key == TypeId::STRING)?;
     Some(index.value)
 }
 

@@ -8,7 +8,7 @@ use super::{
     Emitted, Emitter, Schema, literal_json, schema_of_kinds, schema_of_value, single_keyword,
 };
 use crate::infer::site::Exact;
-use crate::infer::types::model::{Facet, Literal, NoteId, Ty, Type};
+use crate::infer::types::model::{NotePart, Literal, NoteId, TypeId, Type};
 use crate::schema::Kinds;
 
 /// The members of a union, by the doc comment that each carries.
@@ -16,8 +16,8 @@ use crate::schema::Kinds;
 /// Evaluation hands the comment of a union down to its members. Grouping them puts it back in one place.
 #[derive(Default)]
 struct Groups {
-    undocumented: Vec<Ty>,
-    documented: IndexMap<(NoteId, Facet), Vec<Ty>>,
+    undocumented: Vec<TypeId>,
+    documented: IndexMap<(NoteId, NotePart), Vec<TypeId>>,
 }
 
 /// The members of a union, by the branch of the schema that they go into.
@@ -29,12 +29,12 @@ struct Branches {
 }
 
 impl Emitter<'_, '_> {
-    pub(super) fn union(&mut self, members: &[Ty]) -> Exact<Emitted> {
+    pub(super) fn union(&mut self, members: &[TypeId]) -> Exact<Emitted> {
         let groups = self.group_by_doc(members);
 
         // The comment of `Color` describes all of `Color | null`.
         if groups.documented.len() == 1
-            && matches!(groups.undocumented[..], [] | [Ty::NULL])
+            && matches!(groups.undocumented[..], [] | [TypeId::NULL])
             && let Some((&note, documented)) = groups.documented.first()
         {
             let members = [documented.as_slice(), &groups.undocumented].concat();
@@ -58,12 +58,12 @@ impl Emitter<'_, '_> {
     }
 
     /// Leaves `undefined` out, since JSON has none.
-    fn group_by_doc(&self, members: &[Ty]) -> Groups {
+    fn group_by_doc(&self, members: &[TypeId]) -> Groups {
         let mut groups = Groups::default();
 
         for &member in members {
-            let (bare, _) = self.types.peel(member);
-            if bare == Ty::UNDEFINED {
+            let (bare, _) = self.types.split_notes(member);
+            if bare == TypeId::UNDEFINED {
                 continue;
             }
 
@@ -77,14 +77,14 @@ impl Emitter<'_, '_> {
         groups
     }
 
-    fn documented_union(&mut self, members: Vec<Ty>, note: (NoteId, Facet)) -> Exact<Emitted> {
+    fn documented_union(&mut self, members: Vec<TypeId>, note: (NoteId, NotePart)) -> Exact<Emitted> {
         let schema = self.union(&members)?;
         let ty = self.types.union(members)?;
         self.annotated(schema, ty, &[note])
     }
 
-    fn branches(&mut self, members: &[Ty]) -> Exact<Branches> {
-        let has_both_booleans = members.contains(&Ty::TRUE) && members.contains(&Ty::FALSE);
+    fn branches(&mut self, members: &[TypeId]) -> Exact<Branches> {
+        let has_both_booleans = members.contains(&TypeId::TRUE) && members.contains(&TypeId::FALSE);
         let mut branches = Branches {
             literals: IndexSet::new(),
             primitives: Kinds::NONE,

@@ -20,7 +20,7 @@ use super::emit::Emitter;
 use super::problem::{Problem, ProblemKind};
 use super::site::{Exact, Site};
 use super::types::Types;
-use super::types::model::{Ty, Type};
+use super::types::model::{TypeId, Type};
 use crate::findings::{Severity, quoted};
 use crate::parse::script::syntax::{bindings, without_default};
 use crate::semantic::functions::Function;
@@ -86,12 +86,12 @@ fn input_type<'a>(
     symbol: &Symbol<'a>,
     function: Option<Function<'a>>,
     site: Site<'a>,
-) -> Exact<Option<Ty>> {
+) -> Exact<Option<TypeId>> {
     match parameter_type(types, symbol, function) {
         Ok(None) => return Ok(None),
-        Ok(Some(ty)) => match types.bare(ty)? {
-            Ty::UNDEFINED => return Ok(None),
-            Ty::ANY | Ty::UNKNOWN => {}
+        Ok(Some(ty)) => match types.force_without_notes(ty)? {
+            TypeId::UNDEFINED => return Ok(None),
+            TypeId::ANY | TypeId::UNKNOWN => {}
             _ => return Ok(Some(ty)),
         },
         Err(problem) => {
@@ -118,7 +118,7 @@ fn input_type<'a>(
 fn function_schema<'a>(
     types: &mut Types<'a>,
     function: Function<'a>,
-    mut input: Ty,
+    mut input: TypeId,
 ) -> Exact<(Map<String, Value>, Remarks<'a>)> {
     let mut doc = RunDoc::of(&types.program, function);
     if let Some(doc) = &mut doc {
@@ -135,7 +135,7 @@ fn function_schema<'a>(
     Ok((schema, remarks))
 }
 
-fn type_schema<'a>(types: &mut Types<'a>, input: Ty) -> Exact<(Map<String, Value>, Remarks<'a>)> {
+fn type_schema<'a>(types: &mut Types<'a>, input: TypeId) -> Exact<(Map<String, Value>, Remarks<'a>)> {
     let mut emitter = Emitter::new(types);
     let schema = emitter.input_schema(input)?;
 
@@ -165,9 +165,9 @@ fn ignores_input<'a>(program: &Program<'a>, function: Function<'a>) -> bool {
 }
 
 /// Refuses a bare `Object` whose fields `run` reads: a model would never learn of them.
-fn check_bare_object<'a>(types: &mut Types<'a>, function: Function<'a>, input: Ty) -> Exact<()> {
-    let present = types.without(input, &[Ty::UNDEFINED, Ty::NULL])?;
-    let is_bare = match types.shape(present)? {
+fn check_bare_object<'a>(types: &mut Types<'a>, function: Function<'a>, input: TypeId) -> Exact<()> {
+    let present = types.without(input, &[TypeId::UNDEFINED, TypeId::NULL])?;
+    let is_bare = match types.force_kind(present)? {
         Type::NonPrimitive => true,
         Type::Object(id) => types.object(id).is_empty(),
         _ => false,

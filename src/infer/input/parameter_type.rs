@@ -3,7 +3,7 @@
 use super::input_parameter;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Ty, Type};
+use crate::infer::types::model::{TypeId, Type};
 use crate::infer::types::values::Widening;
 use crate::parse::script::syntax::{Callable, annotation};
 use crate::semantic::functions::Function;
@@ -15,7 +15,7 @@ pub fn parameter_type<'a>(
     types: &mut Types<'a>,
     symbol: &Symbol<'a>,
     function: Option<Function<'a>>,
-) -> Exact<Option<Ty>> {
+) -> Exact<Option<TypeId>> {
     if let Some(ty) = from_overloads(types, symbol)? {
         return Ok(Some(ty));
     }
@@ -38,8 +38,8 @@ pub fn parameter_type<'a>(
 fn prefer_function<'a>(
     types: &mut Types<'a>,
     function: Function<'a>,
-    declared: Exact<Option<Ty>>,
-) -> Exact<Option<Ty>> {
+    declared: Exact<Option<TypeId>>,
+) -> Exact<Option<TypeId>> {
     let own = from_function(types, function);
     let says_more = match own {
         Ok(Some(_)) => true,
@@ -51,7 +51,7 @@ fn prefer_function<'a>(
 }
 
 /// The union of what the overloads take.
-fn from_overloads<'a>(types: &mut Types<'a>, symbol: &Symbol<'a>) -> Exact<Option<Ty>> {
+fn from_overloads<'a>(types: &mut Types<'a>, symbol: &Symbol<'a>) -> Exact<Option<TypeId>> {
     let mut inputs = Vec::new();
     for overload in symbol.iter().filter_map(as_overload) {
         if let Some(input) = from_function(types, overload)? {
@@ -61,12 +61,12 @@ fn from_overloads<'a>(types: &mut Types<'a>, symbol: &Symbol<'a>) -> Exact<Optio
     union_unless_empty(types, inputs)
 }
 
-fn from_declaration<'a>(types: &mut Types<'a>, symbol: &Symbol<'a>) -> Exact<Option<Ty>> {
+fn from_declaration<'a>(types: &mut Types<'a>, symbol: &Symbol<'a>) -> Exact<Option<TypeId>> {
     let signature = types.symbol_type(symbol, Widening::Declared)?;
     first_parameter(types, signature)
 }
 
-fn from_function<'a>(types: &mut Types<'a>, function: Function<'a>) -> Exact<Option<Ty>> {
+fn from_function<'a>(types: &mut Types<'a>, function: Function<'a>) -> Exact<Option<TypeId>> {
     let env = types.env(function.scope);
     let signature = types.callable_type(function.callable, Some(function.start), &env);
     first_parameter(types, signature)
@@ -84,15 +84,15 @@ fn as_overload<'a>(declared: &Declared<'a>) -> Option<Function<'a>> {
     }
 }
 
-fn first_parameter(types: &mut Types<'_>, signature: Ty) -> Exact<Option<Ty>> {
-    let Type::Function { parameters, .. } = types.shape(signature)? else {
-        return Ok(Some(Ty::ANY));
+fn first_parameter(types: &mut Types<'_>, signature: TypeId) -> Exact<Option<TypeId>> {
+    let Type::Function { parameters, .. } = types.force_kind(signature)? else {
+        return Ok(Some(TypeId::ANY));
     };
 
     // `(...args: [A] | [B, C])` has several lists of parameters.
     let mut firsts = Vec::new();
     for list in types.members(parameters)? {
-        if let Type::List { elements, .. } = types.shape(list)?
+        if let Type::List { elements, .. } = types.force_kind(list)?
             && let Some(first) = elements.first()
         {
             firsts.push(first.ty);
@@ -101,7 +101,7 @@ fn first_parameter(types: &mut Types<'_>, signature: Ty) -> Exact<Option<Ty>> {
     union_unless_empty(types, firsts)
 }
 
-fn union_unless_empty(types: &mut Types<'_>, members: Vec<Ty>) -> Exact<Option<Ty>> {
+fn union_unless_empty(types: &mut Types<'_>, members: Vec<TypeId>) -> Exact<Option<TypeId>> {
     if members.is_empty() {
         return Ok(None);
     }

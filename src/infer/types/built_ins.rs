@@ -2,7 +2,7 @@
 
 use super::Types;
 use super::extension::Precedence;
-use super::model::{Mutability, Ty};
+use super::model::{Mutability, TypeId};
 use super::references::Dialect;
 use super::templates::StringMapping;
 use crate::infer::problem::Problem;
@@ -82,9 +82,9 @@ impl<'a> Types<'a> {
     pub(super) fn built_in_type(
         &mut self,
         name: &str,
-        arguments: &[Ty],
+        arguments: &[TypeId],
         dialect: Dialect,
-    ) -> Exact<Option<Ty>> {
+    ) -> Exact<Option<TypeId>> {
         if dialect == Dialect::JsDoc
             && let Some(ty) = self.jsdoc_built_in(name, arguments)
         {
@@ -100,10 +100,10 @@ impl<'a> Types<'a> {
         let ty = match (name, arguments) {
             ("Array", &[item]) => self.array(item, Mutability::Mutable),
             ("ReadonlyArray", &[item]) => self.array(item, Mutability::Readonly),
-            ("Date", []) => Ty::DATE,
-            ("Object", []) => Ty::OBJECT,
-            ("String", []) => Ty::STRING,
-            ("Number", []) => Ty::NUMBER,
+            ("Date", []) => TypeId::DATE,
+            ("Object", []) => TypeId::OBJECT,
+            ("String", []) => TypeId::STRING,
+            ("Number", []) => TypeId::NUMBER,
             ("Boolean", []) => self.boolean(),
             (DOCUMENTED, &[base, fields]) => self.with_fields(base, fields, Precedence::Base)?,
             (EXTENDED, &[base, fields]) => self.with_fields(base, fields, Precedence::Fields)?,
@@ -116,11 +116,11 @@ impl<'a> Types<'a> {
     }
 
     /// The names that only JSDoc has, as in `@param {Array} items`.
-    fn jsdoc_built_in(&mut self, name: &str, arguments: &[Ty]) -> Option<Ty> {
+    fn jsdoc_built_in(&mut self, name: &str, arguments: &[TypeId]) -> Option<TypeId> {
         match (name, arguments) {
-            ("Array" | "array", []) => Some(self.array(Ty::ANY, Mutability::Mutable)),
-            ("Null", []) => Some(Ty::NULL),
-            ("Undefined" | "Void", []) => Some(Ty::UNDEFINED),
+            ("Array" | "array", []) => Some(self.array(TypeId::ANY, Mutability::Mutable)),
+            ("Null", []) => Some(TypeId::NULL),
+            ("Undefined" | "Void", []) => Some(TypeId::UNDEFINED),
             _ => None,
         }
     }
@@ -146,7 +146,7 @@ impl<'a> Types<'a> {
     }
 
     /// A type that the prelude declares, such as `Partial<T>`.
-    fn utility_type(&mut self, name: &str, arguments: &[Ty]) -> Option<Ty> {
+    fn utility_type(&mut self, name: &str, arguments: &[TypeId]) -> Option<TypeId> {
         let prelude: &'a Script = PRELUDE.with(|prelude| *prelude);
         let scope = self.program.scope(self.program.module_scope(prelude));
 

@@ -8,7 +8,7 @@ use swc_ecma_ast::{
 
 use super::Types;
 use super::env::Env;
-use super::model::{Arity, CONSTRUCTOR, Element, Mutability, Object, Ty, Type};
+use super::model::{ElementKind, CONSTRUCTOR, Element, Mutability, Object, TypeId, Type};
 use super::objects::{Initializer, PropertyName};
 use super::signatures::{parameter_arity, written_parameter_type};
 use super::syntax::annotated_type;
@@ -17,14 +17,14 @@ use crate::infer::site::{Exact, Site};
 use crate::parse::jsdoc::doc::Doc;
 use crate::parse::script::syntax::{Callable, annotation, flattened, key_name, without_default};
 use crate::parse::script::{Script, span_of};
-use crate::semantic::scope::{Declared, Meaning};
+use crate::semantic::scope::{Declared, SymbolSpace};
 
 /// What the properties and methods of a class have in common.
 struct InstanceMember<'a> {
     key: &'a PropName,
     accessibility: Option<Accessibility>,
     is_optional: bool,
-    ty: Ty,
+    ty: TypeId,
 }
 
 impl<'a> Types<'a> {
@@ -94,7 +94,7 @@ impl<'a> Types<'a> {
         Ok(())
     }
 
-    fn class_property_type(&mut self, property: &'a ClassProp, env: &Env<'a>) -> Ty {
+    fn class_property_type(&mut self, property: &'a ClassProp, env: &Env<'a>) -> TypeId {
         // `readonly kind = 'a'` has the type `'a'`, while `kind = 'a'` has the type `string`.
         let widening = if property.readonly {
             Widening::Declared
@@ -115,7 +115,7 @@ impl<'a> Types<'a> {
     }
 
     /// The type of a method, or of the property that an accessor stands for.
-    fn method_type(&mut self, method: &'a ClassMethod, env: &Env<'a>) -> Ty {
+    fn method_type(&mut self, method: &'a ClassMethod, env: &Env<'a>) -> TypeId {
         let function = &method.function;
         let written = match method.kind {
             MethodKind::Method => {
@@ -200,7 +200,7 @@ impl<'a> Types<'a> {
     }
 
     /// `typeof Class`, which is the type of its constructor.
-    pub(super) fn type_of_class(&mut self, declared: &Declared<'a>, class: &'a Class) -> Exact<Ty> {
+    pub(super) fn type_of_class(&mut self, declared: &Declared<'a>, class: &'a Class) -> Exact<TypeId> {
         let env =
             self.erase_type_parameters(class.type_params.as_deref(), &self.env(declared.scope));
         let parameters = self.constructor_parameters(class, &env)?;
@@ -208,7 +208,7 @@ impl<'a> Types<'a> {
         // An interface of the same name adds members to the instance.
         let symbol = match self
             .program
-            .lookup(declared.scope, declared.name, Meaning::Type)
+            .lookup(declared.scope, declared.name, SymbolSpace::Type)
         {
             Ok(merged) if !merged.is_empty() => merged,
             _ => vec![*declared],
@@ -225,11 +225,11 @@ impl<'a> Types<'a> {
     }
 
     /// The parameters of the constructor, as a tuple.
-    fn constructor_parameters(&mut self, class: &'a Class, env: &Env<'a>) -> Exact<Ty> {
+    fn constructor_parameters(&mut self, class: &'a Class, env: &Env<'a>) -> Exact<TypeId> {
         let parameters = match class.body.iter().find_map(ClassMember::as_constructor) {
             Some(constructor) => constructor.params.as_slice(),
             None if class.super_class.is_some() => {
-                let problem = self.beyond_inference("the constructor is inherited");
+                let problem = self.cannot_evaluate("the constructor is inherited");
                 return Ok(self.deferred_error(problem));
             }
             None => &[],
@@ -262,16 +262,16 @@ impl<'a> Types<'a> {
             TsParamPropParam::Ident(binding) => {
                 let ty = self.member_type(property, annotated_type(&binding.type_ann), None, env);
                 let arity = if binding.optional {
-                    Arity::Optional
+                    ElementKind::Optional
                 } else {
-                    Arity::Required
+                    ElementKind::Required
                 };
                 Element::new(ty, arity)
             }
             TsParamPropParam::Assign(default) => {
                 let initializer = Some(Initializer::mutable(&default.right));
                 let ty = self.member_type(property, annotation(&default.left), initializer, env);
-                Element::new(ty, Arity::Optional)
+                Element::new(ty, ElementKind::Optional)
             }
         }
     }
@@ -282,7 +282,7 @@ impl<'a> Types<'a> {
         class: &'a Class,
         name: &str,
         env: &Env<'a>,
-    ) -> Option<Ty> {
+    ) -> Option<TypeId> {
         let property = class
             .body
             .iter()

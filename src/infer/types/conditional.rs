@@ -4,7 +4,7 @@ use swc_ecma_ast::{TsConditionalType, TsTypeParam};
 
 use super::Types;
 use super::env::{Binding, Env};
-use super::model::{Ty, Type};
+use super::model::{TypeId, Type};
 use super::syntax::infer_type_parameters;
 use crate::infer::site::Exact;
 
@@ -13,7 +13,7 @@ impl<'a> Types<'a> {
         &mut self,
         node: &'a TsConditionalType,
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let infer_parameters = infer_type_parameters(&node.extends_type);
 
         // `T extends U ? A : B` is distributive: it applies to each member of `T` in turn.
@@ -34,13 +34,13 @@ impl<'a> Types<'a> {
     fn choose_branch(
         &mut self,
         node: &'a TsConditionalType,
-        check_type: Ty,
+        check_type: TypeId,
         infer_parameters: &[&'a TsTypeParam],
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         // `T extends Exclude<infer U, null> ? A : B`
-        if matches!(self.shape(check_type)?, Type::Placeholder(_)) {
-            return Err(self.beyond_inference("it tests an `infer` type before that is known"));
+        if matches!(self.force_kind(check_type)?, Type::Placeholder(_)) {
+            return Err(self.cannot_evaluate("it tests an `infer` type before that is known"));
         }
 
         // Only the true branch sees the names that `infer` declares.
@@ -49,8 +49,8 @@ impl<'a> Types<'a> {
         let is_true = self.is_assignable(check_type, extends_type)?;
 
         // `any extends string ? A : B` is `A | B`.
-        if self.bare(check_type)? == Ty::ANY
-            && !matches!(self.bare(extends_type)?, Ty::ANY | Ty::UNKNOWN)
+        if self.force_without_notes(check_type)? == TypeId::ANY
+            && !matches!(self.force_without_notes(extends_type)?, TypeId::ANY | TypeId::UNKNOWN)
         {
             let true_type = self.evaluate(&node.true_type, &true_env)?;
             let false_type = self.evaluate(&node.false_type, env)?;

@@ -5,7 +5,7 @@ use swc_ecma_ast::{TsEnumDecl, TsTypeAliasDecl};
 use super::Types;
 use super::built_ins::is_prelude;
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{Facet, Literal, NodeId, NoteId, Ty, Type};
+use super::model::{NotePart, Literal, NodeId, NoteId, TypeId, Type};
 use super::syntax::without_parentheses;
 use crate::findings::quoted;
 use crate::infer::constants::value::Value;
@@ -15,7 +15,7 @@ use crate::semantic::scope::{Declaration, Declared};
 
 impl<'a> Types<'a> {
     /// The type that `symbol` declares, with these type arguments. It is deferred.
-    pub(super) fn instantiate(&mut self, symbol: Symbol<'a>, arguments: Vec<Ty>) -> Ty {
+    pub(super) fn instantiate(&mut self, symbol: Symbol<'a>, arguments: Vec<TypeId>) -> TypeId {
         let declaration = match symbol[0].what {
             Declaration::Alias(alias) => NodeId::of(alias),
             Declaration::Interface(interface) => NodeId::of(interface),
@@ -32,7 +32,7 @@ impl<'a> Types<'a> {
     }
 
     /// Evaluates what `instantiate` has deferred.
-    pub(super) fn declared_type(&mut self, symbol: &[Declared<'a>], arguments: &[Ty]) -> Exact<Ty> {
+    pub(super) fn declared_type(&mut self, symbol: &[Declared<'a>], arguments: &[TypeId]) -> Exact<TypeId> {
         let first = &symbol[0];
         let ty = match first.what {
             Declaration::Alias(alias) => self.alias_type(first, alias, arguments)?,
@@ -57,7 +57,7 @@ impl<'a> Types<'a> {
         };
         let ty = self.with_property_docs(ty, note)?;
         self.record_name(ty, first, arguments)?;
-        Ok(self.deferred(Thunk::Noted(ty, note, Facet::All)))
+        Ok(self.deferred(Thunk::Noted(ty, note, NotePart::All)))
     }
 
     /// The first doc comment on any of the merged declarations.
@@ -69,16 +69,16 @@ impl<'a> Types<'a> {
     }
 
     /// Names `ty` after its declaration, unless it has a name already.
-    fn record_name(&mut self, ty: Ty, declared: &Declared<'a>, arguments: &[Ty]) -> Exact<()> {
+    fn record_name(&mut self, ty: TypeId, declared: &Declared<'a>, arguments: &[TypeId]) -> Exact<()> {
         // The result of `Partial<Options>` is not to be called `Partial`.
         if is_prelude(self.program.script(declared.scope)) {
             return Ok(());
         }
 
-        let ty = self.bare(ty)?;
+        let ty = self.force_without_notes(ty)?;
         self.names.entry(ty).or_insert(declared.name);
         if arguments.is_empty() {
-            self.plain_declarations.insert(ty);
+            self.non_generic_declarations.insert(ty);
         }
         Ok(())
     }
@@ -87,8 +87,8 @@ impl<'a> Types<'a> {
         &mut self,
         declared: &Declared<'a>,
         alias: &'a TsTypeAliasDecl,
-        arguments: &[Ty],
-    ) -> Exact<Ty> {
+        arguments: &[TypeId],
+    ) -> Exact<TypeId> {
         // Only a conditional type tells the argument `string | 'a'` from `string`.
         let mut arguments = arguments.to_vec();
         if !without_parentheses(&alias.type_ann).is_ts_conditional_type() {
@@ -102,7 +102,7 @@ impl<'a> Types<'a> {
     }
 
     /// An enum as a type, which is the union of its members.
-    fn enum_type(&mut self, symbol: &[Declared<'a>]) -> Exact<Ty> {
+    fn enum_type(&mut self, symbol: &[Declared<'a>]) -> Exact<TypeId> {
         let mut members = Vec::new();
         for (declared, declaration, index) in enum_members(symbol) {
             members.push(self.enum_member_type(declared, declaration, index)?);
@@ -115,7 +115,7 @@ impl<'a> Types<'a> {
         declared: &Declared<'a>,
         declaration: &'a TsEnumDecl,
         index: usize,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let constant = self
             .constants
             .enum_member(declared.scope, declaration, index)?;
@@ -126,7 +126,7 @@ impl<'a> Types<'a> {
                 let script = self.program.script(declared.scope);
                 let site = Site::of(script, &declaration.members[index]);
                 return Err(self.at(site, |types| {
-                    types.beyond_inference("it is no string or number")
+                    types.cannot_evaluate("it is no string or number")
                 }));
             }
         };

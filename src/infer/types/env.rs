@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use swc_ecma_ast::TsType;
 
-use super::model::Ty;
+use super::model::TypeId;
 use super::signatures::DocumentedFunction;
 use super::syntax::{referenced_name, without_parentheses};
 use crate::parse::script::Script;
@@ -24,7 +24,7 @@ pub struct Env<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Binding<'a> {
     pub name: &'a str,
-    pub ty: Ty,
+    pub ty: TypeId,
     /// The `keyof T` of `K extends keyof T`.
     pub constraint: Option<&'a TsType>,
 }
@@ -50,7 +50,7 @@ impl<'a> Env<'a> {
     }
 
     /// This environment with `name` standing for `ty`.
-    pub(super) fn with(&self, name: &'a str, ty: Ty) -> Self {
+    pub(super) fn with(&self, name: &'a str, ty: TypeId) -> Self {
         self.with_binding(Binding {
             name,
             ty,

@@ -6,13 +6,13 @@ use swc_ecma_ast::{TsKeywordTypeKind, TsLit, TsType, TsTypeOperator, TsTypeOpera
 
 use super::Types;
 use super::env::Env;
-use super::model::{BIGINT, Literal, Mutability, SYMBOL, Ty, Type};
+use super::model::{BIGINT, Literal, Mutability, SYMBOL, TypeId, Type};
 use crate::infer::site::{Exact, Site};
 use crate::parse::script::syntax::string_of;
 
 impl<'a> Types<'a> {
     /// The evaluated type of `node`. The types of its members and elements stay deferred.
-    pub(super) fn evaluate(&mut self, node: &'a TsType, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn evaluate(&mut self, node: &'a TsType, env: &Env<'a>) -> Exact<TypeId> {
         self.at(Site::of(env.script, node), |types| {
             types.spend(1)?;
             let ty = types.type_from_node(node, env)?;
@@ -20,11 +20,11 @@ impl<'a> Types<'a> {
         })
     }
 
-    fn evaluate_all(&mut self, nodes: &'a [Box<TsType>], env: &Env<'a>) -> Exact<Vec<Ty>> {
+    fn evaluate_all(&mut self, nodes: &'a [Box<TsType>], env: &Env<'a>) -> Exact<Vec<TypeId>> {
         nodes.iter().map(|node| self.evaluate(node, env)).collect()
     }
 
-    fn type_from_node(&mut self, node: &'a TsType, env: &Env<'a>) -> Exact<Ty> {
+    fn type_from_node(&mut self, node: &'a TsType, env: &Env<'a>) -> Exact<TypeId> {
         match node {
             TsType::TsKeywordType(keyword) => Ok(self.keyword_type(keyword.kind)),
             TsType::TsLitType(literal) => self.literal_type(&literal.lit, env),
@@ -58,7 +58,7 @@ impl<'a> Types<'a> {
             }
             TsType::TsInferType(infer) => match env.binding(&infer.type_param.name.sym) {
                 Some(binding) => Ok(binding.ty),
-                None => Err(self.beyond_inference("`infer` stands outside a condition")),
+                None => Err(self.cannot_evaluate("`infer` stands outside a condition")),
             },
             TsType::TsFnOrConstructorType(TsFnType(function)) => {
                 self.function_type(function.into(), env)
@@ -69,30 +69,30 @@ impl<'a> Types<'a> {
             // `value is string`
             TsType::TsTypePredicate(_) => Ok(self.boolean()),
             TsType::TsThisType(_) => {
-                Err(self.beyond_inference("`this` depends on who uses the type"))
+                Err(self.cannot_evaluate("`this` depends on who uses the type"))
             }
         }
     }
 
-    fn keyword_type(&mut self, kind: TsKeywordTypeKind) -> Ty {
+    fn keyword_type(&mut self, kind: TsKeywordTypeKind) -> TypeId {
         match kind {
-            TsKeywordTypeKind::TsAnyKeyword => Ty::ANY,
-            TsKeywordTypeKind::TsUnknownKeyword => Ty::UNKNOWN,
-            TsKeywordTypeKind::TsNeverKeyword => Ty::NEVER,
-            TsKeywordTypeKind::TsUndefinedKeyword => Ty::UNDEFINED,
-            TsKeywordTypeKind::TsVoidKeyword => Ty::UNDEFINED,
-            TsKeywordTypeKind::TsNullKeyword => Ty::NULL,
-            TsKeywordTypeKind::TsStringKeyword => Ty::STRING,
-            TsKeywordTypeKind::TsNumberKeyword => Ty::NUMBER,
+            TsKeywordTypeKind::TsAnyKeyword => TypeId::ANY,
+            TsKeywordTypeKind::TsUnknownKeyword => TypeId::UNKNOWN,
+            TsKeywordTypeKind::TsNeverKeyword => TypeId::NEVER,
+            TsKeywordTypeKind::TsUndefinedKeyword => TypeId::UNDEFINED,
+            TsKeywordTypeKind::TsVoidKeyword => TypeId::UNDEFINED,
+            TsKeywordTypeKind::TsNullKeyword => TypeId::NULL,
+            TsKeywordTypeKind::TsStringKeyword => TypeId::STRING,
+            TsKeywordTypeKind::TsNumberKeyword => TypeId::NUMBER,
             TsKeywordTypeKind::TsBooleanKeyword => self.boolean(),
-            TsKeywordTypeKind::TsObjectKeyword => Ty::OBJECT,
+            TsKeywordTypeKind::TsObjectKeyword => TypeId::OBJECT,
             TsKeywordTypeKind::TsBigIntKeyword => self.opaque(BIGINT, &[]),
             TsKeywordTypeKind::TsSymbolKeyword => self.opaque(SYMBOL, &[]),
             TsKeywordTypeKind::TsIntrinsicKeyword => self.opaque("intrinsic", &[]),
         }
     }
 
-    fn literal_type(&mut self, literal: &'a TsLit, env: &Env<'a>) -> Exact<Ty> {
+    fn literal_type(&mut self, literal: &'a TsLit, env: &Env<'a>) -> Exact<TypeId> {
         match literal {
             TsLit::Str(text) => Ok(self.string_literal(&string_of(text))),
             TsLit::Number(number) => Ok(self.number_literal(number.value)),
@@ -106,7 +106,7 @@ impl<'a> Types<'a> {
     }
 
     /// `unique symbol`, `keyof T` or `readonly T[]`.
-    fn type_operator(&mut self, operator: &'a TsTypeOperator, env: &Env<'a>) -> Exact<Ty> {
+    fn type_operator(&mut self, operator: &'a TsTypeOperator, env: &Env<'a>) -> Exact<TypeId> {
         match operator.op {
             TsTypeOperatorOp::Unique => Ok(self.opaque(SYMBOL, &[])),
             TsTypeOperatorOp::KeyOf => {
@@ -115,7 +115,7 @@ impl<'a> Types<'a> {
             }
             TsTypeOperatorOp::ReadOnly => {
                 let operand = self.evaluate(&operator.type_ann, env)?;
-                match self.shape(operand)? {
+                match self.force_kind(operand)? {
                     Type::List { elements, .. } => Ok(self.list(elements, Mutability::Readonly)),
                     _ => Ok(operand),
                 }

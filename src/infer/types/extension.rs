@@ -8,7 +8,7 @@
 //! Here `Options` is the base, and `{ city: string }` holds the fields.
 
 use super::Types;
-use super::model::{Element, Facet, Member, NoteId, Object, Ty, Type};
+use super::model::{Element, NotePart, Member, NoteId, Object, TypeId, Type};
 use crate::findings::quoted;
 use crate::infer::site::{Exact, Site, attempt};
 use crate::parse::jsdoc::property_entries;
@@ -24,13 +24,13 @@ pub enum Precedence {
 
 impl<'a> Types<'a> {
     /// `base` with the members of `fields`. If `base` is an array, its items get them.
-    pub fn with_fields(&mut self, base: Ty, fields: Ty, precedence: Precedence) -> Exact<Ty> {
-        let fields = match self.shape(fields)? {
+    pub fn with_fields(&mut self, base: TypeId, fields: TypeId, precedence: Precedence) -> Exact<TypeId> {
+        let fields = match self.force_kind(fields)? {
             Type::Object(id) => self.object(id),
             Type::NonPrimitive => return Ok(base),
             // `@param {string} rows[].id`
             Type::List { elements, .. } if let [item] = *elements => {
-                if matches!(self.bare(base)?, Ty::ANY | Ty::UNKNOWN) {
+                if matches!(self.force_without_notes(base)?, TypeId::ANY | TypeId::UNKNOWN) {
                     return Ok(fields);
                 }
                 return self.with_fields(base, item.ty, precedence);
@@ -53,17 +53,17 @@ impl<'a> Types<'a> {
     /// Adds `fields` to each member of the union `base`. `None` if none of them can have fields.
     fn extend_union(
         &mut self,
-        base: Ty,
+        base: TypeId,
         fields: &Object<'a>,
         precedence: Precedence,
-    ) -> Exact<Option<Ty>> {
+    ) -> Exact<Option<TypeId>> {
         let alternatives = self.members(base)?;
         let fields = self.fields_for_union(&alternatives, fields, precedence)?;
 
         let mut results = Vec::new();
         let mut takes_fields = false;
         for &alternative in &alternatives {
-            let (bare, notes) = self.peel(alternative);
+            let (bare, notes) = self.split_notes(alternative);
             match self.extend_type(bare, &fields, precedence)? {
                 Some(extended) => {
                     takes_fields = true;
@@ -87,7 +87,7 @@ impl<'a> Types<'a> {
     /// list the members of both, which must not give the square a radius.
     fn fields_for_union(
         &mut self,
-        alternatives: &[Ty],
+        alternatives: &[TypeId],
         fields: &Object<'a>,
         precedence: Precedence,
     ) -> Exact<Object<'a>> {
@@ -114,10 +114,10 @@ impl<'a> Types<'a> {
     /// Adds `fields` to a `base` that is not a union. `None` if it cannot have fields.
     fn extend_type(
         &mut self,
-        base: Ty,
+        base: TypeId,
         fields: &Object<'a>,
         precedence: Precedence,
-    ) -> Exact<Option<Ty>> {
+    ) -> Exact<Option<TypeId>> {
         match self.kind(base) {
             Type::Any | Type::Unknown | Type::NonPrimitive => {
                 self.new_object(fields.clone()).map(Some)
@@ -174,7 +174,7 @@ impl<'a> Types<'a> {
         name: &str,
         declared: &Member<'a>,
         field: &Member<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let mut contradicts = field.is_optional && !declared.is_optional;
         let mut ty = declared.ty;
 
@@ -183,8 +183,8 @@ impl<'a> Types<'a> {
                 types.with_fields(declared.ty, field.ty, Precedence::Base)
             })?;
         } else if matches!(
-            attempt(self.bare(declared.ty))?,
-            Some(Ty::ANY | Ty::UNKNOWN)
+            attempt(self.force_without_notes(declared.ty))?,
+            Some(TypeId::ANY | TypeId::UNKNOWN)
         ) {
             ty = field.ty;
         } else {
@@ -204,16 +204,16 @@ impl<'a> Types<'a> {
 
     /// Whether the type in a tag covers the declared one. `{string}` is close enough to
     /// `'a' | 'b' | null`.
-    fn tag_covers(&mut self, tag_type: Ty, declared: Ty) -> Exact<bool> {
-        let non_nullable = self.without(declared, &[Ty::UNDEFINED, Ty::NULL])?;
+    fn tag_covers(&mut self, tag_type: TypeId, declared: TypeId) -> Exact<bool> {
+        let non_nullable = self.without(declared, &[TypeId::UNDEFINED, TypeId::NULL])?;
         self.is_assignable(non_nullable, tag_type)
     }
 
     /// Whether `ty` is an object with members, or an array of those.
-    fn has_named_fields(&mut self, ty: Ty) -> Exact<bool> {
-        let shape = match attempt(self.shape(ty))? {
+    fn has_named_fields(&mut self, ty: TypeId) -> Exact<bool> {
+        let shape = match attempt(self.force_kind(ty))? {
             Some(Type::List { elements, .. }) if let [item] = *elements => {
-                attempt(self.shape(item.ty))?
+                attempt(self.force_kind(item.ty))?
             }
             other => other,
         };
@@ -222,7 +222,7 @@ impl<'a> Types<'a> {
 
     /// `ty` with what the tags in `note`, such as `@property city Where to look.`, say about its
     /// members.
-    pub(super) fn with_property_docs(&mut self, ty: Ty, note: NoteId) -> Exact<Ty> {
+    pub(super) fn with_property_docs(&mut self, ty: TypeId, note: NoteId) -> Exact<TypeId> {
         let note = self.note(note);
         if note.doc.tag(&["property"]).is_none() {
             return Ok(ty);
@@ -247,11 +247,11 @@ impl<'a> Types<'a> {
 
             let member_note = self.new_note(note.script, entry.doc());
             member.ty = self.with_constraints(member.ty, member_note);
-            member.note.get_or_insert((member_note, Facet::Annotations));
+            member.note.get_or_insert((member_note, NotePart::Annotations));
         }
 
         let ty = self.force(ty)?;
-        let (_, notes) = self.peel(ty);
+        let (_, notes) = self.split_notes(ty);
         let documented = self.new_object(object)?;
         Ok(self.with_notes(documented, &notes))
     }

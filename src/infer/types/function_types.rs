@@ -7,7 +7,7 @@ use swc_ecma_ast::{
 
 use super::Types;
 use super::env::Env;
-use super::model::{Arity, CONSTRUCTOR, Element, Mutability, Ty, Type};
+use super::model::{ElementKind, CONSTRUCTOR, Element, Mutability, TypeId, Type};
 use super::syntax::{annotated_type, parameter_annotation};
 use crate::infer::site::Exact;
 
@@ -19,7 +19,7 @@ pub(super) struct SignatureNode<'a> {
 }
 
 impl<'a> Types<'a> {
-    pub(super) fn function_type(&mut self, node: SignatureNode<'a>, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn function_type(&mut self, node: SignatureNode<'a>, env: &Env<'a>) -> Exact<TypeId> {
         let env = self.erase_type_parameters(node.type_parameters, env);
 
         let mut elements = Vec::new();
@@ -42,31 +42,31 @@ impl<'a> Types<'a> {
     }
 
     /// `new (a: T) => U`
-    pub(super) fn constructor_type(&mut self, node: SignatureNode<'a>, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn constructor_type(&mut self, node: SignatureNode<'a>, env: &Env<'a>) -> Exact<TypeId> {
         let signature = self.function_type(node, env)?;
         Ok(self.opaque(CONSTRUCTOR, &[signature]))
     }
 
     /// The deferred type of an annotation, which is implicitly `any` if it is missing.
-    pub(super) fn defer_or_any(&mut self, annotation: Option<&'a TsType>, env: &Env<'a>) -> Ty {
+    pub(super) fn defer_or_any(&mut self, annotation: Option<&'a TsType>, env: &Env<'a>) -> TypeId {
         match annotation {
             Some(node) => self.defer(node, env),
-            None => Ty::ANY,
+            None => TypeId::ANY,
         }
     }
 }
 
-fn written_arity(parameter: &TsFnParam) -> Arity {
+fn written_arity(parameter: &TsFnParam) -> ElementKind {
     let is_optional = match parameter {
-        TsFnParam::Rest(_) => return Arity::Variadic,
+        TsFnParam::Rest(_) => return ElementKind::Variadic,
         TsFnParam::Ident(name) => name.optional,
         TsFnParam::Array(array) => array.optional,
         TsFnParam::Object(object) => object.optional,
     };
     if is_optional {
-        Arity::Optional
+        ElementKind::Optional
     } else {
-        Arity::Required
+        ElementKind::Required
     }
 }
 

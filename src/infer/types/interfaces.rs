@@ -4,17 +4,17 @@ use swc_ecma_ast::{Class, Expr, TsTypeParamInstantiation};
 
 use super::Types;
 use super::env::Env;
-use super::model::{Object, Ty, Type};
+use super::model::{Object, TypeId, Type};
 use super::objects::Body;
 use super::references::Dialect;
 use crate::infer::site::{Exact, Site};
-use crate::semantic::program::expression_steps;
+use crate::semantic::program::dotted_name_parts;
 use crate::semantic::scope::{Declaration, Declared};
 
 /// The parts of all interfaces and classes of one name, which TypeScript merges.
 #[derive(Default)]
 struct MergedDeclarations<'a> {
-    bases: Vec<Ty>,
+    bases: Vec<TypeId>,
     interfaces: Vec<Body<'a>>,
     classes: Vec<(&'a Class, Env<'a>)>,
 }
@@ -32,8 +32,8 @@ impl<'a> Types<'a> {
     pub(super) fn class_or_interface_type(
         &mut self,
         symbol: &[Declared<'a>],
-        arguments: &[Ty],
-    ) -> Exact<Ty> {
+        arguments: &[TypeId],
+    ) -> Exact<TypeId> {
         let merged = self.merge_declarations(symbol, arguments)?;
         let mut object = Object {
             is_declared: true,
@@ -41,7 +41,7 @@ impl<'a> Types<'a> {
         };
 
         for &base in &merged.bases {
-            match self.shape(base)? {
+            match self.force_kind(base)? {
                 Type::Object(id) => inherit(&mut object, &self.object(id)),
                 Type::NonPrimitive => {}
                 // JSON cannot carry `class Cache extends Map`, whatever the class adds.
@@ -49,7 +49,7 @@ impl<'a> Types<'a> {
                 Type::List { .. } | Type::Date if merged.only_renames_base() => return Ok(base),
                 _ => {
                     return Err(
-                        self.beyond_inference("it extends something that is no plain object type")
+                        self.cannot_evaluate("it extends something that is no plain object type")
                     );
                 }
             }
@@ -64,7 +64,7 @@ impl<'a> Types<'a> {
     fn merge_declarations(
         &mut self,
         symbol: &[Declared<'a>],
-        arguments: &[Ty],
+        arguments: &[TypeId],
     ) -> Exact<MergedDeclarations<'a>> {
         let mut merged = MergedDeclarations::default();
         for declared in symbol {
@@ -103,11 +103,11 @@ impl<'a> Types<'a> {
         name: &'a Expr,
         arguments: Option<&'a TsTypeParamInstantiation>,
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         self.at(Site::of(env.script, name), |types| {
             // `class A extends mixin(B) {}`
-            let Some(path) = expression_steps(name) else {
-                return Err(types.beyond_inference("the base is computed"));
+            let Some(path) = dotted_name_parts(name) else {
+                return Err(types.cannot_evaluate("the base is computed"));
             };
 
             let arguments = types.type_arguments(arguments, env)?;

@@ -1,15 +1,15 @@
 //! `keyof T` and the indexed access `T[K]`.
 
 use super::Types;
-use super::model::{Element, Member, Object, SYMBOL, Ty, Type, canonical_number};
+use super::model::{Element, Member, Object, SYMBOL, TypeId, Type, canonical_number};
 use crate::findings::quoted;
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
 
 impl<'a> Types<'a> {
     /// `keyof T`
-    pub(super) fn key_of(&mut self, ty: Ty) -> Exact<Ty> {
-        match self.shape(ty)? {
+    pub(super) fn key_of(&mut self, ty: TypeId) -> Exact<TypeId> {
+        match self.force_kind(ty)? {
             // In TypeScript, `keyof ({ kind: 1 } & { kind: 2 })` depends on whether the
             // intersection has been reduced yet.
             Type::Never if self.has_conflicting_discriminants => Err(self.unsupported(
@@ -21,13 +21,13 @@ impl<'a> Types<'a> {
             )),
             Type::Any | Type::Never => {
                 let symbol = self.opaque(SYMBOL, &[]);
-                self.union([Ty::STRING, Ty::NUMBER, symbol])
+                self.union([TypeId::STRING, TypeId::NUMBER, symbol])
             }
             Type::Unknown
             | Type::Null
             | Type::Undefined
             | Type::NonPrimitive
-            | Type::Function { .. } => Ok(Ty::NEVER),
+            | Type::Function { .. } => Ok(TypeId::NEVER),
             // `keyof (A | B)` is `keyof A & keyof B`.
             Type::Union(members) => {
                 let mut keys = Vec::new();
@@ -37,11 +37,11 @@ impl<'a> Types<'a> {
                 self.intersect_all(&keys)
             }
             Type::Object(id) => self.key_of_object(&self.object(id)),
-            _ => Err(self.beyond_inference("its keys are those of a built-in type")),
+            _ => Err(self.cannot_evaluate("its keys are those of a built-in type")),
         }
     }
 
-    fn key_of_object(&mut self, object: &Object<'a>) -> Exact<Ty> {
+    fn key_of_object(&mut self, object: &Object<'a>) -> Exact<TypeId> {
         if let Some(keys) = object.keys {
             return Ok(keys);
         }
@@ -53,15 +53,15 @@ impl<'a> Types<'a> {
         for index in &object.indexes {
             keys.push(index.key);
             // `keyof { [key: string]: T }` is `string | number`.
-            if index.key == Ty::STRING {
-                keys.push(Ty::NUMBER);
+            if index.key == TypeId::STRING {
+                keys.push(TypeId::NUMBER);
             }
         }
         self.union(keys)
     }
 
     /// The name of a member as a literal type: `1` for `{ 1: T }`, and `'1'` for `{ '1': T }`.
-    pub(super) fn key_type(&mut self, name: &str, member: &Member<'a>) -> Ty {
+    pub(super) fn key_type(&mut self, name: &str, member: &Member<'a>) -> TypeId {
         if member.is_numeric
             && let Some(number) = canonical_number(name)
         {
@@ -71,7 +71,7 @@ impl<'a> Types<'a> {
     }
 
     /// `Object[Key]`, where both may be unions.
-    pub(super) fn indexed_access(&mut self, object: Ty, key: Ty) -> Exact<Ty> {
+    pub(super) fn indexed_access(&mut self, object: TypeId, key: TypeId) -> Exact<TypeId> {
         let keys = self.members(key)?;
         if keys.is_empty() {
             return self.indexed_access_by_never(object);
@@ -81,7 +81,7 @@ impl<'a> Types<'a> {
         for object in self.members(object)? {
             self.spend(keys.len())?;
             for &key in &keys {
-                let key = self.bare(key)?;
+                let key = self.force_without_notes(key)?;
                 match self.property_type(object, key)? {
                     Some(ty) => results.push(ty),
                     None => return Err(self.missing_property(key)),
@@ -98,9 +98,9 @@ impl<'a> Types<'a> {
     /// `Object['a']['b']`
     pub(super) fn indexed_access_by_path(
         &mut self,
-        mut object: Ty,
+        mut object: TypeId,
         path: &[impl AsRef<str>],
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         for name in path {
             let key = self.string_literal(name.as_ref());
             object = self.indexed_access(object, key)?;
@@ -110,16 +110,16 @@ impl<'a> Types<'a> {
 
     /// `never` fits any index signature, so `Record<string, T>[never]` is `T`. Without an index
     /// signature in each member of `object`, the result is `never`.
-    fn indexed_access_by_never(&mut self, object: Ty) -> Exact<Ty> {
+    fn indexed_access_by_never(&mut self, object: TypeId) -> Exact<TypeId> {
         let mut values = Vec::new();
         for member in self.members(object)? {
-            let value = match self.shape(member)? {
-                Type::Object(id) => self.index_signature_value(&self.object(id), Ty::NEVER)?,
+            let value = match self.force_kind(member)? {
+                Type::Object(id) => self.index_signature_value(&self.object(id), TypeId::NEVER)?,
                 Type::List { elements, .. } => Some(self.union_of_elements(&elements)),
                 _ => None,
             };
             let Some(value) = value else {
-                return Ok(Ty::NEVER);
+                return Ok(TypeId::NEVER);
             };
             values.push(value);
         }
@@ -127,14 +127,14 @@ impl<'a> Types<'a> {
     }
 
     /// `Object[Key]`, where neither is a union. `None` if there is no such property.
-    fn property_type(&mut self, object: Ty, key: Ty) -> Exact<Option<Ty>> {
+    fn property_type(&mut self, object: TypeId, key: TypeId) -> Exact<Option<TypeId>> {
         let name = match self.kind(key) {
             Type::Literal(literal, _) => Some(literal.text()),
             _ => None,
         };
 
-        match self.shape(object)? {
-            Type::Any => Ok(Some(Ty::ANY)),
+        match self.force_kind(object)? {
+            Type::Any => Ok(Some(TypeId::ANY)),
             Type::Object(id) => {
                 let object = self.object(id);
                 match name.and_then(|name| object.members.get(&name)) {
@@ -144,14 +144,14 @@ impl<'a> Types<'a> {
             }
             Type::List { elements, .. } => match name {
                 Some(name) => self.list_property_type(&elements, &name),
-                None if key == Ty::NUMBER => Ok(Some(self.union_of_elements(&elements))),
+                None if key == TypeId::NUMBER => Ok(Some(self.union_of_elements(&elements))),
                 None => Ok(None),
             },
             // `(string & { __brand: 'Id' })['__brand']`
             Type::Branded(_, brand, _) => self.indexed_access(brand, key).map(Some),
             kind if kind.is_string_like() => match name.as_deref() {
-                Some("length") => Ok(Some(Ty::NUMBER)),
-                None if key == Ty::NUMBER => Ok(Some(Ty::STRING)),
+                Some("length") => Ok(Some(TypeId::NUMBER)),
+                None if key == TypeId::NUMBER => Ok(Some(TypeId::STRING)),
                 _ => Ok(None),
             },
             _ => Ok(None),
@@ -159,7 +159,7 @@ impl<'a> Types<'a> {
     }
 
     /// `Tuple['length']` or `Tuple[0]`.
-    fn list_property_type(&mut self, elements: &[Element], name: &str) -> Exact<Option<Ty>> {
+    fn list_property_type(&mut self, elements: &[Element], name: &str) -> Exact<Option<TypeId>> {
         if name == "length" {
             return self.length_type(elements).map(Some);
         }
@@ -176,24 +176,24 @@ impl<'a> Types<'a> {
 
         match elements.get(index) {
             Some(&element) => Ok(Some(self.element_type(element))),
-            None => Ok(Some(Ty::UNDEFINED)),
+            None => Ok(Some(TypeId::UNDEFINED)),
         }
     }
 
     /// The type of `length`, which is `1 | 2` for `[A, B?]`.
-    pub(super) fn length_type(&mut self, elements: &[Element]) -> Exact<Ty> {
+    pub(super) fn length_type(&mut self, elements: &[Element]) -> Exact<TypeId> {
         if elements.iter().any(Element::is_rest) {
-            return Ok(Ty::NUMBER);
+            return Ok(TypeId::NUMBER);
         }
 
         let mut lengths = Vec::new();
-        for length in least_length(elements)..=elements.len() {
+        for length in min_length(elements)..=elements.len() {
             lengths.push(self.number_literal(length as f64));
         }
         self.union(lengths)
     }
 
-    fn missing_property(&self, key: Ty) -> Box<Problem> {
+    fn missing_property(&self, key: TypeId) -> Box<Problem> {
         let member = match self.kind(key) {
             Type::Literal(literal, _) => format!("a member {}", quoted(&literal.text())),
             _ => "such members".to_owned(),
@@ -210,12 +210,12 @@ impl<'a> Types<'a> {
     pub(super) fn index_signature_value(
         &mut self,
         object: &Object<'a>,
-        key: Ty,
-    ) -> Exact<Option<Ty>> {
+        key: TypeId,
+    ) -> Exact<Option<TypeId>> {
         // `'ab'` falls under both `a${string}` and `${string}b`, and must fit both.
         let mut value = None;
         for index in &object.indexes {
-            if index.key != Ty::STRING && self.is_applicable_index(key, index.key)? {
+            if index.key != TypeId::STRING && self.is_applicable_index(key, index.key)? {
                 value = Some(match value {
                     Some(earlier) => self.deferred_intersection(earlier, index.value),
                     None => index.value,
@@ -227,11 +227,11 @@ impl<'a> Types<'a> {
         if value.is_some() || matches!(self.kind(key), Type::Opaque(..)) {
             return Ok(value);
         }
-        Ok(object.index_for(Ty::STRING).map(|index| index.value))
+        Ok(object.index_for(TypeId::STRING).map(|index| index.value))
     }
 
     /// Whether an index signature for `index_key` covers `key`.
-    pub(super) fn is_applicable_index(&mut self, key: Ty, index_key: Ty) -> Exact<bool> {
+    pub(super) fn is_applicable_index(&mut self, key: TypeId, index_key: TypeId) -> Exact<bool> {
         match (self.kind(key), self.kind(index_key)) {
             // `[key: number]` covers `'1'`.
             (Type::Literal(literal, _), Type::Number) => {
@@ -244,7 +244,7 @@ impl<'a> Types<'a> {
     }
 
     /// What reading a member gives, which is `T | undefined` for `name?: T`.
-    pub(super) fn read_type(&mut self, member: &Member<'a>) -> Ty {
+    pub(super) fn read_type(&mut self, member: &Member<'a>) -> TypeId {
         if member.is_optional {
             self.or_undefined(member.ty)
         } else {
@@ -254,7 +254,7 @@ impl<'a> Types<'a> {
 }
 
 /// The fewest items that a list of these elements can have.
-pub fn least_length(elements: &[Element]) -> usize {
+pub fn min_length(elements: &[Element]) -> usize {
     elements
         .iter()
         .filter(|element| element.is_required())

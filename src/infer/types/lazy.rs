@@ -9,7 +9,7 @@ use swc_ecma_ast::{Expr, TsType};
 
 use super::Types;
 use super::env::{Binding, Env};
-use super::model::{Brand, Facet, NodeId, NoteId, Object, Ty, Type};
+use super::model::{Brand, NotePart, NodeId, NoteId, Object, TypeId, Type};
 use super::signatures::DocumentedFunction;
 use super::values::{ValueKey, Widening};
 use crate::base::text;
@@ -17,13 +17,13 @@ use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
 use crate::semantic::program::Symbol;
 
-/// What a `Ty` stands for at the moment.
+/// What a `TypeId` stands for at the moment.
 pub(super) enum Slot<'a> {
     Ready(Type),
     Deferred(Thunk<'a>),
     InProgress,
     /// It was deferred, and evaluated to this type, which is ready.
-    Evaluated(Ty),
+    Evaluated(TypeId),
 }
 
 /// The work that gives a deferred type.
@@ -31,42 +31,42 @@ pub(super) enum Slot<'a> {
 pub(super) enum Thunk<'a> {
     TypeNode(&'a TsType, Env<'a>),
     /// A declared type with its type arguments.
-    Declared(Symbol<'a>, Vec<Ty>),
+    Declared(Symbol<'a>, Vec<TypeId>),
     /// The type of a declared value.
     Value(Symbol<'a>, Widening),
     Expression(&'a Expr, Env<'a>, Widening),
     /// The parameters of a function, as a tuple.
     Parameters(DocumentedFunction<'a>, Env<'a>),
-    Intersection(Ty, Ty),
-    Union(Vec<Ty>),
-    WithoutUndefined(Ty),
-    Noted(Ty, NoteId, Facet),
+    Intersection(TypeId, TypeId),
+    Union(Vec<TypeId>),
+    WithoutUndefined(TypeId),
+    Noted(TypeId, NoteId, NotePart),
     Error(Box<Problem>),
 }
 
-/// Identifies a deferred type. Equal keys give the same `Ty`, which is how a recursive type comes
+/// Identifies a deferred type. Equal keys give the same `TypeId`, which is how a recursive type comes
 /// back to itself and does not expand for ever.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum InstanceKey {
     /// A type node, with the types of the type parameters that it uses.
     TypeNode {
         node: NodeId,
-        arguments: Vec<Ty>,
+        arguments: Vec<TypeId>,
     },
     /// An alias, interface or class, with its type arguments.
     Declared {
         declaration: NodeId,
-        arguments: Vec<Ty>,
+        arguments: Vec<TypeId>,
     },
     Value(ValueKey),
-    Intersection(Ty, Ty),
-    Union(Vec<Ty>),
-    WithoutUndefined(Ty),
+    Intersection(TypeId, TypeId),
+    Union(Vec<TypeId>),
+    WithoutUndefined(TypeId),
 }
 
 impl<'a> Types<'a> {
     /// The type of `node`, deferred.
-    pub fn defer(&mut self, node: &'a TsType, env: &Env<'a>) -> Ty {
+    pub fn defer(&mut self, node: &'a TsType, env: &Env<'a>) -> TypeId {
         let key = InstanceKey::TypeNode {
             node: NodeId::of(node),
             arguments: used_type_arguments(node, env),
@@ -75,26 +75,26 @@ impl<'a> Types<'a> {
     }
 
     /// The one deferred type for `key`.
-    pub(super) fn instance(&mut self, key: InstanceKey, thunk: impl FnOnce() -> Thunk<'a>) -> Ty {
+    pub(super) fn instance(&mut self, key: InstanceKey, thunk: impl FnOnce() -> Thunk<'a>) -> TypeId {
         *self.instances.entry(key).or_insert_with(|| {
             self.slots.push(Slot::Deferred(thunk()));
-            Ty(self.slots.len() - 1)
+            TypeId(self.slots.len() - 1)
         })
     }
 
     /// A new deferred type, which is shared with no other.
-    pub(super) fn deferred(&mut self, thunk: Thunk<'a>) -> Ty {
+    pub(super) fn deferred(&mut self, thunk: Thunk<'a>) -> TypeId {
         self.slots.push(Slot::Deferred(thunk));
-        Ty(self.slots.len() - 1)
+        TypeId(self.slots.len() - 1)
     }
 
     /// A type that is an error only if it is needed.
-    pub(super) fn deferred_error(&mut self, problem: Box<Problem>) -> Ty {
+    pub(super) fn deferred_error(&mut self, problem: Box<Problem>) -> TypeId {
         self.deferred(Thunk::Error(problem))
     }
 
     /// Evaluates `ty`. The result may carry notes.
-    pub fn force(&mut self, ty: Ty) -> Exact<Ty> {
+    pub fn force(&mut self, ty: TypeId) -> Exact<TypeId> {
         let thunk = match &self.slots[ty.0] {
             Slot::Ready(_) => return Ok(ty),
             Slot::Evaluated(result) => return Ok(*result),
@@ -122,7 +122,7 @@ impl<'a> Types<'a> {
         result
     }
 
-    fn run(&mut self, thunk: &Thunk<'a>) -> Exact<Ty> {
+    fn run(&mut self, thunk: &Thunk<'a>) -> Exact<TypeId> {
         match thunk {
             Thunk::TypeNode(node, env) => self.evaluate(node, env),
             Thunk::Declared(symbol, arguments) => self.declared_type(symbol, arguments),
@@ -131,7 +131,7 @@ impl<'a> Types<'a> {
             Thunk::Parameters(function, env) => self.parameters_type(*function, env),
             Thunk::Intersection(left, right) => self.intersect_as(*left, *right, Brand::Leftover),
             Thunk::Union(members) => self.union(members.iter().copied()),
-            Thunk::WithoutUndefined(ty) => self.without(*ty, &[Ty::UNDEFINED]),
+            Thunk::WithoutUndefined(ty) => self.without(*ty, &[TypeId::UNDEFINED]),
             Thunk::Noted(ty, note, facet) => {
                 let ty = self.force(*ty)?;
                 Ok(self.intern(Type::Noted(ty, *note, *facet)))
@@ -141,27 +141,27 @@ impl<'a> Types<'a> {
     }
 
     /// Evaluates `ty` and drops its notes, so that equal types compare equal.
-    pub fn bare(&mut self, ty: Ty) -> Exact<Ty> {
+    pub fn force_without_notes(&mut self, ty: TypeId) -> Exact<TypeId> {
         let ty = self.force(ty)?;
         Ok(self.without_notes(ty))
     }
 
     /// Evaluates `ty`, and gives what it is under its notes.
-    pub fn shape(&mut self, ty: Ty) -> Exact<Type> {
-        let ty = self.bare(ty)?;
+    pub fn force_kind(&mut self, ty: TypeId) -> Exact<Type> {
+        let ty = self.force_without_notes(ty)?;
         Ok(self.kind(ty))
     }
 
     /// Evaluates `ty`, and gives its members if it is an object type.
-    pub(super) fn as_object(&mut self, ty: Ty) -> Exact<Option<Rc<Object<'a>>>> {
-        match self.shape(ty)? {
+    pub(super) fn as_object(&mut self, ty: TypeId) -> Exact<Option<Rc<Object<'a>>>> {
+        match self.force_kind(ty)? {
             Type::Object(id) => Ok(Some(self.object(id))),
             _ => Ok(None),
         }
     }
 
     /// What `ty` is, without evaluating it. A type that is still deferred counts as `unknown`.
-    pub fn kind(&self, ty: Ty) -> Type {
+    pub fn kind(&self, ty: TypeId) -> Type {
         match &self.slots[ty.0] {
             Slot::Ready(kind) => kind.clone(),
             Slot::Evaluated(result) => self.kind(*result),
@@ -175,7 +175,7 @@ impl<'a> Types<'a> {
 /// In `type Box<T> = { size: { width: number } }`, `size` has one type for every `T`. Counting a
 /// parameter that is not used only makes two instances of one, so a quick search for its name is
 /// enough.
-fn used_type_arguments(node: &TsType, env: &Env<'_>) -> Vec<Ty> {
+fn used_type_arguments(node: &TsType, env: &Env<'_>) -> Vec<TypeId> {
     if env.bindings.is_empty() {
         return Vec::new();
     }

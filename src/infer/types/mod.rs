@@ -46,7 +46,7 @@ use self::built_ins::is_prelude;
 use self::env::Env;
 use self::intersections::IntersectionKey;
 use self::lazy::{InstanceKey, Slot};
-use self::model::{BASIC_TYPES, Literal, Object, ObjectId, Ty, Type};
+use self::model::{BASIC_TYPES, Literal, Object, ObjectId, TypeId, Type};
 use self::notes::Notes;
 use self::unions::UnionCache;
 use super::constants::Constants;
@@ -64,13 +64,13 @@ pub struct Types<'a> {
     /// Doc tags that disagree with the types that they repeat.
     pub warnings: Vec<Problem>,
     /// The declared name of a type, for `$defs` and messages.
-    pub names: FxHashMap<Ty, &'a str>,
+    pub names: FxHashMap<TypeId, &'a str>,
     /// The declared types that have no type arguments. A skill has finitely many, so a chain of
     /// them cannot go on for ever.
-    pub plain_declarations: FxHashSet<Ty>,
+    pub non_generic_declarations: FxHashSet<TypeId>,
 
     budget: Budget,
-    /// Indexed by `Ty`.
+    /// Indexed by `TypeId`.
     slots: Vec<Slot<'a>>,
     /// Indexed by `ObjectId`.
     objects: Vec<Rc<Object<'a>>>,
@@ -78,10 +78,10 @@ pub struct Types<'a> {
     /// Whether an intersection such as `{ kind: 1 } & { kind: 2 }` has been reduced to `never`.
     has_conflicting_discriminants: bool,
 
-    interned: FxHashMap<Type, Ty>,
-    instances: FxHashMap<InstanceKey, Ty>,
+    interned: FxHashMap<Type, TypeId>,
+    instances: FxHashMap<InstanceKey, TypeId>,
     unions: UnionCache,
-    intersections: FxHashMap<IntersectionKey, Ty>,
+    intersections: FxHashMap<IntersectionKey, TypeId>,
     relations: RelationCache,
 }
 
@@ -93,7 +93,7 @@ impl<'a> Types<'a> {
             site,
             warnings: Vec::new(),
             names: FxHashMap::default(),
-            plain_declarations: FxHashSet::default(),
+            non_generic_declarations: FxHashSet::default(),
             budget: Budget::default(),
             slots: Vec::new(),
             objects: Vec::new(),
@@ -117,36 +117,36 @@ impl<'a> Types<'a> {
         Env::new(scope, self.program.script(scope))
     }
 
-    /// The one `Ty` for `kind`, so that types can be compared by their ids.
-    fn intern(&mut self, kind: Type) -> Ty {
+    /// The one `TypeId` for `kind`, so that types can be compared by their ids.
+    fn intern(&mut self, kind: Type) -> TypeId {
         *self.interned.entry(kind).or_insert_with_key(|kind| {
             self.slots.push(Slot::Ready(kind.clone()));
-            Ty(self.slots.len() - 1)
+            TypeId(self.slots.len() - 1)
         })
     }
 
-    fn literal(&mut self, literal: Literal) -> Ty {
+    fn literal(&mut self, literal: Literal) -> TypeId {
         self.intern(Type::Literal(literal, None))
     }
 
-    fn string_literal(&mut self, text: &str) -> Ty {
+    fn string_literal(&mut self, text: &str) -> TypeId {
         self.literal(Literal::String(text.into()))
     }
 
-    fn number_literal(&mut self, value: f64) -> Ty {
+    fn number_literal(&mut self, value: f64) -> TypeId {
         self.literal(Literal::number(value))
     }
 
-    fn boolean(&mut self) -> Ty {
-        self.intern(Type::Union([Ty::TRUE, Ty::FALSE].into()))
+    fn boolean(&mut self) -> TypeId {
+        self.intern(Type::Union([TypeId::TRUE, TypeId::FALSE].into()))
     }
 
-    fn opaque(&mut self, name: &'static str, arguments: &[Ty]) -> Ty {
+    fn opaque(&mut self, name: &'static str, arguments: &[TypeId]) -> TypeId {
         self.intern(Type::Opaque(name, arguments.into()))
     }
 
     /// A new object type. Two objects with the same members are still two types.
-    pub fn new_object(&mut self, object: Object<'a>) -> Exact<Ty> {
+    pub fn new_object(&mut self, object: Object<'a>) -> Exact<TypeId> {
         self.spend(object.members.len())?;
 
         let id = ObjectId(self.objects.len());
@@ -191,7 +191,7 @@ impl<'a> Types<'a> {
     }
 
     /// The error for valid TypeScript that is not evaluated here.
-    pub fn beyond_inference(&self, reason: &str) -> Box<Problem> {
+    pub fn cannot_evaluate(&self, reason: &str) -> Box<Problem> {
         let source = self.site.quoted();
         self.unsupported(
             format!("{source} cannot be turned into a schema: {reason}."),

@@ -12,9 +12,9 @@ use crate::parse::script::Script;
 
 /// The id of a type, which may not be evaluated yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Ty(pub(super) usize);
+pub struct TypeId(pub(super) usize);
 
-impl Ty {
+impl TypeId {
     pub const ANY: Self = Self(0);
     pub const UNKNOWN: Self = Self(1);
     pub const NEVER: Self = Self(2);
@@ -28,7 +28,7 @@ impl Ty {
     pub const DATE: Self = Self(10);
 }
 
-/// The types behind the constants of `Ty`, in their order.
+/// The types behind the constants of `TypeId`, in their order.
 pub(super) const BASIC_TYPES: [Type; 11] = [
     Type::Any,
     Type::Unknown,
@@ -67,7 +67,7 @@ pub enum Type {
     /// `` `id-${number}` ``
     Template(Rc<Template>),
     /// `string & { __brand: 'Id' }`: a primitive, and the object type that it is intersected with.
-    Branded(Ty, Ty, Brand),
+    Branded(TypeId, TypeId, Brand),
     /// A tuple or an array. `string[]` is the tuple `[...string[]]`.
     List {
         elements: Rc<[Element]>,
@@ -75,20 +75,20 @@ pub enum Type {
     },
     Object(ObjectId),
     /// The members are evaluated, distinct, and not unions themselves. `boolean` is `true | false`.
-    Union(Rc<[Ty]>),
+    Union(Rc<[TypeId]>),
     Function {
         /// A tuple, as `Parameters<F>` gives it.
-        parameters: Ty,
-        result: Ty,
+        parameters: TypeId,
+        result: TypeId,
         is_generic: bool,
     },
     Date,
     /// A built-in type that JSON cannot carry, such as `Map<K, V>`: its name and type arguments.
-    Opaque(&'static str, Rc<[Ty]>),
+    Opaque(&'static str, Rc<[TypeId]>),
     /// The `U` of `infer U`, while its type is being inferred.
     Placeholder(Rc<str>),
     /// A type with a doc comment, which stays with it inside other types.
-    Noted(Ty, NoteId, Facet),
+    Noted(TypeId, NoteId, NotePart),
 }
 
 impl Type {
@@ -157,7 +157,7 @@ impl Literal {
 pub struct Template {
     /// The text before, between and after the placeholders, so always one more than those.
     pub(super) texts: Vec<String>,
-    pub(super) placeholders: Vec<Ty>,
+    pub(super) placeholders: Vec<TypeId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -169,25 +169,25 @@ pub enum Mutability {
 /// One element of a tuple, or one parameter of a function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Element {
-    pub ty: Ty,
-    pub arity: Arity,
+    pub ty: TypeId,
+    pub arity: ElementKind,
 }
 
 impl Element {
-    pub(super) fn new(ty: Ty, arity: Arity) -> Self {
+    pub(super) fn new(ty: TypeId, arity: ElementKind) -> Self {
         Self { ty, arity }
     }
 
     pub(super) fn is_required(&self) -> bool {
-        self.arity == Arity::Required
+        self.arity == ElementKind::Required
     }
 
     pub(super) fn is_optional(&self) -> bool {
-        self.arity == Arity::Optional
+        self.arity == ElementKind::Optional
     }
 
     pub(super) fn is_rest(&self) -> bool {
-        self.arity == Arity::Rest
+        self.arity == ElementKind::Rest
     }
 
     /// Whether it takes up one position, and not any number of them.
@@ -197,7 +197,7 @@ impl Element {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Arity {
+pub enum ElementKind {
     /// `[T]`
     Required,
     /// `[T?]`
@@ -220,12 +220,12 @@ pub struct Object<'a> {
     pub(super) is_declared: bool,
     /// Its `keyof`, if it is a mapped type or an intersection. Those keep the keys that they were
     /// made from.
-    pub(super) keys: Option<Ty>,
+    pub(super) keys: Option<TypeId>,
     /// A member that no JSON object can have: a private one, or one with a symbol for its key.
     pub hidden: Option<Site<'a>>,
     /// Each member that both sides of an intersection have, with its two types. Reading `a` of
     /// `{ a: any } & { a: string }` gives `any`, but a value must still fit both sides.
-    pub overlaps: Vec<(Rc<str>, [Ty; 2])>,
+    pub overlaps: Vec<(Rc<str>, [TypeId; 2])>,
 }
 
 impl Object<'_> {
@@ -235,16 +235,16 @@ impl Object<'_> {
     }
 
     /// The index signature that is declared for exactly this key type.
-    pub(super) fn index_for(&self, key: Ty) -> Option<&Index> {
+    pub(super) fn index_for(&self, key: TypeId) -> Option<&Index> {
         self.indexes.iter().find(|index| index.key == key)
     }
 
-    pub(super) fn index_for_mut(&mut self, key: Ty) -> Option<&mut Index> {
+    pub(super) fn index_for_mut(&mut self, key: TypeId) -> Option<&mut Index> {
         self.indexes.iter_mut().find(|index| index.key == key)
     }
 
     pub(super) fn has_string_index(&self) -> bool {
-        self.index_for(Ty::STRING).is_some()
+        self.index_for(TypeId::STRING).is_some()
     }
 
     /// Whether it has neither a required member nor an index signature.
@@ -257,17 +257,17 @@ impl Object<'_> {
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
     /// The type as declared, without the `undefined` that `?` adds.
-    pub ty: Ty,
+    pub ty: TypeId,
     pub is_optional: bool,
     /// Whether `keyof` gives its name as a number, as for `{ 1: T }` but not for `{ '1': T }`.
     pub is_numeric: bool,
-    pub note: Option<(NoteId, Facet)>,
+    pub note: Option<(NoteId, NotePart)>,
     pub site: Site<'a>,
 }
 
 impl<'a> Member<'a> {
     /// A required member without a doc comment.
-    pub(super) fn required(ty: Ty, site: Site<'a>) -> Self {
+    pub(super) fn required(ty: TypeId, site: Site<'a>) -> Self {
         Self {
             ty,
             is_optional: false,
@@ -281,8 +281,8 @@ impl<'a> Member<'a> {
 /// An index signature, `[name: Key]: Value`.
 #[derive(Clone, Copy)]
 pub struct Index {
-    pub key: Ty,
-    pub value: Ty,
+    pub key: TypeId,
+    pub value: TypeId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -296,7 +296,7 @@ pub struct Note<'a> {
 
 /// Which part of a doc comment applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Facet {
+pub enum NotePart {
     All,
     /// Tags that restrict values, such as `@minimum`. They follow a member's type wherever it is
     /// used.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Types;
 use super::lazy::{Slot, Thunk};
-use super::model::{Facet, NodeId, Note, NoteId, Ty, Type};
+use super::model::{NotePart, NodeId, Note, NoteId, TypeId, Type};
 use crate::parse::jsdoc::doc::Doc;
 use crate::parse::script::Script;
 
@@ -37,7 +37,7 @@ impl<'a> Types<'a> {
         }
 
         let note = match script.doc_before(offset) {
-            Some(doc) if !doc.stands_alone() => Some(self.new_note(script, doc)),
+            Some(doc) if !doc.is_standalone() => Some(self.new_note(script, doc)),
             _ => None,
         };
         self.notes.by_position.insert(position, note);
@@ -45,16 +45,16 @@ impl<'a> Types<'a> {
     }
 
     /// `ty` with the constraints of `note`, such as `@minimum 1`, if that has any.
-    pub(super) fn with_constraints(&mut self, ty: Ty, note: NoteId) -> Ty {
+    pub(super) fn with_constraints(&mut self, ty: TypeId, note: NoteId) -> TypeId {
         if self.note(note).doc.has_constraints() {
-            self.deferred(Thunk::Noted(ty, note, Facet::Constraints))
+            self.deferred(Thunk::Noted(ty, note, NotePart::Constraints))
         } else {
             ty
         }
     }
 
     /// An evaluated type with `notes`, which are listed from the innermost out.
-    pub(super) fn with_notes(&mut self, mut ty: Ty, notes: &[(NoteId, Facet)]) -> Ty {
+    pub(super) fn with_notes(&mut self, mut ty: TypeId, notes: &[(NoteId, NotePart)]) -> TypeId {
         for &(note, facet) in notes {
             ty = self.intern(Type::Noted(ty, note, facet));
         }
@@ -62,7 +62,7 @@ impl<'a> Types<'a> {
     }
 
     /// An evaluated type without its notes, and those notes from the innermost out.
-    pub fn peel(&self, mut ty: Ty) -> (Ty, Vec<(NoteId, Facet)>) {
+    pub fn split_notes(&self, mut ty: TypeId) -> (TypeId, Vec<(NoteId, NotePart)>) {
         let mut notes = Vec::new();
         while let Slot::Ready(Type::Noted(inner, note, facet)) = self.slots[ty.0] {
             notes.push((note, facet));
@@ -74,7 +74,7 @@ impl<'a> Types<'a> {
     }
 
     /// An evaluated type without its notes.
-    pub(super) fn without_notes(&self, mut ty: Ty) -> Ty {
+    pub(super) fn without_notes(&self, mut ty: TypeId) -> TypeId {
         while let Slot::Ready(Type::Noted(inner, ..)) = self.slots[ty.0] {
             ty = inner;
         }
@@ -82,7 +82,7 @@ impl<'a> Types<'a> {
     }
 
     /// What an evaluated type is under its notes.
-    pub(super) fn kind_without_notes(&self, ty: Ty) -> Type {
+    pub(super) fn kind_without_notes(&self, ty: TypeId) -> Type {
         self.kind(self.without_notes(ty))
     }
 }

@@ -8,7 +8,7 @@ use swc_ecma_ast::{Expr, PropName, TsFnParam, TsIndexSignature, TsType, TsTypeEl
 use super::Types;
 use super::env::Env;
 use super::lazy::Thunk;
-use super::model::{Facet, Index, Literal, Member, Object, SYMBOL, Ty, Type};
+use super::model::{NotePart, Index, Literal, Member, Object, SYMBOL, TypeId, Type};
 use super::syntax::annotated_type;
 use super::values::{Widening, jsdoc_type};
 use crate::infer::constants::value::Value;
@@ -66,12 +66,12 @@ struct NamedSignature<'a> {
     key: &'a Expr,
     is_computed: bool,
     is_optional: bool,
-    ty: Ty,
+    ty: TypeId,
 }
 
 impl<'a> Types<'a> {
     /// `{ name: T }`
-    pub(super) fn type_literal(&mut self, literal: &'a TsTypeLit, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn type_literal(&mut self, literal: &'a TsTypeLit, env: &Env<'a>) -> Exact<TypeId> {
         let body = Body {
             elements: &literal.members,
             env: env.clone(),
@@ -81,7 +81,7 @@ impl<'a> Types<'a> {
 
     /// `object` with the members of each body added. A call signature, as in `{ (a: T): U }`,
     /// makes the whole a function instead.
-    pub(super) fn object_type(&mut self, mut object: Object<'a>, bodies: &[Body<'a>]) -> Exact<Ty> {
+    pub(super) fn object_type(&mut self, mut object: Object<'a>, bodies: &[Body<'a>]) -> Exact<TypeId> {
         for Body { elements, env } in bodies {
             for element in *elements {
                 match element {
@@ -176,12 +176,12 @@ impl<'a> Types<'a> {
 
         let mut value = self.member_type(signature, annotated_type(&signature.type_ann), None, env);
         if let Some(note) = self.note_at(env.script, span_of(signature).start) {
-            value = self.deferred(Thunk::Noted(value, note, Facet::All));
+            value = self.deferred(Thunk::Noted(value, note, NotePart::All));
         }
 
         // `[key: string | number]` declares two signatures. Each replaces an inherited one.
         for key in self.members(keys)? {
-            let key = self.bare(key)?;
+            let key = self.force_without_notes(key)?;
             object.indexes.retain(|index| index.key != key);
             object.indexes.push(Index { key, value });
         }
@@ -195,7 +195,7 @@ impl<'a> Types<'a> {
         annotation: Option<&'a TsType>,
         initializer: Option<Initializer<'a>>,
         env: &Env<'a>,
-    ) -> Ty {
+    ) -> TypeId {
         let written = annotation.or_else(|| jsdoc_type(env.script, span_of(declaration).start));
         if let Some(node) = written {
             return self.defer(node, env);
@@ -217,14 +217,14 @@ impl<'a> Types<'a> {
     /// A required member with the doc comment of `declaration`. Errors about it point at `site`.
     pub(super) fn documented_member(
         &mut self,
-        ty: Ty,
+        ty: TypeId,
         site: Site<'a>,
         declaration: &impl Spanned,
     ) -> Member<'a> {
         let mut member = Member::required(ty, site);
         if let Some(note) = self.note_at(site.script, span_of(declaration).start) {
             member.ty = self.with_constraints(ty, note);
-            member.note = Some((note, Facet::Annotations));
+            member.note = Some((note, NotePart::Annotations));
         }
         member
     }
@@ -270,7 +270,7 @@ impl<'a> Types<'a> {
             _ => {
                 let site = Site::of(env.script, key);
                 Err(self.at(site, |types| {
-                    types.beyond_inference("the key is no constant")
+                    types.cannot_evaluate("the key is no constant")
                 }))
             }
         }
@@ -294,7 +294,7 @@ impl<'a> Object<'a> {
             && let Some(overridden) = self.members.get(&name)
             && let Some((note, _)) = overridden.note
         {
-            member.note = Some((note, Facet::Description));
+            member.note = Some((note, NotePart::Description));
         }
         self.members.insert(name, member);
     }

@@ -4,13 +4,13 @@ use swc_ecma_ast::{TsImportType, TsTypeQuery, TsTypeQueryExpr, TsTypeRef};
 
 use super::Types;
 use super::env::Env;
-use super::model::Ty;
+use super::model::TypeId;
 use super::values::Widening;
 use crate::findings::quoted;
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
-use crate::semantic::program::{Symbol, Unresolved, entity_steps};
-use crate::semantic::scope::{Declaration, Declared, Meaning};
+use crate::semantic::program::{Symbol, Unresolved, entity_name_parts};
+use crate::semantic::scope::{Declaration, Declared, SymbolSpace};
 
 /// The language in which a name is written. JSDoc knows a few more names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(super) enum Dialect {
 
 impl<'a> Types<'a> {
     /// `Name` or `Namespace.Name<T>`.
-    pub(super) fn type_reference(&mut self, node: &'a TsTypeRef, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn type_reference(&mut self, node: &'a TsTypeRef, env: &Env<'a>) -> Exact<TypeId> {
         let dialect = if env.script.is_from_jsdoc(node) {
             Dialect::JsDoc
         } else {
@@ -29,17 +29,17 @@ impl<'a> Types<'a> {
         };
 
         let arguments = self.type_arguments(node.type_params.as_deref(), env)?;
-        self.resolve_type_name(&entity_steps(&node.type_name), arguments, env, dialect)
+        self.resolve_type_name(&entity_name_parts(&node.type_name), arguments, env, dialect)
     }
 
     /// The type that a dotted name refers to, instantiated with `arguments`.
     pub(super) fn resolve_type_name(
         &mut self,
         path: &[&'a str],
-        arguments: Vec<Ty>,
+        arguments: Vec<TypeId>,
         env: &Env<'a>,
         dialect: Dialect,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         // A plain name may be a type parameter, or a built-in type such as `Array`.
         if let [name] = path {
             if let Some(binding) = env.binding(name) {
@@ -54,7 +54,7 @@ impl<'a> Types<'a> {
 
         let symbol = self
             .program
-            .path(env.scope, path, Meaning::Type)
+            .path(env.scope, path, SymbolSpace::Type)
             .map_err(|reason| self.unresolved(&path.join("."), &reason))?;
         if !symbol.is_empty() {
             return Ok(self.instantiate(symbol, arguments));
@@ -70,7 +70,7 @@ impl<'a> Types<'a> {
 
     /// Whether the script declares or imports `name` itself, as in `interface File { … }`.
     fn shadows_built_in(&self, name: &str, env: &Env<'a>) -> bool {
-        let found = self.program.lookup(env.scope, name, Meaning::Type);
+        let found = self.program.lookup(env.scope, name, SymbolSpace::Type);
         if !found.is_ok_and(|symbol| symbol.is_empty()) {
             return true;
         }
@@ -84,10 +84,10 @@ impl<'a> Types<'a> {
 
     /// After `/** @enum */ const Unit = { Metric: 'c' }`, the type `Unit` is the union of its
     /// values.
-    fn jsdoc_enum(&mut self, path: &[&'a str], env: &Env<'a>) -> Exact<Option<Ty>> {
+    fn jsdoc_enum(&mut self, path: &[&'a str], env: &Env<'a>) -> Exact<Option<TypeId>> {
         let symbol = self
             .program
-            .path(env.scope, path, Meaning::Value)
+            .path(env.scope, path, SymbolSpace::Value)
             .unwrap_or_default();
         let Some(declared) = symbol.first() else {
             return Ok(None);
@@ -106,35 +106,35 @@ impl<'a> Types<'a> {
     }
 
     /// `typeof value.member` or `typeof import('./file').value`.
-    pub(super) fn type_query(&mut self, query: &'a TsTypeQuery, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn type_query(&mut self, query: &'a TsTypeQuery, env: &Env<'a>) -> Exact<TypeId> {
         // `typeof identity<string>`
         if query.type_args.is_some() {
-            return Err(self.beyond_inference("it instantiates a generic value"));
+            return Err(self.cannot_evaluate("it instantiates a generic value"));
         }
 
         match &query.expr_name {
             TsTypeQueryExpr::TsEntityName(name) => {
-                self.type_of_path(&entity_steps(name), env, Widening::Declared)
+                self.type_of_path(&entity_name_parts(name), env, Widening::Declared)
             }
             TsTypeQueryExpr::Import(import) => {
-                let module = self.imported_module(import, Meaning::Value, env)?;
+                let module = self.imported_module(import, SymbolSpace::Value, env)?;
                 self.type_of_member_path(module, &qualifier(import), Widening::Declared)
             }
         }
     }
 
     /// `import('./file').Namespace.Name<T>`
-    pub(super) fn import_type(&mut self, import: &'a TsImportType, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn import_type(&mut self, import: &'a TsImportType, env: &Env<'a>) -> Exact<TypeId> {
         let name = imported_name(import);
         let path = qualifier(import);
 
-        let mut symbol = self.imported_module(import, Meaning::Type, env)?;
+        let mut symbol = self.imported_module(import, SymbolSpace::Type, env)?;
         for (index, step) in path.iter().enumerate() {
             let is_last = index + 1 == path.len();
             let meaning = if is_last {
-                Meaning::Type
+                SymbolSpace::Type
             } else {
-                Meaning::Namespace
+                SymbolSpace::Namespace
             };
             symbol = self
                 .program
@@ -152,7 +152,7 @@ impl<'a> Types<'a> {
     fn imported_module(
         &self,
         import: &'a TsImportType,
-        meaning: Meaning,
+        meaning: SymbolSpace,
         env: &Env<'a>,
     ) -> Exact<Symbol<'a>> {
         let script = self
@@ -194,7 +194,7 @@ impl<'a> Types<'a> {
 /// The `A.B` of `import('./file').A.B`.
 fn qualifier(import: &TsImportType) -> Vec<&str> {
     match &import.qualifier {
-        Some(name) => entity_steps(name),
+        Some(name) => entity_name_parts(name),
         None => Vec::new(),
     }
 }

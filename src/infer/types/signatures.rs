@@ -5,7 +5,7 @@ use swc_ecma_ast::{Expr, Lit, Pat, TsFnType, TsType};
 use super::Types;
 use super::env::Env;
 use super::lazy::Thunk;
-use super::model::{Arity, Element, Mutability, Ty, Type};
+use super::model::{ElementKind, Element, Mutability, TypeId, Type};
 use super::syntax::{
     is_any_object, is_any_or_unknown, parameter_annotation, referenced_name, without_parentheses,
 };
@@ -38,7 +38,7 @@ impl<'a> Types<'a> {
         callable: Callable<'a>,
         doc_offset: Option<usize>,
         env: &Env<'a>,
-    ) -> Ty {
+    ) -> TypeId {
         let function = DocumentedFunction {
             callable,
             doc_offset,
@@ -74,7 +74,7 @@ impl<'a> Types<'a> {
     }
 
     /// The deferred return type of a function that declares none.
-    fn inferred_return_type(&mut self, function: DocumentedFunction<'a>, env: &Env<'a>) -> Ty {
+    fn inferred_return_type(&mut self, function: DocumentedFunction<'a>, env: &Env<'a>) -> TypeId {
         let callable = function.callable;
 
         let returned = if let Some(value) = only_returned_value(callable) {
@@ -105,7 +105,7 @@ impl<'a> Types<'a> {
         &mut self,
         function: DocumentedFunction<'a>,
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let doc = function.doc(env.script);
         let parameters = function.callable.parameters();
 
@@ -121,7 +121,7 @@ impl<'a> Types<'a> {
     }
 
     /// The deferred type of a parameter that declares none.
-    fn inferred_parameter_type(&mut self, parameter: &'a Pat, env: &Env<'a>) -> Ty {
+    fn inferred_parameter_type(&mut self, parameter: &'a Pat, env: &Env<'a>) -> TypeId {
         // `count = 1` is a number, but `input = {}` and `input = null` say nothing of the type.
         if let Pat::Assign(default) = parameter
             && let Expr::Lit(literal) = &*default.right
@@ -137,12 +137,12 @@ impl<'a> Types<'a> {
     }
 }
 
-pub(super) fn parameter_arity(parameter: &Pat) -> Arity {
+pub(super) fn parameter_arity(parameter: &Pat) -> ElementKind {
     match parameter {
-        Pat::Rest(_) => Arity::Variadic,
-        Pat::Assign(_) => Arity::Optional,
-        Pat::Ident(name) if name.optional => Arity::Optional,
-        _ => Arity::Required,
+        Pat::Rest(_) => ElementKind::Variadic,
+        Pat::Assign(_) => ElementKind::Optional,
+        Pat::Ident(name) if name.optional => ElementKind::Optional,
+        _ => ElementKind::Required,
     }
 }
 

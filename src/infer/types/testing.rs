@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Types;
-use super::model::{Arity, Element, Literal, Mutability, Object, Template, Ty, Type};
+use super::model::{ElementKind, Element, Literal, Mutability, Object, Template, TypeId, Type};
 use super::references::Dialect;
 use crate::infer::site::{Exact, Site};
 use crate::semantic::modules::Modules;
@@ -33,8 +33,8 @@ pub fn evaluate_with(declarations: &str, ty: &str) -> String {
     }
 }
 
-fn print(types: &mut Types<'_>, ty: Ty) -> Exact<String> {
-    let printed = match types.shape(ty)? {
+fn print(types: &mut Types<'_>, ty: TypeId) -> Exact<String> {
+    let printed = match types.force_kind(ty)? {
         Type::Literal(Literal::String(text), _) => format!("'{text}'"),
         Type::Literal(literal, _) => literal.text().to_string(),
         Type::Template(template) => print_template(types, &template)?,
@@ -53,7 +53,7 @@ fn print(types: &mut Types<'_>, ty: Ty) -> Exact<String> {
     Ok(printed)
 }
 
-fn print_all(types: &mut Types<'_>, list: &[Ty]) -> Exact<Vec<String>> {
+fn print_all(types: &mut Types<'_>, list: &[TypeId]) -> Exact<Vec<String>> {
     list.iter().map(|&ty| print(types, ty)).collect()
 }
 
@@ -87,10 +87,10 @@ fn print_list(
     for element in elements {
         let ty = print(types, element.ty)?;
         parts.push(match element.arity {
-            Arity::Required => ty,
-            Arity::Optional => format!("({ty})?"),
-            Arity::Rest => format!("...({ty})[]"),
-            Arity::Variadic => format!("...{ty}"),
+            ElementKind::Required => ty,
+            ElementKind::Optional => format!("({ty})?"),
+            ElementKind::Rest => format!("...({ty})[]"),
+            ElementKind::Variadic => format!("...{ty}"),
         });
     }
 

@@ -6,12 +6,12 @@ use swc_ecma_ast::{Pat, TsTupleElement, TsTupleType};
 
 use super::Types;
 use super::env::Env;
-use super::model::{Arity, Element, Mutability, Ty, Type};
+use super::model::{ElementKind, Element, Mutability, TypeId, Type};
 use crate::infer::site::Exact;
 
 impl<'a> Types<'a> {
     /// `[A, B?, ...C[]]`
-    pub(super) fn tuple_type(&mut self, tuple: &'a TsTupleType, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn tuple_type(&mut self, tuple: &'a TsTupleType, env: &Env<'a>) -> Exact<TypeId> {
         let mut elements = Vec::new();
         for element in &tuple.elem_types {
             let ty = self.defer(&element.ty, env);
@@ -20,8 +20,8 @@ impl<'a> Types<'a> {
         self.normalized_tuple(&elements, Mutability::Mutable)
     }
 
-    pub(super) fn array(&mut self, item: Ty, mutability: Mutability) -> Ty {
-        self.list([Element::new(item, Arity::Rest)], mutability)
+    pub(super) fn array(&mut self, item: TypeId, mutability: Mutability) -> TypeId {
+        self.list([Element::new(item, ElementKind::Rest)], mutability)
     }
 
     /// A list of exactly these elements, which must be normalized already.
@@ -29,7 +29,7 @@ impl<'a> Types<'a> {
         &mut self,
         elements: impl Into<Rc<[Element]>>,
         mutability: Mutability,
-    ) -> Ty {
+    ) -> TypeId {
         self.intern(Type::List {
             elements: elements.into(),
             mutability,
@@ -43,10 +43,10 @@ impl<'a> Types<'a> {
         &mut self,
         elements: &[Element],
         mutability: Mutability,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let mut tuples = vec![Vec::new()];
         for &element in elements {
-            let endings = if element.arity == Arity::Variadic {
+            let endings = if element.arity == ElementKind::Variadic {
                 self.spread_alternatives(element.ty)?
             } else {
                 vec![vec![element]]
@@ -64,16 +64,16 @@ impl<'a> Types<'a> {
     }
 
     /// The elements that `...T` stands for, for each member of the union `T`.
-    fn spread_alternatives(&mut self, ty: Ty) -> Exact<Vec<Vec<Element>>> {
+    fn spread_alternatives(&mut self, ty: TypeId) -> Exact<Vec<Vec<Element>>> {
         let mut alternatives = Vec::new();
         for member in self.members(ty)? {
-            let elements = match self.shape(member)? {
+            let elements = match self.force_kind(member)? {
                 Type::List { elements, .. } => elements.to_vec(),
                 // `[...infer Rest]`
-                Type::Placeholder(_) => vec![Element::new(member, Arity::Variadic)],
+                Type::Placeholder(_) => vec![Element::new(member, ElementKind::Variadic)],
                 // `(...all: any) => void`
-                Type::Any | Type::Unknown => vec![Element::new(member, Arity::Rest)],
-                _ => return Err(self.beyond_inference("it spreads something that is no array")),
+                Type::Any | Type::Unknown => vec![Element::new(member, ElementKind::Rest)],
+                _ => return Err(self.cannot_evaluate("it spreads something that is no array")),
             };
             alternatives.push(elements);
         }
@@ -115,7 +115,7 @@ impl<'a> Types<'a> {
 
         for element in &mut elements[..last_required] {
             if element.is_optional() {
-                *element = Element::new(self.or_undefined(element.ty), Arity::Required);
+                *element = Element::new(self.or_undefined(element.ty), ElementKind::Required);
             }
         }
     }
@@ -131,13 +131,13 @@ impl<'a> Types<'a> {
             && first < last
         {
             let types = elements[first..=last].iter().map(|element| element.ty);
-            let rest = Element::new(self.deferred_union(types.collect()), Arity::Rest);
+            let rest = Element::new(self.deferred_union(types.collect()), ElementKind::Rest);
             elements.splice(first..=last, [rest]);
         }
     }
 
     /// What reading an element gives, which is `T | undefined` for `[T?]`.
-    pub(super) fn element_type(&mut self, element: Element) -> Ty {
+    pub(super) fn element_type(&mut self, element: Element) -> TypeId {
         if element.is_optional() {
             self.or_undefined(element.ty)
         } else {
@@ -146,7 +146,7 @@ impl<'a> Types<'a> {
     }
 
     /// What reading any of these elements gives, as in `Tuple[number]`.
-    pub(super) fn union_of_elements(&mut self, elements: &[Element]) -> Ty {
+    pub(super) fn union_of_elements(&mut self, elements: &[Element]) -> TypeId {
         let types = elements
             .iter()
             .map(|&element| self.element_type(element))
@@ -163,10 +163,10 @@ pub(super) fn element_at(elements: &[Element], index: usize) -> Option<Element> 
     elements.last().copied().filter(Element::is_rest)
 }
 
-fn written_arity(element: &TsTupleElement) -> Arity {
+fn written_arity(element: &TsTupleElement) -> ElementKind {
     // `[...T]` or `[...name: T]`
     if element.ty.is_ts_rest_type() || element.label.as_ref().is_some_and(Pat::is_rest) {
-        return Arity::Variadic;
+        return ElementKind::Variadic;
     }
 
     // `[name?: T]` or `[T?]`
@@ -175,9 +175,9 @@ fn written_arity(element: &TsTupleElement) -> Arity {
         None => element.ty.is_ts_optional_type(),
     };
     if is_optional {
-        Arity::Optional
+        ElementKind::Optional
     } else {
-        Arity::Required
+        ElementKind::Required
     }
 }
 

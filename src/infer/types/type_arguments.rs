@@ -5,7 +5,7 @@ use swc_ecma_ast::{TsType, TsTypeParamDecl, TsTypeParamInstantiation, TsUnionOrI
 
 use super::Types;
 use super::env::{Binding, Env};
-use super::model::{Ty, Type};
+use super::model::{TypeId, Type};
 use super::syntax::without_parentheses;
 use crate::base::text::counted;
 use crate::findings::quoted;
@@ -19,7 +19,7 @@ impl<'a> Types<'a> {
         &mut self,
         list: Option<&'a TsTypeParamInstantiation>,
         env: &Env<'a>,
-    ) -> Exact<Vec<Ty>> {
+    ) -> Exact<Vec<TypeId>> {
         let Some(list) = list else {
             return Ok(Vec::new());
         };
@@ -30,7 +30,7 @@ impl<'a> Types<'a> {
     }
 
     /// Evaluates an argument now if it can, so that equal arguments give the same instance.
-    fn type_argument(&mut self, node: &'a TsType, env: &Env<'a>) -> Exact<Ty> {
+    fn type_argument(&mut self, node: &'a TsType, env: &Env<'a>) -> Exact<TypeId> {
         let deferred = self.defer(node, env);
 
         if let Some(union) = attempt(self.unreduced_union(node, env))?.flatten() {
@@ -45,7 +45,7 @@ impl<'a> Types<'a> {
     ///
     /// With `T` as `'a'`, `Extract<string | T, 'a'>` still sees the `'a'`, because TypeScript
     /// distributes over the union before it instantiates `T`.
-    fn unreduced_union(&mut self, node: &'a TsType, env: &Env<'a>) -> Exact<Option<Ty>> {
+    fn unreduced_union(&mut self, node: &'a TsType, env: &Env<'a>) -> Exact<Option<TypeId>> {
         let TsType::TsUnionOrIntersectionType(TsUnionOrIntersectionType::TsUnionType(union)) =
             without_parentheses(node)
         else {
@@ -61,11 +61,11 @@ impl<'a> Types<'a> {
 
         let mut absorbs_literals = false;
         for other in others {
-            absorbs_literals |= matches!(self.evaluate(other, env)?, Ty::STRING | Ty::NUMBER);
+            absorbs_literals |= matches!(self.evaluate(other, env)?, TypeId::STRING | TypeId::NUMBER);
         }
 
         let reduced = self.evaluate(node, env)?;
-        let mut members: IndexSet<Ty> = self.members(reduced)?.into_iter().collect();
+        let mut members: IndexSet<TypeId> = self.members(reduced)?.into_iter().collect();
         let reduced_count = members.len();
         if absorbs_literals {
             for parameter in type_parameters {
@@ -83,13 +83,13 @@ impl<'a> Types<'a> {
     }
 
     /// Undoes `unreduced_union`: `string | 'a'` becomes `string`.
-    pub(super) fn reduced_type_argument(&mut self, argument: Ty) -> Exact<Ty> {
+    pub(super) fn reduced_type_argument(&mut self, argument: TypeId) -> Exact<TypeId> {
         if !matches!(self.kind(argument), Type::Union(_)) {
             return Ok(argument);
         }
 
         let members = self.member_set(argument)?;
-        if members.contains(&Ty::STRING) || members.contains(&Ty::NUMBER) {
+        if members.contains(&TypeId::STRING) || members.contains(&TypeId::NUMBER) {
             self.union([argument])
         } else {
             Ok(argument)
@@ -102,7 +102,7 @@ impl<'a> Types<'a> {
         &mut self,
         declared: &Declared<'a>,
         type_parameters: Option<&'a TsTypeParamDecl>,
-        arguments: &[Ty],
+        arguments: &[TypeId],
     ) -> Exact<Env<'a>> {
         let parameters = match type_parameters {
             Some(list) => list.params.as_slice(),
@@ -135,7 +135,7 @@ impl<'a> Types<'a> {
         &self,
         declared: &Declared<'a>,
         expected: usize,
-        arguments: &[Ty],
+        arguments: &[TypeId],
     ) -> Box<Problem> {
         let name = quoted(declared.name);
         let expected = counted(expected, "type argument");
@@ -157,8 +157,8 @@ impl<'a> Types<'a> {
             let name = &parameter.name.sym;
             let erased = match &parameter.constraint {
                 // The constraint may name the parameter itself: `T extends { next: T }`.
-                Some(constraint) => self.defer(constraint, &env.with(name, Ty::UNKNOWN)),
-                None => Ty::UNKNOWN,
+                Some(constraint) => self.defer(constraint, &env.with(name, TypeId::UNKNOWN)),
+                None => TypeId::UNKNOWN,
             };
             env = env.with(name, erased);
         }

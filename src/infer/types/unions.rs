@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Types;
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{Literal, Ty, Type};
+use super::model::{Literal, TypeId, Type};
 use crate::base::limits;
 use crate::infer::site::{Exact, past_limit};
 
@@ -17,17 +17,17 @@ const MEMBERS_PER_STEP: usize = 8;
 /// is done once.
 #[derive(Default)]
 pub(super) struct UnionCache {
-    by_parts: FxHashMap<Vec<Ty>, Ty>,
-    member_sets: FxHashMap<Ty, Rc<FxHashSet<Ty>>>,
-    non_literal_members: FxHashMap<Ty, Rc<[Ty]>>,
+    by_parts: FxHashMap<Vec<TypeId>, TypeId>,
+    member_sets: FxHashMap<TypeId, Rc<FxHashSet<TypeId>>>,
+    non_literal_members: FxHashMap<TypeId, Rc<[TypeId]>>,
     /// What is left of a union without some of its members.
-    remainders: FxHashMap<(Ty, Vec<Ty>), Ty>,
+    remainders: FxHashMap<(TypeId, Vec<TypeId>), TypeId>,
 }
 
 impl Types<'_> {
     /// `A | B | C`, flattened and reduced.
-    pub fn union(&mut self, parts: impl IntoIterator<Item = Ty>) -> Exact<Ty> {
-        let parts: Vec<Ty> = parts
+    pub fn union(&mut self, parts: impl IntoIterator<Item = TypeId>) -> Exact<TypeId> {
+        let parts: Vec<TypeId> = parts
             .into_iter()
             .map(|part| self.force(part))
             .collect::<Exact<_>>()?;
@@ -41,7 +41,7 @@ impl Types<'_> {
         Ok(union)
     }
 
-    fn distinct_members(&mut self, parts: &[Ty]) -> Exact<Vec<Ty>> {
+    fn distinct_members(&mut self, parts: &[TypeId]) -> Exact<Vec<TypeId>> {
         let mut members = Vec::new();
         let mut seen = FxHashSet::default();
         for &part in parts {
@@ -55,9 +55,9 @@ impl Types<'_> {
         Ok(members)
     }
 
-    fn reduced_union(&mut self, mut members: Vec<Ty>) -> Ty {
+    fn reduced_union(&mut self, mut members: Vec<TypeId>) -> TypeId {
         // `any | T` is `any`, and otherwise `unknown | T` is `unknown`.
-        for top in [Ty::ANY, Ty::UNKNOWN] {
+        for top in [TypeId::ANY, TypeId::UNKNOWN] {
             if let Some(&member) = members
                 .iter()
                 .find(|&&member| self.without_notes(member) == top)
@@ -68,8 +68,8 @@ impl Types<'_> {
 
         // `string | 'a'` is `string`. A `string` with a note, such as `@minLength 5`, absorbs
         // nothing.
-        let has_string = members.contains(&Ty::STRING);
-        let has_number = members.contains(&Ty::NUMBER);
+        let has_string = members.contains(&TypeId::STRING);
+        let has_number = members.contains(&TypeId::NUMBER);
         members.retain(|&member| match self.kind_without_notes(member) {
             Type::Literal(Literal::String(_), _) | Type::Template(_) => !has_string,
             Type::Literal(Literal::Number(_), _) => !has_number,
@@ -77,7 +77,7 @@ impl Types<'_> {
         });
 
         match members[..] {
-            [] => Ty::NEVER,
+            [] => TypeId::NEVER,
             [only] => only,
             _ => self.intern(Type::Union(members.into())),
         }
@@ -93,7 +93,7 @@ impl Types<'_> {
     }
 
     /// A union that is evaluated when it is needed.
-    pub(super) fn deferred_union(&mut self, members: Vec<Ty>) -> Ty {
+    pub(super) fn deferred_union(&mut self, members: Vec<TypeId>) -> TypeId {
         if let [only] = members[..] {
             return only;
         }
@@ -103,15 +103,15 @@ impl Types<'_> {
     }
 
     /// `T | undefined`, deferred.
-    pub(super) fn or_undefined(&mut self, ty: Ty) -> Ty {
-        self.deferred_union(vec![ty, Ty::UNDEFINED])
+    pub(super) fn or_undefined(&mut self, ty: TypeId) -> TypeId {
+        self.deferred_union(vec![ty, TypeId::UNDEFINED])
     }
 
     /// The members of a union, each with the union's notes. `never` has none, and any other type
     /// is its own only member.
-    pub fn members(&mut self, ty: Ty) -> Exact<Vec<Ty>> {
+    pub fn members(&mut self, ty: TypeId) -> Exact<Vec<TypeId>> {
         let ty = self.force(ty)?;
-        let (bare, notes) = self.peel(ty);
+        let (bare, notes) = self.split_notes(ty);
 
         match self.kind(bare) {
             Type::Never => Ok(Vec::new()),
@@ -127,25 +127,25 @@ impl Types<'_> {
     }
 
     /// The members of an evaluated union, without their notes.
-    pub(super) fn member_set(&mut self, union: Ty) -> Exact<Rc<FxHashSet<Ty>>> {
+    pub(super) fn member_set(&mut self, union: TypeId) -> Exact<Rc<FxHashSet<TypeId>>> {
         if let Some(known) = self.unions.member_sets.get(&union) {
             return Ok(known.clone());
         }
 
         let members = self.members(union)?;
         let set = members.into_iter().map(|member| self.without_notes(member));
-        let set = Rc::new(set.collect::<FxHashSet<Ty>>());
+        let set = Rc::new(set.collect::<FxHashSet<TypeId>>());
         self.unions.member_sets.insert(union, set.clone());
         Ok(set)
     }
 
     /// Those `members` of `union` that are not literals. Members of enums are kept.
-    pub(super) fn non_literal_members(&mut self, union: Ty, members: &[Ty]) -> Rc<[Ty]> {
+    pub(super) fn non_literal_members(&mut self, union: TypeId, members: &[TypeId]) -> Rc<[TypeId]> {
         if let Some(known) = self.unions.non_literal_members.get(&union) {
             return known.clone();
         }
 
-        let others: Rc<[Ty]> = members
+        let others: Rc<[TypeId]> = members
             .iter()
             .copied()
             .filter(|&member| !matches!(self.kind_without_notes(member), Type::Literal(_, None)))
@@ -157,7 +157,7 @@ impl Types<'_> {
     }
 
     /// Whether each of these evaluated types has exactly one value.
-    pub(super) fn are_unit_types(&self, types: &[Ty]) -> bool {
+    pub(super) fn are_unit_types(&self, types: &[TypeId]) -> bool {
         types
             .iter()
             .all(|&ty| self.kind_without_notes(ty).is_unit())
@@ -166,9 +166,9 @@ impl Types<'_> {
     /// The union of what `map` makes of each member of `ty`.
     pub(super) fn map_members(
         &mut self,
-        ty: Ty,
-        mut map: impl FnMut(&mut Self, Ty) -> Exact<Ty>,
-    ) -> Exact<Ty> {
+        ty: TypeId,
+        mut map: impl FnMut(&mut Self, TypeId) -> Exact<TypeId>,
+    ) -> Exact<TypeId> {
         let mut mapped = Vec::new();
         for member in self.members(ty)? {
             mapped.push(map(self, member)?);
@@ -177,7 +177,7 @@ impl Types<'_> {
     }
 
     /// `ty` without the `unwanted` members.
-    pub fn without(&mut self, ty: Ty, unwanted: &[Ty]) -> Exact<Ty> {
+    pub fn without(&mut self, ty: TypeId, unwanted: &[TypeId]) -> Exact<TypeId> {
         let ty = self.force(ty)?;
         let key = (ty, unwanted.to_vec());
         if let Some(&known) = self.unions.remainders.get(&key) {

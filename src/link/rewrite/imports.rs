@@ -9,7 +9,7 @@ use super::{Cycles, Rewriter, short_hash};
 use crate::link::string_literal;
 use crate::parse::script::syntax::string_of;
 use crate::semantic::modules::imported_name;
-use crate::semantic::scope::{Declaration, Declared, Meaning};
+use crate::semantic::scope::{Declaration, Declared, SymbolSpace};
 
 /// An export of another module, as in `$link0["add"]`, or that whole module.
 pub struct ImportBinding {
@@ -82,7 +82,7 @@ impl Rewriter<'_, '_> {
     pub(super) fn add_dependency(&mut self, source: &Str) -> Option<usize> {
         let script = self
             .program
-            .import(self.script, source, Meaning::Runtime)
+            .import(self.script, source, SymbolSpace::Runtime)
             .ok()?;
         if let Some(&index) = self.dependency_indices.get(script.path.as_str()) {
             return Some(index);
@@ -130,7 +130,7 @@ impl Rewriter<'_, '_> {
 
     fn is_constant_import(&self, name: &str) -> bool {
         let scope = self.program.module_scope(self.script);
-        let Ok(symbol) = self.program.lookup(scope, name, Meaning::Runtime) else {
+        let Ok(symbol) = self.program.lookup(scope, name, SymbolSpace::Runtime) else {
             return false;
         };
         !symbol.is_empty() && symbol.iter().all(|declared| self.never_changes(declared))

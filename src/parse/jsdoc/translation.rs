@@ -67,7 +67,7 @@ impl Translation {
             }
         }
 
-        if !doc.stands_alone() {
+        if !doc.is_standalone() {
             self.add_annotation(doc, &generics);
         }
     }

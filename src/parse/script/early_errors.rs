@@ -9,7 +9,7 @@ use swc_ecma_ast::{
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::regex::literal_error;
-pub use super::regex::{parse_pattern, pattern_error};
+
 use super::syntax::{bound_names, declared_names};
 use super::{Script, SyntaxError, span_of};
 use crate::base::text::Span;

@@ -5,7 +5,7 @@ mod budget;
 pub mod early_errors;
 mod grammar;
 mod parser;
-mod regex;
+pub mod regex;
 pub mod syntax;
 pub mod tokens;
 
@@ -37,7 +37,7 @@ pub struct Script {
     /// Why the file is not a valid ES module.
     pub errors: Vec<SyntaxError>,
     /// Whether it is valid despite `errors`: as CommonJS, as a classic script, or with JSX.
-    pub is_valid_elsewhere: bool,
+    pub is_valid_leniently: bool,
     /// In the order of the file.
     pub comments: Vec<Span>,
     contexts: NameContexts,
@@ -56,7 +56,7 @@ struct NameContexts {
 
 impl Script {
     pub fn parse(path: &str, text: &str, grammar: Grammar) -> Self {
-        let (parsed, is_valid_elsewhere) = parse_with_fallback(path, text, grammar);
+        let (parsed, is_valid_leniently) = parse_with_fallback(path, text, grammar);
         let is_parsed = parsed.module.is_some();
         let mut module = parsed.module.unwrap_or_default();
         let contexts = resolve_names(&mut module, grammar);
@@ -68,7 +68,7 @@ impl Script {
             module,
             is_parsed,
             errors: parsed.errors,
-            is_valid_elsewhere,
+            is_valid_leniently,
             comments: parsed.comments,
             contexts,
             jsdoc: OnceCell::new(),
@@ -292,8 +292,8 @@ mod tests {
         let script = Script::for_test("a.js", "if (done) return;");
 
         assert_eq!(script.errors.len(), 1);
-        assert!(script.is_parsed && script.is_valid_elsewhere);
-        assert!(!Script::for_test("a.mjs", "if (done) return;").is_valid_elsewhere);
+        assert!(script.is_parsed && script.is_valid_leniently);
+        assert!(!Script::for_test("a.mjs", "if (done) return;").is_valid_leniently);
     }
 
     #[test]
@@ -302,7 +302,7 @@ mod tests {
         let script = Script::for_test("a.js", text);
 
         assert_eq!(script.errors[0].span.start, text.len() - 1);
-        assert!(!script.is_valid_elsewhere);
+        assert!(!script.is_valid_leniently);
     }
 
     #[test]

@@ -83,7 +83,7 @@ fn flatten<'s>(root: &'s Value, parts: &'s [Value]) -> Vec<&'s Schema> {
 /// Adds one keyword of a part. What cannot be merged is left out, so `merged` may accept more, but never less.
 fn merge_keyword(merged: &mut Schema, keyword: &str, value: &Value) {
     let Some(earlier) = merged.get_mut(keyword) else {
-        if stands_alone(keyword) {
+        if is_standalone(keyword) {
             merged.insert(keyword.to_owned(), value.clone());
         }
         return;
@@ -113,7 +113,7 @@ fn merge_properties(fields: &mut Schema, more: &Schema) {
 }
 
 /// Whether a keyword means the same whatever stands beside it. `additionalProperties` does not.
-fn stands_alone(keyword: &str) -> bool {
+fn is_standalone(keyword: &str) -> bool {
     matches!(
         keyword,
         "type" | "enum" | "const" | "required" | "properties" | "anyOf" | "oneOf"

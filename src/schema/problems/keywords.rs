@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::kind::HeaderError;
 use super::{Problem, ProblemKind};
 use crate::base::text::nearest;
-use crate::parse::script::early_errors::pattern_error;
+use crate::parse::script::regex::pattern_error;
 use crate::schema::Kinds;
 use crate::schema::walk::{Subschema, list_at, map_at, required};
 

@@ -12,7 +12,7 @@ use swc_ecma_regexp::{LiteralParser, Options};
 
 use super::budget::SCANNED_PER_STEP;
 use crate::base::limits;
-use crate::parse::script::early_errors::parse_pattern;
+use crate::parse::script::regex::parse_pattern;
 
 const ANY: &str = r"\x{0}-\x{10FFFF}";
 const DIGIT: &str = "0-9";

@@ -18,14 +18,14 @@ pub struct Import {
     pub span: Span,
     /// The exports that must exist.
     pub names: Vec<(Atom, Span)>,
-    pub form: Form,
+    pub form: ImportKind,
     /// Whether it is a declaration with attributes, such as `with { type: 'json' }`.
     pub has_attributes: bool,
     pub context: Context,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum ImportKind {
     /// `import … from` or `export … from`.
     Static,
     /// `import(…)`.
@@ -70,7 +70,7 @@ pub fn imported_name(specifier: &ImportSpecifier) -> Option<Atom> {
 
 impl Import {
     /// An import at the top level that asks for no particular export.
-    fn new(source: &Str, form: Form) -> Self {
+    fn new(source: &Str, form: ImportKind) -> Self {
         Self {
             specifier: string_of(source),
             span: span_of(source),
@@ -120,11 +120,11 @@ fn declared_import(
         ModuleDecl::ExportNamed(list) if !list.type_only => from_export_list(list),
         ModuleDecl::ExportAll(export) if !export.type_only => Some(Import {
             has_attributes: export.with.is_some(),
-            ..Import::new(&export.src, Form::Static)
+            ..Import::new(&export.src, ImportKind::Static)
         }),
         ModuleDecl::TsImportEquals(import) if !import.is_type_only => {
             let module = import.module_ref.as_ts_external_module_ref()?;
-            Some(Import::new(&module.expr, Form::Require))
+            Some(Import::new(&module.expr, ImportKind::Require))
         }
         _ => None,
     }
@@ -154,7 +154,7 @@ fn from_import(
     Some(Import {
         names,
         has_attributes: import.with.is_some(),
-        ..Import::new(&import.src, Form::Static)
+        ..Import::new(&import.src, ImportKind::Static)
     })
 }
 
@@ -176,7 +176,7 @@ fn from_export_list(list: &NamedExport) -> Option<Import> {
     Some(Import {
         names,
         has_attributes: list.with.is_some(),
-        ..Import::new(source, Form::Static)
+        ..Import::new(source, ImportKind::Static)
     })
 }
 
@@ -215,11 +215,11 @@ mod tests {
     #[test]
     fn calls_follow_declarations() {
         let script = Script::for_test("a.js", "require('a'); import('b'); import c from 'c';");
-        let forms: Vec<Form> = runtime_imports(&script)
+        let forms: Vec<ImportKind> = runtime_imports(&script)
             .iter()
             .map(|import| import.form)
             .collect();
 
-        assert_eq!(forms, [Form::Static, Form::Require, Form::Dynamic]);
+        assert_eq!(forms, [ImportKind::Static, ImportKind::Require, ImportKind::Dynamic]);
     }
 }

@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-pub use self::imports::{Form, Import, imported_name, runtime_imports};
-pub use self::resolve::{Purpose, Resolution, candidates, named_path};
-pub use self::specifiers::{named_modules, relative_specifiers, static_sources};
+pub use self::imports::{ImportKind, Import, imported_name, runtime_imports};
+pub use self::resolve::{ResolutionMode, Resolution, candidates, specifier_path};
+pub use self::specifiers::{mentioned_specifiers, relative_specifiers, static_specifiers};
 use crate::parse::script::{Grammar, Script};
 use crate::tree::{Lookup, SkillTree};
 
@@ -51,9 +51,9 @@ impl<'t> Modules<'t> {
 
     /// The script that `importer` loads with `specifier` when it runs, if that is part of the skill.
     pub(super) fn load(&self, importer: &Script, specifier: &str) -> Option<&Script> {
-        match self.resolve(&importer.path, specifier, Purpose::Running) {
+        match self.resolve(&importer.path, specifier, ResolutionMode::Runtime) {
             Resolution::File(path) => self.get(path),
-            Resolution::Foreign | Resolution::Outside | Resolution::Missing => None,
+            Resolution::External | Resolution::Outside | Resolution::Missing => None,
         }
     }
 

@@ -14,16 +14,16 @@ const TYPESCRIPT_FIRST: &[&str] = &["ts", "tsx", "d.ts", "js", "jsx", "mjs", "cj
 
 /// What an import is resolved for. `./a.js` may have its types in `a.d.ts` and its code in `a.js`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Purpose {
+pub enum ResolutionMode {
     Types,
-    Running,
+    Runtime,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resolution<'t> {
     File(&'t str),
     /// A package, a built-in module or a URL.
-    Foreign,
+    External,
     /// A path that leaves the skill, or that leads into a folder that was not read.
     Outside,
     Missing,
@@ -31,12 +31,12 @@ pub enum Resolution<'t> {
 
 impl<'t> Modules<'t> {
     /// Resolves `specifier` as it is written in the file at `importer`.
-    pub fn resolve(&self, importer: &str, specifier: &str, purpose: Purpose) -> Resolution<'t> {
+    pub fn resolve(&self, importer: &str, specifier: &str, purpose: ResolutionMode) -> Resolution<'t> {
         if !is_relative(specifier) {
-            return Resolution::Foreign;
+            return Resolution::External;
         }
 
-        let path = named_path(importer, specifier);
+        let path = specifier_path(importer, specifier);
         if paths::steps_outside(&path) > 0 || matches!(self.tree.lookup(&path), Lookup::Opaque) {
             return Resolution::Outside;
         }
@@ -49,7 +49,7 @@ impl<'t> Modules<'t> {
 
         let is_package = self.tree.has(&paths::child(&path, "package.json"));
         if is_package {
-            Resolution::Foreign
+            Resolution::External
         } else {
             Resolution::Missing
         }
@@ -61,22 +61,22 @@ fn is_relative(specifier: &str) -> bool {
 }
 
 /// The path in the skill that a relative import spells out, without a query such as `?raw`.
-pub fn named_path(importer: &str, specifier: &str) -> String {
+pub fn specifier_path(importer: &str, specifier: &str) -> String {
     let without_query = specifier.split('?').next().unwrap_or(specifier);
     paths::join(paths::parent(importer), without_query)
 }
 
 /// The files that a relative import may mean, in the order in which they are tried.
-pub fn candidates(importer: &str, specifier: &str, purpose: Purpose) -> Vec<String> {
-    let path = named_path(importer, specifier);
+pub fn candidates(importer: &str, specifier: &str, purpose: ResolutionMode) -> Vec<String> {
+    let path = specifier_path(importer, specifier);
 
     let mut candidates = typescript_sources(&path);
     match purpose {
-        Purpose::Running => candidates.insert(0, path.clone()),
-        Purpose::Types => candidates.push(path.clone()),
+        ResolutionMode::Runtime => candidates.insert(0, path.clone()),
+        ResolutionMode::Types => candidates.push(path.clone()),
     }
 
-    let extensions = if purpose == Purpose::Running && importer.ends_with("js") {
+    let extensions = if purpose == ResolutionMode::Runtime && importer.ends_with("js") {
         JAVASCRIPT_FIRST
     } else {
         TYPESCRIPT_FIRST
@@ -84,7 +84,7 @@ pub fn candidates(importer: &str, specifier: &str, purpose: Purpose) -> Vec<Stri
     candidates.extend(with_extensions(&path, extensions));
     candidates.extend(with_extensions(&paths::child(&path, "index"), extensions));
 
-    if purpose == Purpose::Running {
+    if purpose == ResolutionMode::Runtime {
         candidates.retain(|candidate| !is_declaration_file(candidate));
     }
     candidates
@@ -117,19 +117,19 @@ mod tests {
         let modules = Modules::new(&tree);
 
         assert_eq!(
-            modules.resolve("main.ts", "./a.js", Purpose::Running),
+            modules.resolve("main.ts", "./a.js", ResolutionMode::Runtime),
             Resolution::File("a.js")
         );
         assert_eq!(
-            modules.resolve("main.ts", "./a.js", Purpose::Types),
+            modules.resolve("main.ts", "./a.js", ResolutionMode::Types),
             Resolution::File("a.d.ts")
         );
         assert_eq!(
-            modules.resolve("main.ts", "./b.js", Purpose::Running),
+            modules.resolve("main.ts", "./b.js", ResolutionMode::Runtime),
             Resolution::Missing
         );
         assert_eq!(
-            modules.resolve("main.ts", "./c.js", Purpose::Running),
+            modules.resolve("main.ts", "./c.js", ResolutionMode::Runtime),
             Resolution::File("c.ts")
         );
     }
@@ -140,19 +140,19 @@ mod tests {
         let modules = Modules::new(&tree);
 
         assert_eq!(
-            modules.resolve("main.js", "./a", Purpose::Running),
+            modules.resolve("main.js", "./a", ResolutionMode::Runtime),
             Resolution::File("a.js")
         );
         assert_eq!(
-            modules.resolve("main.ts", "./a", Purpose::Running),
+            modules.resolve("main.ts", "./a", ResolutionMode::Runtime),
             Resolution::File("a.ts")
         );
         assert_eq!(
-            modules.resolve("main.ts", "./lib", Purpose::Running),
+            modules.resolve("main.ts", "./lib", ResolutionMode::Runtime),
             Resolution::File("lib/index.js")
         );
         assert_eq!(
-            modules.resolve("lib/b.js", "../a.js?raw", Purpose::Running),
+            modules.resolve("lib/b.js", "../a.js?raw", ResolutionMode::Runtime),
             Resolution::File("a.js")
         );
     }
@@ -163,15 +163,15 @@ mod tests {
         let modules = Modules::new(&tree);
 
         assert_eq!(
-            modules.resolve("main.js", "node:fs", Purpose::Running),
-            Resolution::Foreign
+            modules.resolve("main.js", "node:fs", ResolutionMode::Runtime),
+            Resolution::External
         );
         assert_eq!(
-            modules.resolve("main.js", "./vendor", Purpose::Running),
-            Resolution::Foreign
+            modules.resolve("main.js", "./vendor", ResolutionMode::Runtime),
+            Resolution::External
         );
         assert_eq!(
-            modules.resolve("main.js", "../a.js", Purpose::Running),
+            modules.resolve("main.js", "../a.js", ResolutionMode::Runtime),
             Resolution::Outside
         );
     }

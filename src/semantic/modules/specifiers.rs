@@ -9,9 +9,9 @@ use crate::parse::script::Script;
 use crate::parse::script::syntax::string_of;
 
 /// The specifier of every module that a script names, even only for types in TypeScript or JSDoc. Some are repeated.
-pub fn named_modules(script: &Script) -> Vec<Atom> {
+pub fn mentioned_specifiers(script: &Script) -> Vec<Atom> {
     let mut collector = SpecifierCollector {
-        specifiers: static_sources(script).map(string_of).collect(),
+        specifiers: static_specifiers(script).map(string_of).collect(),
     };
     script.module.visit_with(&mut collector);
     script.jsdoc().declarations.visit_with(&mut collector);
@@ -39,7 +39,7 @@ pub fn named_modules(script: &Script) -> Vec<Atom> {
 }
 
 /// The specifier of each `import` and `export … from`, whether it brings values or types.
-pub fn static_sources(script: &Script) -> impl Iterator<Item = &Str> {
+pub fn static_specifiers(script: &Script) -> impl Iterator<Item = &Str> {
     script
         .imports_and_exports()
         .filter_map(|declaration| match declaration {

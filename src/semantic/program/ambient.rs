@@ -5,7 +5,7 @@ use swc_ecma_ast::{TsModuleDecl, TsModuleName};
 use super::{Program, Symbol};
 use crate::parse::script::syntax::declaration_of;
 use crate::parse::script::{Script, is_declaration_file};
-use crate::semantic::scope::{Declaration, Declared, Meaning, ScopeId};
+use crate::semantic::scope::{Declaration, Declared, SymbolSpace, ScopeId};
 
 pub(super) struct AmbientScope<'a> {
     id: ScopeId,
@@ -38,7 +38,7 @@ impl<'a> Program<'a> {
                 added.extend(
                     scope
                         .declared(name)
-                        .filter(|found| found.what.has(Meaning::Type)),
+                        .filter(|found| found.what.has(SymbolSpace::Type)),
                 );
             }
         }
@@ -96,7 +96,7 @@ impl<'a> Program<'a> {
         let target = match &block.id {
             TsModuleName::Str(source) => {
                 let module = self
-                    .import(self.script(file_scope), source, Meaning::Type)
+                    .import(self.script(file_scope), source, SymbolSpace::Type)
                     .ok()?;
                 Target::Module(&module.path)
             }

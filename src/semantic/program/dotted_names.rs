@@ -3,7 +3,7 @@
 use swc_ecma_ast::{Expr, TsEntityName};
 
 /// The parts of `A.B.C`, written as a type.
-pub fn entity_steps(name: &TsEntityName) -> Vec<&str> {
+pub fn entity_name_parts(name: &TsEntityName) -> Vec<&str> {
     let mut steps = Vec::new();
     let mut rest = name;
 
@@ -23,11 +23,11 @@ pub fn entity_steps(name: &TsEntityName) -> Vec<&str> {
 }
 
 /// The parts of `a.b.c`, written as an expression. `None` for any other expression.
-pub fn expression_steps(expr: &Expr) -> Option<Vec<&str>> {
+pub fn dotted_name_parts(expr: &Expr) -> Option<Vec<&str>> {
     match expr {
         Expr::Ident(name) => Some(vec![&name.sym]),
         Expr::Member(member) => {
-            let mut steps = expression_steps(&member.obj)?;
+            let mut steps = dotted_name_parts(&member.obj)?;
             steps.push(&member.prop.as_ident()?.sym);
             Some(steps)
         }

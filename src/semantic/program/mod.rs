@@ -13,11 +13,11 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Str, TsNamespaceBody};
 
 use self::ambient::AmbientScope;
-pub use self::dotted_names::{entity_steps, expression_steps};
+pub use self::dotted_names::{entity_name_parts, dotted_name_parts};
 use self::search::Search;
 use self::star_exports::StarIndex;
-use super::modules::{Modules, Purpose, Resolution};
-use super::scope::{Declared, Meaning, Scope, ScopeId};
+use super::modules::{Modules, ResolutionMode, Resolution};
+use super::scope::{Declared, SymbolSpace, Scope, ScopeId};
 use crate::findings::quoted;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::string_of;
@@ -29,7 +29,7 @@ pub struct Program<'a> {
     scopes: RefCell<Vec<Rc<Scope<'a>>>>,
     scope_ids: RefCell<FxHashMap<ScopeNode, ScopeId>>,
     ambient_scopes: OnceCell<Vec<AmbientScope<'a>>>,
-    star_indexes: RefCell<FxHashMap<(ScopeId, Purpose), Rc<StarIndex<'a>>>>,
+    star_indexes: RefCell<FxHashMap<(ScopeId, ResolutionMode), Rc<StarIndex<'a>>>>,
     exported_values: RefCell<FxHashMap<ScopeId, Vec<&'a str>>>,
 }
 
@@ -73,39 +73,39 @@ impl<'a> Program<'a> {
     }
 
     /// Looks up a name in `scope` and the scopes around it, but not among the ambient globals.
-    pub fn lookup(&self, scope: ScopeId, name: &str, meaning: Meaning) -> LookupResult<'a> {
-        Search::new(self).lookup(scope, name, meaning)
+    pub fn lookup(&self, scope: ScopeId, name: &str, space: SymbolSpace) -> LookupResult<'a> {
+        Search::new(self).lookup(scope, name, space)
     }
 
     /// Looks up a name that a `.d.ts` file or `declare global` makes visible everywhere.
-    pub fn global(&self, name: &str, meaning: Meaning) -> LookupResult<'a> {
+    pub fn global(&self, name: &str, space: SymbolSpace) -> LookupResult<'a> {
         let mut symbol = Vec::new();
         for scope in self.global_scopes() {
-            symbol.extend(Search::new(self).local(scope, name, meaning)?);
+            symbol.extend(Search::new(self).local(scope, name, space)?);
         }
         Ok(symbol)
     }
 
     /// Looks up a dotted name such as `A.B.C` from `scope`. Its first part may be an ambient global.
-    pub fn path(&self, scope: ScopeId, steps: &[&str], meaning: Meaning) -> LookupResult<'a> {
-        Search::new(self).path(scope, steps, meaning)
+    pub fn path(&self, scope: ScopeId, steps: &[&str], space: SymbolSpace) -> LookupResult<'a> {
+        Search::new(self).path(scope, steps, space)
     }
 
     /// Looks up a member of a namespace, module or enum.
-    pub fn member(&self, owner: &[Declared<'a>], name: &str, meaning: Meaning) -> LookupResult<'a> {
-        Search::new(self).member(owner, name, meaning)
+    pub fn member(&self, owner: &[Declared<'a>], name: &str, space: SymbolSpace) -> LookupResult<'a> {
+        Search::new(self).member(owner, name, space)
     }
 
     /// Looks up what `script` exports as `name`.
-    pub fn export(&self, script: &'a Script, name: &str, meaning: Meaning) -> LookupResult<'a> {
-        Search::new(self).export(self.module_scope(script), name, meaning)
+    pub fn export(&self, script: &'a Script, name: &str, space: SymbolSpace) -> LookupResult<'a> {
+        Search::new(self).export(self.module_scope(script), name, space)
     }
 
     /// If `script` lacks the export `name` because two `export *` bring it, the help that says so.
     pub fn clash(&self, script: &'a Script, name: &str) -> Option<String> {
         let mut search = Search::new(self);
         search
-            .export(self.module_scope(script), name, Meaning::Runtime)
+            .export(self.module_scope(script), name, SymbolSpace::Runtime)
             .ok()?;
 
         let [first, second] = search.conflict?.map(|module| quoted(&module.path));
@@ -120,15 +120,15 @@ impl<'a> Program<'a> {
         &self,
         importer: &Script,
         source: &Str,
-        meaning: Meaning,
+        space: SymbolSpace,
     ) -> Result<&'a Script, Unresolved> {
         let specifier = string_of(source);
         let path = match self
             .modules
-            .resolve(&importer.path, &specifier, purpose_of(meaning))
+            .resolve(&importer.path, &specifier, purpose_of(space))
         {
             Resolution::File(path) => path,
-            Resolution::Foreign | Resolution::Outside => {
+            Resolution::External | Resolution::Outside => {
                 return Err(Unresolved::OutsideSkill(specifier));
             }
             Resolution::Missing => return Err(Unresolved::Missing(specifier)),
@@ -149,11 +149,11 @@ impl<'a> Program<'a> {
         }
 
         let mut names: Vec<&str> = self.scope(id).exports.keys().copied().collect();
-        names.extend(self.star_index(id, Meaning::Runtime).names());
+        names.extend(self.star_index(id, SymbolSpace::Runtime).names());
         names.sort_unstable();
         names.dedup();
         names.retain(|name| {
-            self.export(script, name, Meaning::Runtime)
+            self.export(script, name, SymbolSpace::Runtime)
                 .is_ok_and(|symbol| !symbol.is_empty())
         });
 
@@ -194,10 +194,10 @@ impl<'a> Program<'a> {
     }
 }
 
-fn purpose_of(meaning: Meaning) -> Purpose {
-    match meaning {
-        Meaning::Runtime => Purpose::Running,
-        Meaning::Type | Meaning::Namespace | Meaning::Value => Purpose::Types,
+fn purpose_of(space: SymbolSpace) -> ResolutionMode {
+    match space {
+        SymbolSpace::Runtime => ResolutionMode::Runtime,
+        SymbolSpace::Type | SymbolSpace::Namespace | SymbolSpace::Value => ResolutionMode::Types,
     }
 }
 
@@ -210,14 +210,14 @@ mod tests {
     fn resolve(
         files: &[(&str, &str)],
         name: &str,
-        meaning: Meaning,
+        space: SymbolSpace,
     ) -> Result<Vec<String>, Unresolved> {
         let tree = test_tree(files);
         let modules = Modules::new(&tree);
         let program = Program::new(&modules);
         let scope = program.module_scope(modules.get(files[0].0).unwrap());
 
-        let symbol = program.path(scope, &Vec::from_iter(name.split('.')), meaning)?;
+        let symbol = program.path(scope, &Vec::from_iter(name.split('.')), space)?;
         let places = symbol
             .iter()
             .map(|found| format!("{}:{}", program.script(found.scope).path, found.name));
@@ -234,11 +234,11 @@ mod tests {
         ];
 
         assert_eq!(
-            resolve(&files, "lib.outer", Meaning::Runtime).unwrap(),
+            resolve(&files, "lib.outer", SymbolSpace::Runtime).unwrap(),
             ["c.js:inner"]
         );
         assert!(
-            resolve(&files, "lib.inner", Meaning::Runtime)
+            resolve(&files, "lib.inner", SymbolSpace::Runtime)
                 .unwrap()
                 .is_empty()
         );
@@ -250,11 +250,11 @@ mod tests {
         let alias = [("a.ts", "import A = B; import B = A;")];
 
         assert!(
-            resolve(&reexport, "a", Meaning::Runtime)
+            resolve(&reexport, "a", SymbolSpace::Runtime)
                 .unwrap()
                 .is_empty()
         );
-        assert!(resolve(&alias, "A", Meaning::Type).unwrap().is_empty());
+        assert!(resolve(&alias, "A", SymbolSpace::Type).unwrap().is_empty());
     }
 
     #[test]
@@ -262,7 +262,7 @@ mod tests {
         let error = |specifier: &str| {
             let main = format!("import {{ a }} from '{specifier}';");
             let files = [("main.js", &*main), ("broken.js", "("), ("a.txt", "")];
-            resolve(&files, "a", Meaning::Runtime).unwrap_err()
+            resolve(&files, "a", SymbolSpace::Runtime).unwrap_err()
         };
 
         assert_eq!(error("zod"), Unresolved::OutsideSkill("zod".into()));
@@ -289,11 +289,11 @@ mod tests {
         ];
 
         assert_eq!(
-            resolve(&files, "Shared", Meaning::Type).unwrap(),
+            resolve(&files, "Shared", SymbolSpace::Type).unwrap(),
             ["env.d.ts:Shared"]
         );
         assert_eq!(
-            resolve(&files, "Own", Meaning::Type).unwrap(),
+            resolve(&files, "Own", SymbolSpace::Type).unwrap(),
             ["main.ts:Own", "more.ts:Own"]
         );
     }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use swc_ecma_ast::{Str, TsEnumDecl};
 
-use super::{LookupResult, Program, Symbol, entity_steps};
+use super::{LookupResult, Program, Symbol, entity_name_parts};
 use crate::base::limits;
 use crate::parse::script::{Script, is_declaration_file};
-use crate::semantic::scope::{Declaration, Declared, Meaning, ScopeId, enum_member_name};
+use crate::semantic::scope::{Declaration, Declared, SymbolSpace, ScopeId, enum_member_name};
 
 /// The search recurses for each step, so a longer chain of re-exports could overflow the stack.
 const MAX_STEPS: usize = limits::EVALUATION_DEPTH * 4;
@@ -39,33 +39,33 @@ impl<'p, 'a> Search<'p, 'a> {
         &mut self,
         id: ScopeId,
         steps: &[&str],
-        meaning: Meaning,
+        space: SymbolSpace,
     ) -> LookupResult<'a> {
         let Some((name, qualifier)) = steps.split_last() else {
             return Ok(Vec::new());
         };
 
         if qualifier.is_empty() {
-            let symbol = self.lookup(id, name, meaning)?;
+            let symbol = self.lookup(id, name, space)?;
             if symbol.is_empty() {
-                return self.program.global(name, meaning);
+                return self.program.global(name, space);
             }
             return Ok(symbol);
         }
 
         // In the type `A.B`, the `A` is a namespace.
-        let qualifier_meaning = match meaning {
-            Meaning::Runtime => Meaning::Runtime,
-            Meaning::Type | Meaning::Namespace | Meaning::Value => Meaning::Namespace,
+        let qualifier_meaning = match space {
+            SymbolSpace::Runtime => SymbolSpace::Runtime,
+            SymbolSpace::Type | SymbolSpace::Namespace | SymbolSpace::Value => SymbolSpace::Namespace,
         };
         let owner = self.path(id, qualifier, qualifier_meaning)?;
-        self.member(&owner, name, meaning)
+        self.member(&owner, name, space)
     }
 
     /// Looks up a name in a scope, and then in the scopes around it.
-    pub(super) fn lookup(&mut self, id: ScopeId, name: &str, meaning: Meaning) -> LookupResult<'a> {
+    pub(super) fn lookup(&mut self, id: ScopeId, name: &str, space: SymbolSpace) -> LookupResult<'a> {
         let scope = self.program.scope(id);
-        let local = self.local(id, name, meaning)?;
+        let local = self.local(id, name, space)?;
         let Some(namespace) = scope.owner else {
             return Ok(local);
         };
@@ -79,29 +79,29 @@ impl<'p, 'a> Search<'p, 'a> {
             .declared(namespace.name)
             .filter(|block| matches!(block.what, Declaration::Namespace(_)))
             .collect();
-        let merged = self.member(&blocks, name, meaning)?;
+        let merged = self.member(&blocks, name, space)?;
 
         if !merged.is_empty() {
             Ok(merged)
         } else if !local.is_empty() {
             Ok(local)
         } else {
-            self.lookup(namespace.scope, name, meaning)
+            self.lookup(namespace.scope, name, space)
         }
     }
 
     /// Looks up a name in just this scope.
-    pub(super) fn local(&mut self, id: ScopeId, name: &str, meaning: Meaning) -> LookupResult<'a> {
+    pub(super) fn local(&mut self, id: ScopeId, name: &str, space: SymbolSpace) -> LookupResult<'a> {
         let scope = self.program.scope(id);
         let mut symbol = Vec::new();
 
         for declared in scope.declared(name) {
             if let Declaration::ImportAlias(target) = declared.what {
                 if self.visited.insert(Step::ImportAlias(id, name.to_owned())) {
-                    symbol.extend(self.path(id, &entity_steps(target), meaning)?);
+                    symbol.extend(self.path(id, &entity_name_parts(target), space)?);
                 }
             } else {
-                symbol.extend(self.follow(declared, meaning)?);
+                symbol.extend(self.follow(declared, space)?);
             }
         }
 
@@ -109,22 +109,22 @@ impl<'p, 'a> Search<'p, 'a> {
         if scope.owner.is_some() {
             return Ok(symbol);
         }
-        if symbol.is_empty() && meaning != Meaning::Runtime {
+        if symbol.is_empty() && space != SymbolSpace::Runtime {
             for declared in scope.declared_in_jsdoc(name) {
-                symbol.extend(self.follow(declared, meaning)?);
+                symbol.extend(self.follow(declared, space)?);
             }
         }
-        if !symbol.is_empty() && meaning == Meaning::Type {
+        if !symbol.is_empty() && space == SymbolSpace::Type {
             symbol.extend(self.program.type_augmentations(scope.script, name));
         }
         Ok(symbol)
     }
 
     /// What an import leads to. Any other declaration stands for itself, if it has this meaning.
-    fn follow(&mut self, declared: Declared<'a>, meaning: Meaning) -> LookupResult<'a> {
+    fn follow(&mut self, declared: Declared<'a>, space: SymbolSpace) -> LookupResult<'a> {
         match declared.what {
-            Declaration::Import { source, name } => self.import(declared, source, name, meaning),
-            what if what.has(meaning) => Ok(vec![declared]),
+            Declaration::Import { source, name } => self.import(declared, source, name, space),
+            what if what.has(space) => Ok(vec![declared]),
             _ => Ok(Vec::new()),
         }
     }
@@ -135,10 +135,10 @@ impl<'p, 'a> Search<'p, 'a> {
         binding: Declared<'a>,
         source: &Str,
         name: Option<&str>,
-        meaning: Meaning,
+        space: SymbolSpace,
     ) -> LookupResult<'a> {
         let importer = self.program.script(binding.scope);
-        let module = self.program.import(importer, source, meaning)?;
+        let module = self.program.import(importer, source, space)?;
         let Some(name) = name else {
             return Ok(vec![Declared {
                 what: Declaration::Module(module),
@@ -146,17 +146,17 @@ impl<'p, 'a> Search<'p, 'a> {
             }]);
         };
 
-        let symbol = self.export(self.program.module_scope(module), name, meaning)?;
+        let symbol = self.export(self.program.module_scope(module), name, space)?;
 
         // `typeof` may name a constant of a `.js` file that its `.d.ts` file leaves out.
-        if symbol.is_empty() && meaning == Meaning::Value && is_declaration_file(&module.path) {
-            return self.import(binding, source, Some(name), Meaning::Runtime);
+        if symbol.is_empty() && space == SymbolSpace::Value && is_declaration_file(&module.path) {
+            return self.import(binding, source, Some(name), SymbolSpace::Runtime);
         }
         Ok(symbol)
     }
 
     /// Looks up what a module or namespace exports as `name`.
-    pub(super) fn export(&mut self, id: ScopeId, name: &str, meaning: Meaning) -> LookupResult<'a> {
+    pub(super) fn export(&mut self, id: ScopeId, name: &str, space: SymbolSpace) -> LookupResult<'a> {
         if self.visited.len() > MAX_STEPS || !self.visited.insert(Step::Export(id, name.to_owned()))
         {
             return Ok(Vec::new());
@@ -164,12 +164,12 @@ impl<'p, 'a> Search<'p, 'a> {
 
         let scope = self.program.scope(id);
         if let Some(export) = scope.exports.get(name) {
-            if export.is_type_only && meaning == Meaning::Runtime {
+            if export.is_type_only && space == SymbolSpace::Runtime {
                 return Ok(Vec::new());
             }
             return match export.declared.what {
-                Declaration::Import { .. } => self.follow(export.declared, meaning),
-                _ => self.local(id, export.declared.name, meaning),
+                Declaration::Import { .. } => self.follow(export.declared, space),
+                _ => self.local(id, export.declared.name, space),
             };
         }
 
@@ -179,29 +179,29 @@ impl<'p, 'a> Search<'p, 'a> {
         }
 
         // A `@typedef` is exported without saying so.
-        if meaning == Meaning::Type
+        if space == SymbolSpace::Type
             && scope
                 .declared_in_jsdoc(name)
-                .any(|declared| declared.what.has(meaning))
+                .any(|declared| declared.what.has(space))
         {
-            return self.local(id, name, meaning);
+            return self.local(id, name, space);
         }
-        self.star_export(id, name, meaning)
+        self.star_export(id, name, space)
     }
 
     /// Looks up a name through `export *`.
     /// TypeScript takes the first of two types; JavaScript takes neither of two values.
-    fn star_export(&mut self, id: ScopeId, name: &str, meaning: Meaning) -> LookupResult<'a> {
-        let index = self.program.star_index(id, meaning);
+    fn star_export(&mut self, id: ScopeId, name: &str, space: SymbolSpace) -> LookupResult<'a> {
+        let index = self.program.star_index(id, space);
         let mut failure = index.unresolved.clone();
         let mut first: Option<(&Script, Symbol<'a>)> = None;
 
         for &module in index.modules_to_search(name) {
-            match self.export(self.program.module_scope(module), name, meaning) {
+            match self.export(self.program.module_scope(module), name, space) {
                 Err(unresolved) => failure = Some(unresolved),
                 Ok(symbol) if symbol.is_empty() => {}
                 Ok(symbol) => {
-                    if meaning != Meaning::Runtime {
+                    if space != SymbolSpace::Runtime {
                         return Ok(symbol);
                     }
                     match &first {
@@ -232,7 +232,7 @@ impl<'p, 'a> Search<'p, 'a> {
         &mut self,
         owner: &[Declared<'a>],
         name: &str,
-        meaning: Meaning,
+        space: SymbolSpace,
     ) -> LookupResult<'a> {
         let mut symbol = Vec::new();
 
@@ -240,11 +240,11 @@ impl<'p, 'a> Search<'p, 'a> {
             match declared.what {
                 Declaration::Module(script) => {
                     let scope = self.program.module_scope(script);
-                    symbol.extend(self.export(scope, name, meaning)?);
+                    symbol.extend(self.export(scope, name, space)?);
                 }
                 Declaration::Namespace(body) => {
                     let scope = self.program.namespace_scope(body, declared);
-                    symbol.extend(self.export(scope, name, meaning)?);
+                    symbol.extend(self.export(scope, name, space)?);
                 }
                 Declaration::Enum(enumeration) => {
                     if let Some(what) = enum_member(enumeration, name) {

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Program, Unresolved, purpose_of};
 use crate::parse::script::Script;
-use crate::semantic::scope::{Meaning, ScopeId};
+use crate::semantic::scope::{SymbolSpace, ScopeId};
 
 #[derive(Default)]
 pub(super) struct StarIndex<'a> {
@@ -64,15 +64,15 @@ impl<'a> StarIndex<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub(super) fn star_index(&self, barrel: ScopeId, meaning: Meaning) -> Rc<StarIndex<'a>> {
-        let key = (barrel, purpose_of(meaning));
+    pub(super) fn star_index(&self, barrel: ScopeId, space: SymbolSpace) -> Rc<StarIndex<'a>> {
+        let key = (barrel, purpose_of(space));
         if let Some(cached) = self.star_indexes.borrow().get(&key) {
             return Rc::clone(cached);
         }
 
         let mut index = StarIndex::default();
-        for direct in self.star_exported_modules(barrel, meaning, &mut index) {
-            self.index_names_from(direct, barrel, meaning, &mut index);
+        for direct in self.star_exported_modules(barrel, space, &mut index) {
+            self.index_names_from(direct, barrel, space, &mut index);
         }
 
         let index = Rc::new(index);
@@ -87,7 +87,7 @@ impl<'a> Program<'a> {
         &self,
         direct: &'a Script,
         barrel: ScopeId,
-        meaning: Meaning,
+        space: SymbolSpace,
         index: &mut StarIndex<'a>,
     ) {
         let mut seen = FxHashSet::from_iter([barrel]);
@@ -103,12 +103,12 @@ impl<'a> Program<'a> {
             for &name in scope.exports.keys() {
                 index.add(name, origin, direct);
             }
-            if meaning != Meaning::Runtime {
+            if space != SymbolSpace::Runtime {
                 for name in scope.names_in_jsdoc() {
                     index.add(name, origin, direct);
                 }
             }
-            pending.extend(self.star_exported_modules(id, meaning, index));
+            pending.extend(self.star_exported_modules(id, space, index));
         }
     }
 
@@ -116,17 +116,17 @@ impl<'a> Program<'a> {
     fn star_exported_modules(
         &self,
         id: ScopeId,
-        meaning: Meaning,
+        space: SymbolSpace,
         index: &mut StarIndex<'a>,
     ) -> Vec<&'a Script> {
         let scope = self.scope(id);
         let mut modules = Vec::new();
 
         for export in &scope.star_exports {
-            if export.type_only && meaning == Meaning::Runtime {
+            if export.type_only && space == SymbolSpace::Runtime {
                 continue;
             }
-            match self.import(scope.script, &export.src, meaning) {
+            match self.import(scope.script, &export.src, space) {
                 Ok(module) => modules.push(module),
                 Err(unresolved) => index.unresolved = Some(unresolved),
             }

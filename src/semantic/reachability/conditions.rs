@@ -7,7 +7,7 @@ use crate::parse::script::{Script, span_of};
 use crate::semantic::globals::platform_of;
 use crate::semantic::guards::{Flag, is_global_object_name};
 use crate::semantic::program::{Program, Symbol};
-use crate::semantic::scope::{Declaration, Declared, Meaning};
+use crate::semantic::scope::{Declaration, Declared, SymbolSpace};
 use crate::semantic::usage::{Access, Condition, Context, Use};
 
 /// How far a chain such as `const a = b`, `const b = c` is followed.
@@ -162,12 +162,12 @@ impl<'a> TestedName<'a> {
 /// The declarations of `name` and, for `name.key`, those of the member too.
 fn declarations_of<'a>(program: &Program<'a>, script: &'a Script, access: &Access) -> Symbol<'a> {
     let scope = program.module_scope(script);
-    let Ok(mut symbol) = program.lookup(scope, &access.root.sym, Meaning::Runtime) else {
+    let Ok(mut symbol) = program.lookup(scope, &access.root.sym, SymbolSpace::Runtime) else {
         return Vec::new();
     };
 
     if let Some(key) = access.first_key()
-        && let Ok(member) = program.member(&symbol, key, Meaning::Runtime)
+        && let Ok(member) = program.member(&symbol, key, SymbolSpace::Runtime)
     {
         symbol.extend(member);
     }

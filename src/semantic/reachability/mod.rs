@@ -13,7 +13,7 @@ use super::program::Program;
 use super::usage::Context;
 use crate::parse::script::Script;
 
-pub struct Reached<'a> {
+pub struct Reachability<'a> {
     units: FxHashSet<UnitKey<'a>>,
     conditions: Conditions<'a>,
     methods: CalledMethods<'a>,
@@ -27,7 +27,7 @@ struct UnitKey<'a> {
     owner: Option<&'a str>,
 }
 
-impl<'a> Reached<'a> {
+impl<'a> Reachability<'a> {
     /// `scripts` are the `tools` and everything that they load.
     pub fn of(program: &Program<'a>, tools: &[&'a Script], scripts: &[&'a Script]) -> Self {
         let conditions = Conditions::of(program, scripts);
@@ -81,7 +81,7 @@ mod tests {
         let program = Program::new(&modules);
         let tools = [modules.get("tool.js").unwrap()];
         let scripts = modules.loaded_from(tools);
-        let reached = Reached::of(&program, &tools, &scripts);
+        let reached = Reachability::of(&program, &tools, &scripts);
 
         let mut globals = Vec::new();
         for script in &scripts {

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{CalledMethods, Conditions, UnitKey};
 use crate::parse::script::Script;
-use crate::semantic::modules::{Form, runtime_imports};
+use crate::semantic::modules::{ImportKind, runtime_imports};
 use crate::semantic::program::{Program, Symbol};
-use crate::semantic::scope::{Declaration, Meaning};
+use crate::semantic::scope::{Declaration, SymbolSpace};
 use crate::semantic::usage::{Access, Use};
 
 pub(super) struct Traversal<'p, 'a> {
@@ -89,7 +89,7 @@ impl<'p, 'a> Traversal<'p, 'a> {
 
     fn queue_static_imports(&mut self, script: &'a Script) {
         for import in runtime_imports(script) {
-            if import.form == Form::Static
+            if import.form == ImportKind::Static
                 && let Some(module) = self.program.modules.load(script, &import.specifier)
             {
                 self.queue_top_level(module);
@@ -102,7 +102,7 @@ impl<'p, 'a> Traversal<'p, 'a> {
         let scope = self.program.module_scope(script);
         let symbol = self
             .program
-            .lookup(scope, &access.root.sym, Meaning::Runtime);
+            .lookup(scope, &access.root.sym, SymbolSpace::Runtime);
         let symbol = symbol.unwrap_or_default();
 
         // After `import * as lib`, `lib.a` uses one export and a bare `lib` may use them all.
@@ -126,7 +126,7 @@ impl<'p, 'a> Traversal<'p, 'a> {
     }
 
     fn queue_export(&mut self, module: &'a Script, name: &str) {
-        if let Ok(symbol) = self.program.export(module, name, Meaning::Runtime) {
+        if let Ok(symbol) = self.program.export(module, name, SymbolSpace::Runtime) {
             self.queue_declarations(symbol);
         }
     }

@@ -51,7 +51,7 @@ pub enum Declaration<'a> {
 
 /// The declaration space in which a name is looked up. In TypeScript, one name can be in several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Meaning {
+pub enum SymbolSpace {
     Type,
     Namespace,
     /// A value as a `typeof` type sees it, which a `.d.ts` file may describe.
@@ -62,14 +62,14 @@ pub enum Meaning {
 
 impl Declaration<'_> {
     /// Whether it is in that declaration space. An import is in none until it has been followed.
-    pub fn has(self, meaning: Meaning) -> bool {
+    pub fn has(self, space: SymbolSpace) -> bool {
         match self {
-            Self::Alias(_) | Self::Interface(_) => meaning == Meaning::Type,
-            Self::Class(_) | Self::EnumMember(..) => meaning != Meaning::Namespace,
+            Self::Alias(_) | Self::Interface(_) => space == SymbolSpace::Type,
+            Self::Class(_) | Self::EnumMember(..) => space != SymbolSpace::Namespace,
             Self::Enum(_) | Self::Module(_) => true,
-            Self::Namespace(_) => meaning != Meaning::Type,
+            Self::Namespace(_) => space != SymbolSpace::Type,
             Self::Variable(..) | Self::Function(_) | Self::Expression(_) => {
-                matches!(meaning, Meaning::Value | Meaning::Runtime)
+                matches!(space, SymbolSpace::Value | SymbolSpace::Runtime)
             }
             Self::Import { .. } | Self::ImportAlias(_) | Self::LocalExport => false,
         }

@@ -10,7 +10,7 @@ use swc_ecma_ast::{
     ExportAll, Expr, ModuleExportName, Str, TsEnumMember, TsEnumMemberId, TsNamespaceBody,
 };
 
-pub use self::declaration::{Declaration, Declared, Meaning};
+pub use self::declaration::{Declaration, Declared, SymbolSpace};
 use crate::parse::script::{Script, is_declaration_file};
 
 /// The index of a scope in its `Program`.
@@ -158,8 +158,8 @@ mod tests {
         let scope = Scope::of_module(ScopeId(0), &script);
         let declared: Vec<_> = scope.declared("A").collect();
 
-        assert!(declared[0].what.has(Meaning::Type) && !declared[0].is_ambient);
-        assert!(declared[1].what.has(Meaning::Value) && declared[1].is_ambient);
+        assert!(declared[0].what.has(SymbolSpace::Type) && !declared[0].is_ambient);
+        assert!(declared[1].what.has(SymbolSpace::Value) && declared[1].is_ambient);
         assert_eq!(&script.text[declared[1].name_span.range()], "A");
     }
 

@@ -12,10 +12,9 @@ pub use self::access::Access;
 pub use self::context::{Condition, Context};
 pub(super) use self::context::{Method, MethodOwner};
 use super::guards::{AbsentMember, Flag};
-use super::modules::Form;
+use super::modules::ImportKind;
 use crate::base::text::Span;
 use crate::parse::script::Script;
-pub use crate::parse::script::syntax::declaration_of;
 
 /// The members of a tool's `context` that read a file, each with the folder that it reads from.
 pub const FILE_READERS: [(&str, &str); 3] = [
@@ -44,13 +43,13 @@ pub struct Usage {
     pub lookups: Vec<Lookup>,
     pub absent: Vec<AbsentUse>,
     /// Each `name.key` of a top-level name that must exist, because it is called or its own member is read.
-    pub needed_members: Vec<Use>,
+    pub dereferenced_members: Vec<Use>,
     /// Each `this` outside all functions whose member is used. It is `undefined` in a module.
     pub top_level_this: Vec<(Span, Context)>,
     /// Syntax that no browser runs yet, with its name.
     pub proposals: Vec<(Span, &'static str)>,
     /// Whether it tests `import.meta.main`, as only a program does.
-    pub tests_if_main: bool,
+    pub tests_import_meta_main: bool,
     pub has_top_level_await: bool,
     /// Every key that it reads by name, of any object.
     pub(super) keys: FxHashSet<Atom>,
@@ -92,18 +91,18 @@ pub struct Call {
 pub struct Load {
     pub specifier: Atom,
     pub span: Span,
-    pub form: Form,
+    pub form: ImportKind,
     pub context: Context,
 }
 
 /// A place that loads or fetches something by an address that may lead nowhere from a Worker.
 pub struct Lookup {
-    pub sought: Sought,
+    pub sought: LookupTarget,
     pub span: Span,
     pub context: Context,
 }
 
-pub enum Sought {
+pub enum LookupTarget {
     /// `import()` of a value that is not known.
     ComputedModule {
         is_relative: bool,
@@ -203,7 +202,7 @@ mod tests {
         assert_eq!(usage.loads[0].specifier, "./lib/a.js");
         assert!(matches!(
             usage.lookups[0].sought,
-            Sought::ComputedModule {
+            LookupTarget::ComputedModule {
                 is_relative: true,
                 ..
             }

@@ -10,7 +10,7 @@ use crate::parse::script::tokens::tokens;
 use crate::semantic::modules::imported_name;
 use crate::semantic::program::Program;
 use crate::semantic::scope::Declaration;
-use crate::semantic::usage::{Access, Sought};
+use crate::semantic::usage::{Access, LookupTarget};
 
 /// Whether a script is meant to be started from a command line.
 pub fn is_program<'a>(program: &Program<'a>, script: &'a Script) -> bool {
@@ -19,7 +19,7 @@ pub fn is_program<'a>(program: &Program<'a>, script: &'a Script) -> bool {
     }
 
     script.module.shebang.is_some()
-        || script.usage().tests_if_main
+        || script.usage().tests_import_meta_main
         || imports_command_line(script)
         || reads_command_line(program, script)
         || starts_itself(program, script)
@@ -40,7 +40,7 @@ pub fn loads_subcommands(program: &Program<'_>, path: &str) -> bool {
     let has_computed_import = script.usage().lookups.iter().any(|lookup| {
         matches!(
             lookup.sought,
-            Sought::ComputedModule {
+            LookupTarget::ComputedModule {
                 is_relative: true,
                 ..
             }

@@ -13,7 +13,7 @@ use crate::base::paths;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::string_of;
 use crate::semantic::globals::{Platform, platform_of};
-use crate::semantic::modules::{Purpose, static_sources};
+use crate::semantic::modules::{ResolutionMode, static_specifiers};
 use crate::semantic::program::Program;
 use crate::skill::Skill;
 use crate::skill::references::{Origin, Reference};
@@ -59,7 +59,7 @@ pub fn webskill_evidence<'a>(skill: &Skill<'a>) -> Option<Evidence<'a>> {
 fn first_tool_export<'a>(skill: &Skill<'a>) -> Option<Evidence<'a>> {
     let program = &*skill.program;
     let modules = skill.modules();
-    let importers = LazyCell::new(|| Importers::find(modules, Purpose::Running));
+    let importers = LazyCell::new(|| Importers::find(modules, ResolutionMode::Runtime));
     let dispatchers = LazyCell::new(|| dispatcher_paths(program));
 
     for path in candidate_paths(modules) {
@@ -216,6 +216,6 @@ fn imports_package(script: &Script) -> bool {
     let is_package = |specifier: &str| !specifier.starts_with('.');
     let loads = &script.usage().loads;
 
-    static_sources(script).any(|source| is_package(&string_of(source)))
+    static_specifiers(script).any(|source| is_package(&string_of(source)))
         || loads.iter().any(|load| is_package(&load.specifier))
 }

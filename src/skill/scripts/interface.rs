@@ -8,9 +8,9 @@ use swc_atoms::Atom;
 use crate::parse::script::Script;
 use crate::parse::script::tokens::Token::{Sign, Text, Word};
 use crate::parse::script::tokens::{Token, tokens};
-use crate::semantic::modules::{Purpose, named_modules, runtime_imports};
+use crate::semantic::modules::{ResolutionMode, mentioned_specifiers, runtime_imports};
 use crate::semantic::program::Program;
-use crate::semantic::scope::Meaning;
+use crate::semantic::scope::SymbolSpace;
 
 pub fn exports<'a>(program: &Program<'a>, script: &'a Script, name: &str) -> bool {
     if !script.is_parsed {
@@ -23,7 +23,7 @@ pub fn exports<'a>(program: &Program<'a>, script: &'a Script, name: &str) -> boo
     }
 
     // The name may come from an `export *`.
-    let symbol = program.export(script, name, Meaning::Runtime);
+    let symbol = program.export(script, name, SymbolSpace::Runtime);
     symbol.is_ok_and(|symbol| !symbol.is_empty())
 }
 
@@ -51,18 +51,18 @@ fn starts_with_declaration_of(tokens: &[Token<'_>], name: &str) -> bool {
     }
 }
 
-/// The modules that the script imports when it runs or, with `Purpose::Types`, in any way.
-pub fn import_specifiers(script: &Script, purpose: Purpose) -> Vec<Atom> {
+/// The modules that the script imports when it runs or, with `ResolutionMode::Types`, in any way.
+pub fn import_specifiers(script: &Script, purpose: ResolutionMode) -> Vec<Atom> {
     if !script.is_parsed {
         return import_specifiers_by_tokens(&script.text);
     }
 
     match purpose {
-        Purpose::Running => runtime_imports(script)
+        ResolutionMode::Runtime => runtime_imports(script)
             .into_iter()
             .map(|import| import.specifier)
             .collect(),
-        Purpose::Types => named_modules(script),
+        ResolutionMode::Types => mentioned_specifiers(script),
     }
 }
 

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use self::detection::webskill_evidence;
 use crate::base::paths;
 use crate::parse::script::{Script, is_declaration_file};
-use crate::semantic::modules::{Modules, Purpose, Resolution, relative_specifiers};
+use crate::semantic::modules::{Modules, ResolutionMode, Resolution, relative_specifiers};
 use crate::semantic::program::Program;
 
 /// The folder that holds a skill's scripts.
@@ -23,7 +23,7 @@ pub const SCRIPTS: &str = "scripts";
 pub(super) fn tool_scripts<'a>(program: &Program<'a>) -> Vec<&'a Script> {
     let modules = program.modules;
     // A file of shared types is a helper too.
-    let importers = LazyCell::new(|| Importers::find(modules, Purpose::Types));
+    let importers = LazyCell::new(|| Importers::find(modules, ResolutionMode::Types));
 
     let mut tools = Vec::new();
     let mut seen = FxHashSet::default();
@@ -77,8 +77,8 @@ struct Importers<'a> {
 }
 
 impl<'a> Importers<'a> {
-    /// With `Purpose::Types`, every kind of import counts.
-    fn find(modules: &'a Modules<'a>, purpose: Purpose) -> Self {
+    /// With `ResolutionMode::Types`, every kind of import counts.
+    fn find(modules: &'a Modules<'a>, purpose: ResolutionMode) -> Self {
         let mut by_imported_path: FxHashMap<&str, Vec<&Script>> = FxHashMap::default();
 
         for path in modules.paths() {
@@ -108,7 +108,7 @@ impl<'a> Importers<'a> {
 }
 
 /// A quick look at the text of a script, which tells whether it is worth a parse.
-fn may_import_tool(modules: &Modules<'_>, path: &str, purpose: Purpose) -> bool {
+fn may_import_tool(modules: &Modules<'_>, path: &str, purpose: ResolutionMode) -> bool {
     let text = modules.tree.text(path).unwrap_or_default();
     if text.contains("import(") {
         return true;
@@ -124,10 +124,10 @@ fn imported_candidates<'a>(
     modules: &Modules<'a>,
     importer: &str,
     specifier: &str,
-    purpose: Purpose,
+    purpose: ResolutionMode,
 ) -> Vec<&'a str> {
     let mut imported = Vec::new();
-    for purpose in [Purpose::Running, purpose] {
+    for purpose in [ResolutionMode::Runtime, purpose] {
         if let Resolution::File(path) = modules.resolve(importer, specifier, purpose)
             && path != importer
             && may_be_tool(path)

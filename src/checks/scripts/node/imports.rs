@@ -5,7 +5,7 @@ use crate::base::paths;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::parse::script::Script;
-use crate::semantic::modules::{Form, Import, Purpose, Resolution, named_path, runtime_imports};
+use crate::semantic::modules::{ImportKind, Import, ResolutionMode, Resolution, specifier_path, runtime_imports};
 use crate::skill::Skill;
 use crate::tree::SkillTree;
 
@@ -13,7 +13,7 @@ pub fn check(skill: &Skill<'_>, script: &Script, findings: &mut Vec<Finding>) {
     let modules = skill.modules();
 
     for import in runtime_imports(script).into_iter().filter(must_load) {
-        let resolution = modules.resolve(&script.path, &import.specifier, Purpose::Running);
+        let resolution = modules.resolve(&script.path, &import.specifier, ResolutionMode::Runtime);
         let Resolution::File(path) = resolution else {
             continue;
         };
@@ -29,11 +29,11 @@ pub fn check(skill: &Skill<'_>, script: &Script, findings: &mut Vec<Finding>) {
 /// Whether the import is like `./util`, where Node needs the whole path `./util.js`.
 fn is_incomplete(tree: &SkillTree, script: &Script, import: &Import, resolved: &str) -> bool {
     // `require` adds `.js` by itself, though not `.cjs` or `.mjs`.
-    if import.form == Form::Require && paths::extension(resolved) == "js" {
+    if import.form == ImportKind::Require && paths::extension(resolved) == "js" {
         return false;
     }
 
-    let named = named_path(&script.path, &import.specifier);
+    let named = specifier_path(&script.path, &import.specifier);
     resolved.ends_with("js") && tree.file(&named).is_none()
 }
 
@@ -50,7 +50,7 @@ fn incomplete_path(script: &Script, import: &Import, resolved: &str) -> Finding 
 }
 
 fn is_json_without_type(import: &Import, resolved: &str) -> bool {
-    paths::extension(resolved) == "json" && import.form == Form::Static && !import.has_attributes
+    paths::extension(resolved) == "json" && import.form == ImportKind::Static && !import.has_attributes
 }
 
 fn json_without_type(script: &Script, import: &Import) -> Finding {

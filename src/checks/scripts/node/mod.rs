@@ -9,7 +9,7 @@ use super::syntax_errors;
 use crate::base::paths;
 use crate::findings::Finding;
 use crate::parse::script::Script;
-use crate::semantic::modules::{Form, Import};
+use crate::semantic::modules::{ImportKind, Import};
 use crate::semantic::provided::ProvidedGlobals;
 use crate::skill::Skill;
 use crate::skill::pages::Page;
@@ -54,7 +54,7 @@ fn is_javascript(script: &Script) -> bool {
 
 /// Whether the script cannot do without the import. A dynamic one is often for another runtime.
 fn must_load(import: &Import) -> bool {
-    import.form != Form::Dynamic && !import.context.is_caught && !import.context.is_guarded
+    import.form != ImportKind::Dynamic && !import.context.is_caught && !import.context.is_guarded
 }
 
 fn is_started_with_node(

@@ -7,7 +7,7 @@ use crate::parse::script::syntax::{
     Callable, as_call, as_member, as_named_member, flattened, unwrapped,
 };
 use crate::semantic::functions::{Function, resolve_function};
-use crate::semantic::program::{Program, expression_steps};
+use crate::semantic::program::{Program, dotted_name_parts};
 use crate::semantic::scope::ScopeId;
 use crate::semantic::usage::Access;
 
@@ -132,7 +132,7 @@ impl<'p, 'a> Tracer<'p, 'a> {
             return None;
         }
 
-        let steps = expression_steps(callee)?;
+        let steps = dotted_name_parts(callee)?;
         resolve_function(self.program, scope, &steps).function()
     }
 

@@ -11,8 +11,8 @@ use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity};
 use crate::infer::constants::Constants;
 use crate::parse::script::Script;
-use crate::semantic::scope::{Meaning, ScopeId};
-use crate::semantic::usage::{Access, Lookup, Sought, is_relative_address};
+use crate::semantic::scope::{SymbolSpace, ScopeId};
+use crate::semantic::usage::{Access, Lookup, LookupTarget, is_relative_address};
 
 const IMPORT_HELP: &str =
     "Import each module by a literal path, and read other files with `context.readAsset`.";
@@ -55,16 +55,16 @@ impl<'a> AddressChecker<'a> {
     }
 
     /// An error if the lookup surely fails, a warning if it likely does, and `None` if it may work.
-    fn severity(&mut self, script: &'a Script, sought: &'a Sought) -> Option<Severity> {
+    fn severity(&mut self, script: &'a Script, sought: &'a LookupTarget) -> Option<Severity> {
         match sought {
-            Sought::RelativeAddress | Sought::AddressStartingWith(_) if self.has_own_fetch => None,
-            Sought::RelativeAddress | Sought::ClassicScript => Some(Severity::Error),
-            Sought::AddressStartingWith(start)
-            | Sought::ComputedModule {
+            LookupTarget::RelativeAddress | LookupTarget::AddressStartingWith(_) if self.has_own_fetch => None,
+            LookupTarget::RelativeAddress | LookupTarget::ClassicScript => Some(Severity::Error),
+            LookupTarget::AddressStartingWith(start)
+            | LookupTarget::ComputedModule {
                 start: Some(start), ..
             } if self.is_relative_constant(script, start) => Some(Severity::Error),
-            Sought::AddressStartingWith(_) => None,
-            Sought::ComputedModule { .. } | Sought::SiblingFile => Some(Severity::Warning),
+            LookupTarget::AddressStartingWith(_) => None,
+            LookupTarget::ComputedModule { .. } | LookupTarget::SiblingFile => Some(Severity::Warning),
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> AddressChecker<'a> {
         }
 
         // An import may be assigned under its original name.
-        let symbol = self.constants.program.lookup(scope, name, Meaning::Runtime);
+        let symbol = self.constants.program.lookup(scope, name, SymbolSpace::Runtime);
         symbol
             .unwrap_or_default()
             .iter()
@@ -102,24 +102,24 @@ impl<'a> AddressChecker<'a> {
 
 fn report(script: &Script, lookup: &Lookup) -> Finding {
     let (message, help) = match lookup.sought {
-        Sought::SiblingFile
-        | Sought::ComputedModule {
+        LookupTarget::SiblingFile
+        | LookupTarget::ComputedModule {
             is_relative: true, ..
         } => (
             "This looks for a file beside the script, but a tool runs as one module that has no folder.",
             IMPORT_HELP,
         ),
-        Sought::ComputedModule {
+        LookupTarget::ComputedModule {
             is_relative: false, ..
         } => (
             "This import's path is no literal or string constant of this file, so the module cannot be packed with the tool.",
             IMPORT_HELP,
         ),
-        Sought::ClassicScript => (
+        LookupTarget::ClassicScript => (
             "`importScripts` throws in a module, and a tool runs as one.",
             IMPORT_HELP,
         ),
-        Sought::RelativeAddress | Sought::AddressStartingWith(_) => (
+        LookupTarget::RelativeAddress | LookupTarget::AddressStartingWith(_) => (
             "This address is relative, but a tool has no page or server to resolve it against, so the call fails.",
             FETCH_HELP,
         ),

@@ -11,7 +11,7 @@ use crate::findings::Finding;
 use crate::findings::rules::Rule;
 use crate::parse::script::Script;
 use crate::semantic::provided::ProvidedGlobals;
-use crate::semantic::reachability::Reached;
+use crate::semantic::reachability::Reachability;
 use crate::skill::Skill;
 
 /// The code that a skill's tools run. It is costly to work out, so the rules share it.
@@ -20,7 +20,7 @@ struct Worker<'s, 'a> {
     /// The tools' scripts, and every script that they load.
     scripts: &'s [&'a Script],
     /// Which parts of those scripts can run.
-    reached: Reached<'a>,
+    reached: Reachability<'a>,
     /// The globals that those scripts define themselves.
     provided: ProvidedGlobals<'a>,
 }
@@ -31,7 +31,7 @@ pub fn running_in_worker(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     let worker = Worker {
         skill,
         scripts: &scripts,
-        reached: Reached::of(&skill.program, &tools, &scripts),
+        reached: Reachability::of(&skill.program, &tools, &scripts),
         provided: ProvidedGlobals::of(&scripts),
     };
 

@@ -7,14 +7,14 @@ use crate::base::text::Span;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::parse::script::Script;
-use crate::semantic::modules::{Form, Import, Modules, Purpose, Resolution, runtime_imports};
+use crate::semantic::modules::{ImportKind, Import, Modules, ResolutionMode, Resolution, runtime_imports};
 
 pub fn unavailable_import(worker: &Worker<'_, '_>, script: &Script, findings: &mut Vec<Finding>) {
     let calls: FxHashSet<Span> = script.usage().loads.iter().map(|load| load.span).collect();
 
     for import in runtime_imports(script) {
         // `unavailable-global` reports `require('a')`, but not `import a = require('a')`.
-        let is_require_call = import.form == Form::Require && calls.contains(&import.span);
+        let is_require_call = import.form == ImportKind::Require && calls.contains(&import.span);
         if is_require_call {
             continue;
         }
@@ -39,20 +39,20 @@ enum Obstacle {
 }
 
 fn obstacle(modules: &Modules<'_>, script: &Script, import: &Import) -> Option<Obstacle> {
-    if import.form == Form::Require {
+    if import.form == ImportKind::Require {
         return Some(Obstacle::Require);
     }
 
     let specifier = import.specifier.as_str();
-    match modules.resolve(&script.path, specifier, Purpose::Running) {
+    match modules.resolve(&script.path, specifier, ResolutionMode::Runtime) {
         // `unresolved-import` reports it.
         Resolution::Missing => None,
         Resolution::File(path) if is_plain_module(modules, path, specifier) => None,
         Resolution::File(_) => Some(Obstacle::NotAModule),
         Resolution::Outside => Some(Obstacle::OutsideSkill),
-        Resolution::Foreign if specifier.starts_with("data:") => None,
-        Resolution::Foreign if specifier.contains("://") => Some(Obstacle::Network),
-        Resolution::Foreign => Some(Obstacle::Package),
+        Resolution::External if specifier.starts_with("data:") => None,
+        Resolution::External if specifier.contains("://") => Some(Obstacle::Network),
+        Resolution::External => Some(Obstacle::Package),
     }
 }
 

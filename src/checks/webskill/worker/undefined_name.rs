@@ -12,7 +12,7 @@ use crate::findings::{Finding, Severity, quoted};
 use crate::parse::script::{Script, span_of};
 use crate::semantic::globals::{is_worker_global, platform_of, worker_globals};
 use crate::semantic::program::Program;
-use crate::semantic::scope::{Declaration, Meaning, ScopeId};
+use crate::semantic::scope::{Declaration, SymbolSpace, ScopeId};
 use crate::semantic::usage::Use;
 
 const DECLARE_HELP: &str =
@@ -104,7 +104,7 @@ impl<'a> NameChecker<'_, 'a> {
             return true;
         }
 
-        let symbol = self.program.global(&name.sym, Meaning::Value);
+        let symbol = self.program.global(&name.sym, SymbolSpace::Value);
         symbol.is_ok_and(|symbol| !symbol.is_empty())
     }
 
@@ -178,13 +178,13 @@ impl<'a> NameChecker<'_, 'a> {
             return false;
         }
 
-        let at_runtime = self.program.lookup(self.scope, name, Meaning::Runtime);
+        let at_runtime = self.program.lookup(self.scope, name, SymbolSpace::Runtime);
         at_runtime.is_ok_and(|symbol| symbol.is_empty()) && self.names_value(name)
     }
 
     /// `export declare const VERSION: string`
     fn is_exported_with_declare(&self, name: &str) -> bool {
-        let Ok(symbol) = self.program.lookup(self.scope, name, Meaning::Runtime) else {
+        let Ok(symbol) = self.program.lookup(self.scope, name, SymbolSpace::Runtime) else {
             return false;
         };
         !symbol.is_empty() && symbol.iter().all(|declared| declared.is_ambient)
@@ -192,20 +192,20 @@ impl<'a> NameChecker<'_, 'a> {
 
     /// Whether `name` leads to a value, if every `type` on the way is ignored.
     fn names_value(&self, name: &str) -> bool {
-        let symbol = self.program.lookup(self.scope, name, Meaning::Value);
+        let symbol = self.program.lookup(self.scope, name, SymbolSpace::Value);
         symbol.is_ok_and(|symbol| !symbol.is_empty())
     }
 
     /// Reports `helpers.name()` and `helpers.name.key` where the module has no such export.
     fn check_namespace_members(&self, findings: &mut Vec<Finding>) {
-        for used in &self.script.usage().needed_members {
+        for used in &self.script.usage().dereferenced_members {
             let namespace = &used.access.root;
 
             if let Some(member) = used.access.first_key()
                 && !is_behind_test_of_itself(used)
                 && self.must_work(used)
                 && let Some(module) = self.namespace_module(namespace)
-                && let Ok(symbol) = self.program.export(module, member, Meaning::Runtime)
+                && let Ok(symbol) = self.program.export(module, member, SymbolSpace::Runtime)
                 && symbol.is_empty()
             {
                 let message = format!(
@@ -256,7 +256,7 @@ impl<'a> NameChecker<'_, 'a> {
 
         let symbol = self
             .program
-            .lookup(self.scope, &name.sym, Meaning::Runtime)
+            .lookup(self.scope, &name.sym, SymbolSpace::Runtime)
             .ok()?;
         if let [declared] = symbol.as_slice()
             && let Declaration::Module(module) = declared.what

@@ -10,7 +10,7 @@ use crate::infer::constants::Constants;
 use crate::infer::input::properties::{has_references, properties_at};
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
-use crate::infer::types::model::Facet;
+use crate::infer::types::model::NotePart;
 use crate::parse::jsdoc::doc::Doc;
 use crate::parse::jsdoc::{Entry, parameter_entries};
 use crate::schema::Kinds;
@@ -129,9 +129,9 @@ impl Describer<'_, '_> {
     fn annotate(&mut self, path: &[&str], doc: &Doc) -> Exact<()> {
         // The words about the parameter itself, such as "The input", tell a model nothing.
         let facet = if path.is_empty() {
-            Facet::Constraints
+            NotePart::Constraints
         } else {
-            Facet::All
+            NotePart::All
         };
 
         for property in properties_at(self.schema, path) {

@@ -7,7 +7,7 @@ use crate::infer::input::reads::input_reads;
 use crate::infer::site::{Exact, attempt};
 use crate::infer::types::Types;
 use crate::infer::types::extension::Precedence;
-use crate::infer::types::model::{Facet, Member, Object, Ty, Type};
+use crate::infer::types::model::{NotePart, Member, Object, TypeId, Type};
 use crate::infer::types::signatures::documented_type;
 use crate::parse::jsdoc::{parameter_entries, parameter_names};
 use crate::parse::script::syntax::annotation;
@@ -20,7 +20,7 @@ enum FirstTag {
 
 impl<'a> RunDoc<'a> {
     /// `input` with the fields that such tags add.
-    pub fn with_flat_fields(&mut self, types: &mut Types<'a>, input: Ty) -> Exact<Ty> {
+    pub fn with_flat_fields(&mut self, types: &mut Types<'a>, input: TypeId) -> Exact<TypeId> {
         if !self.is_typed_by_param_tags() {
             return Ok(input);
         }
@@ -38,7 +38,7 @@ impl<'a> RunDoc<'a> {
                 }
                 // Then `input` is the type of that field, and no tag types the input itself.
                 FirstTag::Field => {
-                    base = Ty::OBJECT;
+                    base = TypeId::OBJECT;
                     starts_with_field = true;
                 }
             }
@@ -89,7 +89,7 @@ impl<'a> RunDoc<'a> {
                 ty: types.defer(node, &types.env(self.function.scope)),
                 is_optional: entry.is_optional(),
                 is_numeric: false,
-                note: Some((types.new_note(self.script, entry.doc()), Facet::Annotations)),
+                note: Some((types.new_note(self.script, entry.doc()), NotePart::Annotations)),
                 site: self.site(&entry),
             };
             fields.members.insert(step.key.into(), member);
@@ -99,10 +99,10 @@ impl<'a> RunDoc<'a> {
 }
 
 /// Decides by the type `ty` of the first tag, whose `name` is that of one of `field_count` flat fields.
-fn first_tag(types: &mut Types<'_>, ty: Ty, name: &str, field_count: usize) -> Exact<FirstTag> {
+fn first_tag(types: &mut Types<'_>, ty: TypeId, name: &str, field_count: usize) -> Exact<FirstTag> {
     let is_only_field = field_count == 1;
 
-    let is_input = match types.shape(ty)? {
+    let is_input = match types.force_kind(ty)? {
         Type::Object(id) => is_only_field || types.object(id).members.contains_key(name),
         Type::Union(_) => is_only_field && may_be_object(types, ty)?,
         Type::NonPrimitive => is_only_field,
@@ -116,9 +116,9 @@ fn first_tag(types: &mut Types<'_>, ty: Ty, name: &str, field_count: usize) -> E
     }
 }
 
-fn may_be_object(types: &mut Types<'_>, ty: Ty) -> Exact<bool> {
+fn may_be_object(types: &mut Types<'_>, ty: TypeId) -> Exact<bool> {
     for member in types.members(ty)? {
-        if matches!(attempt(types.shape(member))?, Some(Type::Object(_))) {
+        if matches!(attempt(types.force_kind(member))?, Some(Type::Object(_))) {
             return Ok(true);
         }
     }

@@ -29,7 +29,7 @@ impl<'a> RunDoc<'a> {
     pub fn of(program: &Program<'a>, function: Function<'a>) -> Option<Self> {
         let script = program.script(function.scope);
         let doc = script.doc_before(function.start)?;
-        if doc.stands_alone() {
+        if doc.is_standalone() {
             return None;
         }
 

@@ -2,7 +2,7 @@
 
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::keys::least_length;
+use crate::infer::types::keys::min_length;
 use crate::infer::types::model::{Element, Mutability, Type};
 
 impl Types<'_> {
@@ -50,7 +50,7 @@ impl Types<'_> {
 
 /// Whether `target` allows every length that `source` can have.
 fn allows_all_lengths(target: &[Element], source: &[Element]) -> bool {
-    if least_length(source) < least_length(target) {
+    if min_length(source) < min_length(target) {
         return false;
     }
     if target.iter().any(Element::is_rest) {

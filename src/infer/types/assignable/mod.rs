@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::Types;
 use super::built_ins::is_same_or_subtype;
-use super::model::{CONSTRUCTOR, Literal, NodeId, Template, Ty, Type};
+use super::model::{CONSTRUCTOR, Literal, NodeId, Template, TypeId, Type};
 use crate::infer::site::Exact;
 
 /// A source type and a target type.
-type Pair = (Ty, Ty);
+type Pair = (TypeId, TypeId);
 
 #[derive(Default)]
 pub(super) struct RelationCache {
@@ -39,15 +39,15 @@ impl RelationCache {
 }
 
 impl Types<'_> {
-    pub fn is_assignable(&mut self, source: Ty, target: Ty) -> Exact<bool> {
+    pub fn is_assignable(&mut self, source: TypeId, target: TypeId) -> Exact<bool> {
         // The source need not even be evaluated for these.
-        let target = self.bare(target)?;
-        if matches!(target, Ty::ANY | Ty::UNKNOWN) {
+        let target = self.force_without_notes(target)?;
+        if matches!(target, TypeId::ANY | TypeId::UNKNOWN) {
             return Ok(true);
         }
 
-        let source = self.bare(source)?;
-        if source == target || source == Ty::NEVER || (source == Ty::ANY && target != Ty::NEVER) {
+        let source = self.force_without_notes(source)?;
+        if source == target || source == TypeId::NEVER || (source == TypeId::ANY && target != TypeId::NEVER) {
             return Ok(true);
         }
 
@@ -81,7 +81,7 @@ impl Types<'_> {
     }
 
     /// `is_assignable` for two different, evaluated types, without the cache.
-    fn compare_types(&mut self, source: Ty, target: Ty) -> Exact<bool> {
+    fn compare_types(&mut self, source: TypeId, target: TypeId) -> Exact<bool> {
         match (self.kind(source), self.kind(target)) {
             (Type::Union(members), _) => {
                 self.are_all_assignable(members.iter().map(|&member| (member, target)))
@@ -123,7 +123,7 @@ impl Types<'_> {
             Type::Literal(Literal::String(text), _) => Ok(target.matches(text)),
             Type::Template(source) => source
                 .is_assignable_to(target)
-                .ok_or_else(|| self.beyond_inference("it compares two patterns of strings")),
+                .ok_or_else(|| self.cannot_evaluate("it compares two patterns of strings")),
             _ => Ok(false),
         }
     }
@@ -133,7 +133,7 @@ impl Types<'_> {
         &mut self,
         source: &Type,
         name: &str,
-        arguments: &[Ty],
+        arguments: &[TypeId],
     ) -> Exact<bool> {
         match (source, name) {
             (Type::List { elements, .. }, "Iterable") => {
@@ -142,7 +142,7 @@ impl Types<'_> {
             }
             // `'abc' extends Iterable<string>`
             (source, "Iterable") if source.is_string_like() => {
-                self.are_all_assignable(arguments.iter().map(|&item| (Ty::STRING, item)))
+                self.are_all_assignable(arguments.iter().map(|&item| (TypeId::STRING, item)))
             }
             (Type::Function { .. } | Type::Opaque(CONSTRUCTOR, _), "Function") => Ok(true),
             // `Set<1> extends ReadonlySet<number>`

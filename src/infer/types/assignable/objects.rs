@@ -3,7 +3,7 @@
 use super::Pair;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Index, Member, Object, Ty, Type};
+use crate::infer::types::model::{Index, Member, Object, TypeId, Type};
 
 impl<'a> Types<'a> {
     pub(super) fn is_assignable_to_object(
@@ -53,8 +53,8 @@ impl<'a> Types<'a> {
             length = self.length_type(elements)?;
             item = self.union_of_elements(elements);
         } else if ty.is_string_like() {
-            length = Ty::NUMBER;
-            item = Ty::STRING;
+            length = TypeId::NUMBER;
+            item = TypeId::STRING;
         } else {
             return Ok(object);
         }
@@ -63,7 +63,7 @@ impl<'a> Types<'a> {
             .members
             .insert("length".into(), Member::required(length, self.site));
         object.indexes.push(Index {
-            key: Ty::NUMBER,
+            key: TypeId::NUMBER,
             value: item,
         });
         Ok(object)
@@ -90,7 +90,7 @@ impl<'a> Types<'a> {
 
         for &wanted in &target.indexes {
             // `Record<string, any>` takes every object, even an interface.
-            if target.has_string_index() && self.bare(wanted.value)? == Ty::ANY {
+            if target.has_string_index() && self.force_without_notes(wanted.value)? == TypeId::ANY {
                 continue;
             }
 
@@ -132,15 +132,15 @@ impl<'a> Types<'a> {
     /// { 0?: 1 } extends Record<number, 1>          // false
     /// { a?: undefined } extends Record<string, 1>  // false
     /// ```
-    fn type_under_index(&mut self, member: &Member<'a>, index_key: Ty) -> Exact<Ty> {
+    fn type_under_index(&mut self, member: &Member<'a>, index_key: TypeId) -> Exact<TypeId> {
         let keeps_undefined = !member.is_optional
-            || index_key == Ty::NUMBER
-            || matches!(self.bare(member.ty)?, Ty::NEVER | Ty::UNDEFINED);
+            || index_key == TypeId::NUMBER
+            || matches!(self.force_without_notes(member.ty)?, TypeId::NEVER | TypeId::UNDEFINED);
 
         if keeps_undefined {
             Ok(self.read_type(member))
         } else {
-            self.without(member.ty, &[Ty::UNDEFINED])
+            self.without(member.ty, &[TypeId::UNDEFINED])
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::infer::site::{Exact, attempt};
 use crate::infer::types::Types;
-use crate::infer::types::model::{Element, Ty, Type};
+use crate::infer::types::model::{Element, TypeId, Type};
 use crate::infer::types::tuples::element_at;
 
 impl Types<'_> {
@@ -24,7 +24,7 @@ impl Types<'_> {
             return Ok(false);
         };
         if is_generic && target_is_generic {
-            return Err(self.beyond_inference("it compares two generic functions"));
+            return Err(self.cannot_evaluate("it compares two generic functions"));
         }
 
         if let (
@@ -36,14 +36,14 @@ impl Types<'_> {
                 elements: arguments,
                 ..
             },
-        ) = (self.shape(parameters)?, self.shape(target_parameters)?)
+        ) = (self.force_kind(parameters)?, self.force_kind(target_parameters)?)
             && !self.accepts_arguments(&parameters, &arguments)?
         {
             return Ok(false);
         }
 
         // `() => number` is assignable to `() => void`.
-        if self.bare(target_result)? == Ty::UNDEFINED {
+        if self.force_without_notes(target_result)? == TypeId::UNDEFINED {
             return Ok(true);
         }
         self.is_assignable(result, target_result)
@@ -70,10 +70,10 @@ impl Types<'_> {
                 continue;
             }
 
-            if self.bare(argument.ty)? != Ty::ANY {
+            if self.force_without_notes(argument.ty)? != TypeId::ANY {
                 pairs.push((argument.ty, self.element_type(parameter)));
             } else if parameter.is_required()
-                && attempt(self.bare(parameter.ty))? == Some(Ty::NEVER)
+                && attempt(self.force_without_notes(parameter.ty))? == Some(TypeId::NEVER)
             {
                 // `(a: never) => void` is not assignable to `(a: any) => void`.
                 return Ok(false);

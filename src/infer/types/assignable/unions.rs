@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Object, Ty, Type};
+use crate::infer::types::model::{Object, TypeId, Type};
 
 /// TypeScript tries at most this many values of a discriminant.
 const MAX_DISCRIMINANT_CASES: usize = 25;
@@ -13,9 +13,9 @@ impl<'a> Types<'a> {
     /// Whether `source`, which is not a union, is assignable to the union `target` of `members`.
     pub(super) fn is_assignable_to_union(
         &mut self,
-        source: Ty,
-        target: Ty,
-        members: Rc<[Ty]>,
+        source: TypeId,
+        target: TypeId,
+        members: Rc<[TypeId]>,
     ) -> Exact<bool> {
         let member_set = self.member_set(target)?;
         if member_set.contains(&source) {
@@ -23,9 +23,9 @@ impl<'a> Types<'a> {
         }
 
         // `unknown` is the same as `{} | null | undefined`.
-        if source == Ty::UNKNOWN {
-            return Ok(member_set.contains(&Ty::NULL)
-                && member_set.contains(&Ty::UNDEFINED)
+        if source == TypeId::UNKNOWN {
+            return Ok(member_set.contains(&TypeId::NULL)
+                && member_set.contains(&TypeId::UNDEFINED)
                 && member_set
                     .iter()
                     .any(|&member| self.is_empty_object(member)));
@@ -50,7 +50,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn is_empty_object(&self, ty: Ty) -> bool {
+    fn is_empty_object(&self, ty: TypeId) -> bool {
         matches!(self.kind(ty), Type::Object(id) if self.object(id).is_empty())
     }
 
@@ -59,8 +59,8 @@ impl<'a> Types<'a> {
     fn is_assignable_by_discriminant(
         &mut self,
         source: &Object<'a>,
-        target: Ty,
-        target_members: &[Ty],
+        target: TypeId,
+        target_members: &[TypeId],
     ) -> Exact<bool> {
         for (name, member) in &source.members {
             if !self.is_discriminant(name, target_members)? {
@@ -84,13 +84,13 @@ impl<'a> Types<'a> {
 
     /// Whether the property `name` tells the members of a union apart: its types differ, and one
     /// of them is made of literals.
-    fn is_discriminant(&mut self, name: &str, union_members: &[Ty]) -> Exact<bool> {
+    fn is_discriminant(&mut self, name: &str, union_members: &[TypeId]) -> Exact<bool> {
         let mut property_types = Vec::new();
         for &member in union_members {
             if let Some(object) = self.as_object(member)?
                 && let Some(property) = object.members.get(name)
             {
-                property_types.push(self.bare(property.ty)?);
+                property_types.push(self.force_without_notes(property.ty)?);
             }
         }
 

@@ -3,20 +3,20 @@
 use super::InferenceContext;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Index, Object, Ty, Type};
+use crate::infer::types::model::{Index, Object, TypeId, Type};
 
 impl<'a> Types<'a> {
     pub(super) fn infer_to_object(
         &mut self,
-        source: Ty,
-        target: Ty,
+        source: TypeId,
+        target: TypeId,
         context: &mut InferenceContext,
     ) -> Exact<()> {
         let Some(target_object) = self.as_object(target)? else {
             return Ok(());
         };
 
-        match self.shape(source)? {
+        match self.force_kind(source)? {
             // `string & { __brand: 'Id' } extends { __brand: infer Name }`
             Type::Branded(_, brand, _) => self.infer_from_types(brand, target, context),
             // `[1, 2] extends { length: infer Length }`
@@ -55,7 +55,7 @@ impl<'a> Types<'a> {
 
             // In `{ a?: infer U }`, the `?` takes the `undefined`.
             let ty = if wanted.is_optional {
-                self.without(member.ty, &[Ty::UNDEFINED])?
+                self.without(member.ty, &[TypeId::UNDEFINED])?
             } else {
                 self.read_type(member)
             };
@@ -67,7 +67,7 @@ impl<'a> Types<'a> {
     /// `Source extends Record<infer Key, infer Value>`. `object` has the members of `source`.
     fn infer_to_record(
         &mut self,
-        source: Ty,
+        source: TypeId,
         object: &Object<'a>,
         target: Index,
         context: &mut InferenceContext,
@@ -102,7 +102,7 @@ impl<'a> Types<'a> {
                     continue;
                 }
                 if member.is_optional {
-                    values.push(self.without(member.ty, &[Ty::UNDEFINED])?);
+                    values.push(self.without(member.ty, &[TypeId::UNDEFINED])?);
                 } else {
                     values.push(member.ty);
                 }

@@ -12,7 +12,7 @@ use swc_ecma_ast::{TsType, TsTypeParam};
 use super::Types;
 use super::built_ins::is_same_or_subtype;
 use super::env::Env;
-use super::model::{Literal, Template, Ty, Type, canonical_number};
+use super::model::{Literal, Template, TypeId, Type, canonical_number};
 use crate::infer::site::Exact;
 
 /// The state of matching one source against one target.
@@ -22,7 +22,7 @@ struct InferenceContext {
     inferences: FxHashMap<Rc<str>, Inference>,
     candidate_count: usize,
     /// The pairs of source and target that have been matched, which ends recursive types.
-    visited: FxHashSet<(Ty, Ty)>,
+    visited: FxHashSet<(TypeId, TypeId)>,
     /// Whether the match is inside the parameters of a function.
     is_contravariant: bool,
 }
@@ -30,15 +30,15 @@ struct InferenceContext {
 /// What has been found for one `infer` name.
 #[derive(Default)]
 struct Inference {
-    candidates: Vec<Ty>,
+    candidates: Vec<TypeId>,
     /// The candidates that come from parameters.
-    contra_candidates: Vec<Ty>,
+    contra_candidates: Vec<TypeId>,
     /// Whether a candidate is part of a string, as in `` `${infer N}px` ``.
     is_from_template: bool,
 }
 
 impl InferenceContext {
-    fn add_candidate(&mut self, name: Rc<str>, candidate: Ty) {
+    fn add_candidate(&mut self, name: Rc<str>, candidate: TypeId) {
         let inference = self.inferences.entry(name).or_default();
         if self.is_contravariant {
             inference.contra_candidates.push(candidate);
@@ -53,7 +53,7 @@ impl<'a> Types<'a> {
     /// `env` with each `infer` declaration in `target` bound to what it matches in `source`.
     pub(super) fn infer_types(
         &mut self,
-        source: Ty,
+        source: TypeId,
         target: &'a TsType,
         infer_parameters: &[&'a TsTypeParam],
         env: &Env<'a>,
@@ -78,7 +78,7 @@ impl<'a> Types<'a> {
             let name = parameter.name.sym.as_str();
             let constraint = match &parameter.constraint {
                 Some(constraint) => self.evaluate(constraint, &env)?,
-                None => Ty::UNKNOWN,
+                None => TypeId::UNKNOWN,
             };
             let inferred = match context.inferences.get(name) {
                 Some(inference) => self.inferred_type(inference, constraint)?,
@@ -90,7 +90,7 @@ impl<'a> Types<'a> {
     }
 
     /// The one type that the candidates for `infer U extends Constraint` come to.
-    fn inferred_type(&mut self, inference: &Inference, constraint: Ty) -> Exact<Ty> {
+    fn inferred_type(&mut self, inference: &Inference, constraint: TypeId) -> Exact<TypeId> {
         let mut inferred = if inference.candidates.is_empty() {
             self.intersect_all(&inference.contra_candidates)?
         } else {
@@ -111,8 +111,8 @@ impl<'a> Types<'a> {
     }
 
     /// The number, boolean or `null` that a string literal spells. Any other type stays as it is.
-    fn parse_string_literal(&mut self, ty: Ty) -> Exact<Ty> {
-        let Type::Literal(Literal::String(text), _) = self.shape(ty)? else {
+    fn parse_string_literal(&mut self, ty: TypeId) -> Exact<TypeId> {
+        let Type::Literal(Literal::String(text), _) = self.force_kind(ty)? else {
             return Ok(ty);
         };
         if let Some(number) = canonical_number(&text) {
@@ -120,9 +120,9 @@ impl<'a> Types<'a> {
         }
 
         match &*text {
-            "true" => Ok(Ty::TRUE),
-            "false" => Ok(Ty::FALSE),
-            "null" => Ok(Ty::NULL),
+            "true" => Ok(TypeId::TRUE),
+            "false" => Ok(TypeId::FALSE),
+            "null" => Ok(TypeId::NULL),
             _ => Ok(ty),
         }
     }
@@ -130,11 +130,11 @@ impl<'a> Types<'a> {
     /// Adds a candidate for each placeholder in `target` that has a counterpart in `source`.
     fn infer_from_types(
         &mut self,
-        source: Ty,
-        target: Ty,
+        source: TypeId,
+        target: TypeId,
         context: &mut InferenceContext,
     ) -> Exact<()> {
-        let target = self.bare(target)?;
+        let target = self.force_without_notes(target)?;
         match self.kind(target) {
             Type::Placeholder(name) => context.add_candidate(name, source),
             Type::Union(_)
@@ -156,11 +156,11 @@ impl<'a> Types<'a> {
     /// `infer_from_types` for a target that is made of other types.
     fn infer_from_parts(
         &mut self,
-        source: Ty,
-        target: Ty,
+        source: TypeId,
+        target: TypeId,
         context: &mut InferenceContext,
     ) -> Exact<()> {
-        match (self.shape(source)?, self.kind(target)) {
+        match (self.force_kind(source)?, self.kind(target)) {
             (_, Type::Union(targets)) => self.infer_to_union(source, &targets, context),
             (Type::Union(members), _) => members
                 .iter()
@@ -205,11 +205,11 @@ impl<'a> Types<'a> {
     /// source that no other target matches.
     fn infer_to_union(
         &mut self,
-        source: Ty,
-        targets: &[Ty],
+        source: TypeId,
+        targets: &[TypeId],
         context: &mut InferenceContext,
     ) -> Exact<()> {
-        let (naked_targets, other_targets): (Vec<Ty>, Vec<Ty>) = targets
+        let (naked_targets, other_targets): (Vec<TypeId>, Vec<TypeId>) = targets
             .iter()
             .partition(|&&target| matches!(self.kind(target), Type::Placeholder(_)));
 
@@ -240,16 +240,16 @@ impl<'a> Types<'a> {
     /// giving a candidate, or by being a primitive that takes it.
     fn infer_to_each(
         &mut self,
-        source: Ty,
-        targets: &[Ty],
+        source: TypeId,
+        targets: &[TypeId],
         context: &mut InferenceContext,
     ) -> Exact<bool> {
         let candidates_before = context.candidate_count;
-        let is_primitive = self.shape(source)?.is_primitive();
+        let is_primitive = self.force_kind(source)?.is_primitive();
 
         let mut matches_primitive = false;
         for &target in targets {
-            if is_primitive && self.shape(target)?.is_primitive() {
+            if is_primitive && self.force_kind(target)?.is_primitive() {
                 matches_primitive |= self.is_assignable(source, target)?;
             }
             self.infer_from_types(source, target, context)?;
@@ -267,7 +267,7 @@ impl<'a> Types<'a> {
         let parts = match source {
             Type::Literal(Literal::String(text), _) => target.split(text),
             Type::Template(_) => {
-                return Err(self.beyond_inference("it takes a pattern of strings apart"));
+                return Err(self.cannot_evaluate("it takes a pattern of strings apart"));
             }
             _ => None,
         };
@@ -280,7 +280,7 @@ impl<'a> Types<'a> {
                 Some(parts) => self.string_literal(parts[index]),
                 // Matching '' against `${infer A}${infer B}` must fail. Without candidates, the
                 // target would be `string`, and so would match.
-                None if target.has_no_text() => Ty::NEVER,
+                None if target.has_no_text() => TypeId::NEVER,
                 None => continue,
             };
 

@@ -3,7 +3,7 @@
 use super::InferenceContext;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Arity, Element, Mutability, Ty};
+use crate::infer::types::model::{ElementKind, Element, Mutability, TypeId};
 
 impl Types<'_> {
     /// Pairs the fixed elements at both ends, and then matches what is left in the middle.
@@ -65,9 +65,9 @@ impl Types<'_> {
         let is_ambiguous = targets.len() > 1 && !is_array;
 
         for target in targets {
-            let candidate = if target.arity == Arity::Variadic {
+            let candidate = if target.arity == ElementKind::Variadic {
                 if is_ambiguous {
-                    self.array(Ty::UNKNOWN, Mutability::Mutable)
+                    self.array(TypeId::UNKNOWN, Mutability::Mutable)
                 } else {
                     self.list(sources, Mutability::Mutable)
                 }

@@ -2,7 +2,7 @@
 
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Arity, Element, Literal, Mutability, Object, Ty, Type};
+use crate::infer::types::model::{ElementKind, Element, Literal, Mutability, Object, TypeId, Type};
 use crate::infer::types::tuples::element_at;
 
 impl<'a> Types<'a> {
@@ -12,7 +12,7 @@ impl<'a> Types<'a> {
         first: &[Element],
         second: &[Element],
         mutability: Mutability,
-    ) -> Option<Ty> {
+    ) -> Option<TypeId> {
         if has_elements_after_spread(first) || has_elements_after_spread(second) {
             return None;
         }
@@ -26,7 +26,7 @@ impl<'a> Types<'a> {
                 }
                 // `[A] & [A, B]` has no possible length.
                 (Some(extra), None) | (None, Some(extra)) if extra.is_required() => {
-                    return Some(Ty::NEVER);
+                    return Some(TypeId::NEVER);
                 }
                 // `[A] & [A, B?]` is `[A]`.
                 _ => break,
@@ -43,9 +43,9 @@ impl<'a> Types<'a> {
         let mut elements = Vec::new();
         while let Some(member) = object.members.get(elements.len().to_string().as_str()) {
             let arity = if member.is_optional {
-                Arity::Optional
+                ElementKind::Optional
             } else {
-                Arity::Required
+                ElementKind::Required
             };
             elements.push(Element::new(member.ty, arity));
         }
@@ -58,11 +58,11 @@ impl<'a> Types<'a> {
         }
 
         let length_type = match length {
-            Some(length) => self.shape(length.ty)?,
+            Some(length) => self.force_kind(length.ty)?,
             None => Type::Number,
         };
         if length_type == Type::Number {
-            elements.push(Element::new(Ty::UNKNOWN, Arity::Rest));
+            elements.push(Element::new(TypeId::UNKNOWN, ElementKind::Rest));
             // `{ 0?: A; 1: B }` is no tuple.
             let required_come_first = elements.is_sorted_by_key(|element| !element.is_required());
             return Ok(required_come_first.then_some(elements));
@@ -85,9 +85,9 @@ impl<'a> Types<'a> {
         self.spend(length)?;
 
         for element in &mut elements {
-            element.arity = Arity::Required;
+            element.arity = ElementKind::Required;
         }
-        elements.resize(length, Element::new(Ty::UNKNOWN, Arity::Required));
+        elements.resize(length, Element::new(TypeId::UNKNOWN, ElementKind::Required));
         Ok(elements)
     }
 }
@@ -99,13 +99,13 @@ fn has_elements_after_spread(elements: &[Element]) -> bool {
     }
 }
 
-fn stricter_arity(left: Element, right: Element) -> Arity {
+fn stricter_arity(left: Element, right: Element) -> ElementKind {
     if left.is_required() || right.is_required() {
-        Arity::Required
+        ElementKind::Required
     } else if left.is_optional() || right.is_optional() {
-        Arity::Optional
+        ElementKind::Optional
     } else {
-        Arity::Rest
+        ElementKind::Rest
     }
 }
 

@@ -8,26 +8,26 @@ use rustc_hash::FxHashMap;
 
 use super::Types;
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{Brand, Facet, Mutability, Ty, Type};
+use super::model::{Brand, NotePart, Mutability, TypeId, Type};
 use crate::infer::site::Exact;
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct IntersectionKey {
-    left: Ty,
-    right: Ty,
+    left: TypeId,
+    right: TypeId,
     brand: Brand,
 }
 
 impl Types<'_> {
     /// `Left & Right`
-    pub fn intersect(&mut self, left: Ty, right: Ty) -> Exact<Ty> {
+    pub fn intersect(&mut self, left: TypeId, right: TypeId) -> Exact<TypeId> {
         self.intersect_as(left, right, Brand::Intended)
     }
 
     /// `A & B & C`
-    pub(super) fn intersect_all(&mut self, parts: &[Ty]) -> Exact<Ty> {
+    pub(super) fn intersect_all(&mut self, parts: &[TypeId]) -> Exact<TypeId> {
         match parts {
-            [] => Ok(Ty::UNKNOWN),
+            [] => Ok(TypeId::UNKNOWN),
             [only] => self.force(*only),
             // By halves, so that a long intersection does not copy its members once for each part.
             _ => {
@@ -41,7 +41,7 @@ impl Types<'_> {
 
     /// An intersection that is evaluated when it is needed. The user has not written it, so it
     /// brands no primitive.
-    pub(super) fn deferred_intersection(&mut self, left: Ty, right: Ty) -> Ty {
+    pub(super) fn deferred_intersection(&mut self, left: TypeId, right: TypeId) -> TypeId {
         if left == right {
             return left;
         }
@@ -51,7 +51,7 @@ impl Types<'_> {
     }
 
     /// `Left & Right`, where `brand` says what it means if a primitive meets an object.
-    pub(super) fn intersect_as(&mut self, left: Ty, right: Ty, brand: Brand) -> Exact<Ty> {
+    pub(super) fn intersect_as(&mut self, left: TypeId, right: TypeId, brand: Brand) -> Exact<TypeId> {
         let left = self.force(left)?;
         let right = self.force(right)?;
         if left == right {
@@ -78,7 +78,7 @@ impl Types<'_> {
         Ok(intersection)
     }
 
-    fn has_object(&self, types: &[Ty]) -> bool {
+    fn has_object(&self, types: &[TypeId]) -> bool {
         types
             .iter()
             .any(|&ty| matches!(self.kind_without_notes(ty), Type::Object(_)))
@@ -88,8 +88,8 @@ impl Types<'_> {
     ///
     /// Two different literals give `never`. Those pairs are left out, so that two unions of a
     /// thousand literals do not take a million steps.
-    fn cross_product(&mut self, lefts: &[Ty], rights: &[Ty], brand: Brand) -> Exact<Vec<Ty>> {
-        let mut right_literals: FxHashMap<Ty, Vec<Ty>> = FxHashMap::default();
+    fn cross_product(&mut self, lefts: &[TypeId], rights: &[TypeId], brand: Brand) -> Exact<Vec<TypeId>> {
+        let mut right_literals: FxHashMap<TypeId, Vec<TypeId>> = FxHashMap::default();
         let mut right_non_literals = Vec::new();
         for &right in rights {
             match self.as_literal(right) {
@@ -115,39 +115,39 @@ impl Types<'_> {
     }
 
     /// `ty` without its notes, if it is a literal.
-    fn as_literal(&self, ty: Ty) -> Option<Ty> {
+    fn as_literal(&self, ty: TypeId) -> Option<TypeId> {
         let bare = self.without_notes(ty);
         matches!(self.kind(bare), Type::Literal(..)).then_some(bare)
     }
 
     /// Intersects two types that are not unions, and keeps their notes.
-    fn intersect_members(&mut self, left: Ty, right: Ty, brand: Brand) -> Exact<Ty> {
-        let (left, left_notes) = self.peel(left);
-        let (right, right_notes) = self.peel(right);
+    fn intersect_members(&mut self, left: TypeId, right: TypeId, brand: Brand) -> Exact<TypeId> {
+        let (left, left_notes) = self.split_notes(left);
+        let (right, right_notes) = self.split_notes(right);
 
         let result = if let Some(result) = self.intersect_in_order(left, right, brand)? {
             result
         } else if let Some(result) = self.intersect_in_order(right, left, brand)? {
             result
         } else {
-            return Err(self.beyond_inference("these kinds of types are not intersected"));
+            return Err(self.cannot_evaluate("these kinds of types are not intersected"));
         };
-        if result == Ty::NEVER {
-            return Ok(Ty::NEVER);
+        if result == TypeId::NEVER {
+            return Ok(TypeId::NEVER);
         }
 
         // The description of `A` does not describe `A & B`, but its constraints still hold.
         let mut notes = [left_notes, right_notes].concat();
         if result != left && result != right && matches!(self.kind(result), Type::Object(_)) {
             for (_, facet) in &mut notes {
-                *facet = Facet::Constraints;
+                *facet = NotePart::Constraints;
             }
         }
         Ok(self.with_notes(result, &notes))
     }
 
     /// Each pair of kinds is handled in one order only. `None` asks for the other order.
-    fn intersect_in_order(&mut self, left: Ty, right: Ty, brand: Brand) -> Exact<Option<Ty>> {
+    fn intersect_in_order(&mut self, left: TypeId, right: TypeId, brand: Brand) -> Exact<Option<TypeId>> {
         if left == right {
             return Ok(Some(left));
         }
@@ -156,13 +156,13 @@ impl Types<'_> {
             (Type::Any, _) | (_, Type::Unknown) => left,
             (_, Type::Any) | (Type::Unknown, _) => right,
             (Type::Placeholder(_), _) => left,
-            (Type::Null | Type::Undefined, _) => Ty::NEVER,
-            (kind, Type::NonPrimitive) if kind.is_primitive() => Ty::NEVER,
+            (Type::Null | Type::Undefined, _) => TypeId::NEVER,
+            (kind, Type::NonPrimitive) if kind.is_primitive() => TypeId::NEVER,
             (_, Type::NonPrimitive) => left,
             (_, Type::Object(id)) => return self.intersect_with_object(left, right, id, brand),
             // `(string & Id) & 'a'` is `'a' & Id`.
             (Type::Branded(base, object, own_brand), _) => match self.intersect(base, right)? {
-                Ty::NEVER => Ty::NEVER,
+                TypeId::NEVER => TypeId::NEVER,
                 base => self.intern(Type::Branded(base, object, own_brand)),
             },
             (_, Type::Branded(..)) => return Ok(None),
@@ -199,14 +199,14 @@ impl Types<'_> {
     }
 
     /// The narrower of two different primitives, or `never` if neither contains the other.
-    fn intersect_primitives(&mut self, left: Ty, right: Ty) -> Exact<Ty> {
+    fn intersect_primitives(&mut self, left: TypeId, right: TypeId) -> Exact<TypeId> {
         let left_kind = self.kind(left);
         let right_kind = self.kind(right);
         if matches!(
             (&left_kind, &right_kind),
             (Type::Template(_), Type::Template(_))
         ) {
-            return Err(self.beyond_inference("it intersects two patterns of strings"));
+            return Err(self.cannot_evaluate("it intersects two patterns of strings"));
         }
 
         // With `enum E { A }`, `number` is assignable to `E.A`, but it is not the narrower one.
@@ -216,7 +216,7 @@ impl Types<'_> {
         if self.is_assignable(right, left)? && !left_kind.is_unit() {
             return Ok(right);
         }
-        Ok(Ty::NEVER)
+        Ok(TypeId::NEVER)
     }
 }
 

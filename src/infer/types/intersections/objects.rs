@@ -2,18 +2,18 @@
 
 use crate::infer::site::{Exact, attempt};
 use crate::infer::types::Types;
-use crate::infer::types::model::{Brand, Member, Object, ObjectId, Ty, Type};
+use crate::infer::types::model::{Brand, Member, Object, ObjectId, TypeId, Type};
 
 impl<'a> Types<'a> {
     /// `Left & Right`, where `right` is the object type `right_id`. `None` if that is not handled
     /// in this order.
     pub(super) fn intersect_with_object(
         &mut self,
-        left: Ty,
-        right: Ty,
+        left: TypeId,
+        right: TypeId,
         right_id: ObjectId,
         brand: Brand,
-    ) -> Exact<Option<Ty>> {
+    ) -> Exact<Option<TypeId>> {
         let object = self.object(right_id);
         // `string & {}` is `string`.
         if object.is_empty() {
@@ -46,11 +46,11 @@ impl<'a> Types<'a> {
     /// `Primitive & Tag`, where `object` has the members of `tag`.
     fn branded_primitive(
         &mut self,
-        primitive: Ty,
-        tag: Ty,
+        primitive: TypeId,
+        tag: TypeId,
         object: &Object<'a>,
         mut brand: Brand,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         // Every string fits `{ __brand?: 'Id' }`, so such a brand always has values.
         if object.is_all_optional() && object.hidden.is_none() {
             brand = Brand::Intended;
@@ -76,7 +76,7 @@ impl<'a> Types<'a> {
     }
 
     /// One object with the members and index signatures of both, whose `keyof` is `keys`.
-    fn merge_objects(&mut self, first: &Object<'a>, second: &Object<'a>, keys: Ty) -> Exact<Ty> {
+    fn merge_objects(&mut self, first: &Object<'a>, second: &Object<'a>, keys: TypeId) -> Exact<TypeId> {
         let mut merged = Object {
             keys: Some(keys),
             is_declared: first.is_declared || second.is_declared,
@@ -92,7 +92,7 @@ impl<'a> Types<'a> {
             };
             let Some(combined) = self.merge_members(earlier, member)? else {
                 self.has_conflicting_discriminants = true;
-                return Ok(Ty::NEVER);
+                return Ok(TypeId::NEVER);
             };
             merged.members.insert(name.clone(), combined);
             merged
@@ -139,7 +139,7 @@ impl<'a> Types<'a> {
     }
 
     /// Whether one of the types is made of literals, and they share no value though each has some.
-    fn are_conflicting_discriminants(&mut self, left: Ty, right: Ty) -> Exact<bool> {
+    fn are_conflicting_discriminants(&mut self, left: TypeId, right: TypeId) -> Exact<bool> {
         let lefts = self.members(left)?;
         let rights = self.members(right)?;
         if lefts.is_empty() || rights.is_empty() {
@@ -150,6 +150,6 @@ impl<'a> Types<'a> {
         }
 
         let intersection = self.deferred_intersection(left, right);
-        Ok(self.bare(intersection)? == Ty::NEVER)
+        Ok(self.force_without_notes(intersection)? == TypeId::NEVER)
     }
 }

@@ -6,7 +6,7 @@ use super::Modifier;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
 use crate::infer::types::env::Env;
-use crate::infer::types::model::{Arity, Element, Mutability, Ty};
+use crate::infer::types::model::{ElementKind, Element, Mutability, TypeId};
 
 impl<'a> Types<'a> {
     /// `[K in keyof T]`, where `T` is called `source_name` and is a list of `elements`.
@@ -17,7 +17,7 @@ impl<'a> Types<'a> {
         elements: &[Element],
         mutability: Mutability,
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let key_name = &node.type_param.name.sym;
         let first_rest = elements.iter().position(Element::is_rest);
 
@@ -30,7 +30,7 @@ impl<'a> Types<'a> {
                 // In `[...A[], B]`, `T[number]` would be `A | B`. So each is mapped as an array of
                 // its own.
                 let array = self.array(element.ty, Mutability::Mutable);
-                env.with(source_name, array).with(key_name, Ty::NUMBER)
+                env.with(source_name, array).with(key_name, TypeId::NUMBER)
             };
             mapped.push(self.map_element(node, element.arity, &element_env));
         }
@@ -43,16 +43,16 @@ impl<'a> Types<'a> {
         self.normalized_tuple(&mapped, mutability)
     }
 
-    fn map_element(&mut self, node: &'a TsMappedType, arity: Arity, env: &Env<'a>) -> Element {
+    fn map_element(&mut self, node: &'a TsMappedType, arity: ElementKind, env: &Env<'a>) -> Element {
         let ty = self.template_type(node, env);
 
         match (Modifier::of(node.optional), arity) {
-            (Modifier::Keep, _) | (Modifier::Remove, Arity::Required) => Element::new(ty, arity),
+            (Modifier::Keep, _) | (Modifier::Remove, ElementKind::Required) => Element::new(ty, arity),
             // `Partial<A[]>` is `(A | undefined)[]`.
-            (Modifier::Add, Arity::Rest) => Element::new(self.or_undefined(ty), Arity::Rest),
-            (Modifier::Add, _) => Element::new(ty, Arity::Optional),
-            (Modifier::Remove, Arity::Optional) => {
-                Element::new(self.deferred_without_undefined(ty), Arity::Required)
+            (Modifier::Add, ElementKind::Rest) => Element::new(self.or_undefined(ty), ElementKind::Rest),
+            (Modifier::Add, _) => Element::new(ty, ElementKind::Optional),
+            (Modifier::Remove, ElementKind::Optional) => {
+                Element::new(self.deferred_without_undefined(ty), ElementKind::Required)
             }
             // `Required<(A | undefined)[]>` is `A[]`.
             (Modifier::Remove, _) => Element::new(self.deferred_without_undefined(ty), arity),

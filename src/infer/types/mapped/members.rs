@@ -9,7 +9,7 @@ use super::{MappedKey, Modifier};
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
 use crate::infer::types::env::Env;
-use crate::infer::types::model::{Facet, Index, Member, Object, SYMBOL, Ty, Type};
+use crate::infer::types::model::{NotePart, Index, Member, Object, SYMBOL, TypeId, Type};
 use crate::infer::types::syntax::without_parentheses;
 
 /// A member that is yet to be built.
@@ -25,20 +25,20 @@ impl<'a> Types<'a> {
         &mut self,
         node: &'a TsMappedType,
         keys: Vec<MappedKey<'a>>,
-        key_union: Ty,
+        key_union: TypeId,
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let mut object = Object::default();
         // `keyof Record<string, T>` is `string`, and not `string | number`.
         if node.name_type.is_none() {
-            object.keys = Some(self.bare(key_union)?);
+            object.keys = Some(self.force_without_notes(key_union)?);
         }
 
         let mut pending: IndexMap<Rc<str>, PendingMember<'a>> = IndexMap::new();
         for key in keys {
             self.spend(1)?;
             for name in self.mapped_names(node, key.ty, env)? {
-                let name = self.bare(name)?;
+                let name = self.force_without_notes(name)?;
                 if let Type::Literal(literal, _) = self.kind(name) {
                     let member = pending.entry(literal.text()).or_insert(PendingMember {
                         is_numeric: literal.is_number(),
@@ -60,7 +60,7 @@ impl<'a> Types<'a> {
     }
 
     /// The names that the `as` clause, if any, gives `key`. With `as never`, there are none.
-    fn mapped_names(&mut self, node: &'a TsMappedType, key: Ty, env: &Env<'a>) -> Exact<Vec<Ty>> {
+    fn mapped_names(&mut self, node: &'a TsMappedType, key: TypeId, env: &Env<'a>) -> Exact<Vec<TypeId>> {
         let names = match &node.name_type {
             Some(name_type) => {
                 self.evaluate(name_type, &env.with(&node.type_param.name.sym, key))?
@@ -72,23 +72,23 @@ impl<'a> Types<'a> {
 
     /// The key of the index signature for a `name` that is not a literal. `None` for `symbol`,
     /// which JSON does not have.
-    fn index_key(&self, name: Ty) -> Exact<Option<Ty>> {
+    fn index_key(&self, name: TypeId) -> Exact<Option<TypeId>> {
         match self.kind(name) {
             Type::String | Type::Number | Type::Template(_) | Type::Placeholder(_) => {
                 Ok(Some(name))
             }
-            Type::Any => Ok(Some(Ty::STRING)),
+            Type::Any => Ok(Some(TypeId::STRING)),
             // `Record<string & { __brand: 'Id' }, T>`
             Type::Branded(base, ..) if !self.kind(base).is_unit() => Ok(Some(base)),
             Type::Opaque(SYMBOL, _) => Ok(None),
-            _ => Err(self.beyond_inference("a key is no string or number")),
+            _ => Err(self.cannot_evaluate("a key is no string or number")),
         }
     }
 
     fn add_mapped_index(
         &mut self,
         object: &mut Object<'a>,
-        key: Ty,
+        key: TypeId,
         node: &'a TsMappedType,
         env: &Env<'a>,
     ) {
@@ -131,7 +131,7 @@ impl<'a> Types<'a> {
         if let Some((_, facet)) = &mut member.note
             && !keeps_member_types(node)
         {
-            *facet = Facet::Description;
+            *facet = NotePart::Description;
         }
         Ok(member)
     }

@@ -12,14 +12,14 @@ use swc_ecma_ast::{TruePlusMinus, TsMappedType, TsType};
 use super::Types;
 use super::env::{Binding, Env};
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{Member, Object, Ty, Type};
+use super::model::{Member, Object, TypeId, Type};
 use super::syntax::{keyof_operand, refers_to, without_parentheses};
 use crate::infer::site::Exact;
 
 /// One key that a mapped type goes through.
 #[derive(Clone, Copy)]
 struct MappedKey<'a> {
-    ty: Ty,
+    ty: TypeId,
     /// The member that the key comes from, whose modifiers and doc comment are kept.
     origin: Option<Member<'a>>,
 }
@@ -52,9 +52,9 @@ impl Modifier {
 }
 
 impl<'a> Types<'a> {
-    pub(super) fn mapped_type(&mut self, node: &'a TsMappedType, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn mapped_type(&mut self, node: &'a TsMappedType, env: &Env<'a>) -> Exact<TypeId> {
         let Some(constraint) = node.type_param.constraint.as_deref() else {
-            return Err(self.beyond_inference("it names no keys"));
+            return Err(self.cannot_evaluate("it names no keys"));
         };
         let Some(operand) = keyof_operand(constraint) else {
             return self.map_listed_keys(node, constraint, env);
@@ -84,7 +84,7 @@ impl<'a> Types<'a> {
         node: &'a TsMappedType,
         source: Binding<'a>,
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let env = env.with_binding(source);
         let keeps_names = node.name_type.is_none();
         // As in `Partial` and `Readonly`, whose template is `T[K]`.
@@ -94,7 +94,7 @@ impl<'a> Types<'a> {
                 .as_deref()
                 .is_some_and(TsType::is_ts_indexed_access_type);
 
-        let mapped = match self.shape(source.ty)? {
+        let mapped = match self.force_kind(source.ty)? {
             // `Partial<string>` is `string`.
             kind if kind.is_primitive() || kind == Type::NonPrimitive => return Ok(source.ty),
             // A `Date` is sent as a string, so `DeepPartial<Date>` leaves it as it is too.
@@ -112,17 +112,17 @@ impl<'a> Types<'a> {
 
         // A constraint on the whole, such as `@minItems`, still holds for `Readonly<Tags>`.
         if changes_only_modifiers {
-            let (_, notes) = self.peel(source.ty);
+            let (_, notes) = self.split_notes(source.ty);
             return Ok(self.with_notes(mapped, &notes));
         }
         Ok(mapped)
     }
 
     /// `[K in keyof Source]`
-    fn map_keys_of(&mut self, node: &'a TsMappedType, source: Ty, env: &Env<'a>) -> Exact<Ty> {
-        let keys = match self.shape(source)? {
+    fn map_keys_of(&mut self, node: &'a TsMappedType, source: TypeId, env: &Env<'a>) -> Exact<TypeId> {
+        let keys = match self.force_kind(source)? {
             Type::Any => vec![MappedKey {
-                ty: Ty::STRING,
+                ty: TypeId::STRING,
                 origin: None,
             }],
             Type::Function { .. } | Type::Never => Vec::new(),
@@ -164,7 +164,7 @@ impl<'a> Types<'a> {
     }
 
     /// The keys that all members of the union `source` have.
-    fn shared_keys(&mut self, source: Ty) -> Exact<Vec<MappedKey<'a>>> {
+    fn shared_keys(&mut self, source: TypeId) -> Exact<Vec<MappedKey<'a>>> {
         let key_union = self.key_of(source)?;
 
         let mut keys = Vec::new();
@@ -181,7 +181,7 @@ impl<'a> Types<'a> {
         node: &'a TsMappedType,
         constraint: &'a TsType,
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let key_union = self.evaluate(constraint, env)?;
         let source = match modifiers_type(constraint, env) {
             Some(source) => Some(self.evaluate(source, env)?),
@@ -191,7 +191,7 @@ impl<'a> Types<'a> {
         let mut found_keys = Vec::new();
         let mut other_keys = Vec::new();
         for ty in self.members(key_union)? {
-            let ty = self.bare(ty)?;
+            let ty = self.force_without_notes(ty)?;
             if let Some(source) = source
                 && let Some(found) = self.find_member(source, ty)?
             {
@@ -215,8 +215,8 @@ impl<'a> Types<'a> {
 
     /// The member of `source` that the literal `key` names. In a union, it is optional if it is so
     /// in any of the objects.
-    fn find_member(&mut self, source: Ty, key: Ty) -> Exact<Option<FoundMember<'a>>> {
-        let Type::Literal(literal, _) = self.shape(key)? else {
+    fn find_member(&mut self, source: TypeId, key: TypeId) -> Exact<Option<FoundMember<'a>>> {
+        let Type::Literal(literal, _) = self.force_kind(key)? else {
             return Ok(None);
         };
         let name = literal.text();
@@ -234,12 +234,12 @@ impl<'a> Types<'a> {
     }
 
     /// The type after the colon, deferred. `env` binds the key.
-    fn template_type(&mut self, node: &'a TsMappedType, env: &Env<'a>) -> Ty {
+    fn template_type(&mut self, node: &'a TsMappedType, env: &Env<'a>) -> TypeId {
         self.defer_or_any(node.type_ann.as_deref(), env)
     }
 
     /// `ty` without `undefined`, deferred. `-?` removes that together with the `?`.
-    fn deferred_without_undefined(&mut self, ty: Ty) -> Ty {
+    fn deferred_without_undefined(&mut self, ty: TypeId) -> TypeId {
         self.instance(InstanceKey::WithoutUndefined(ty), || {
             Thunk::WithoutUndefined(ty)
         })

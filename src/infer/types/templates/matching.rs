@@ -1,6 +1,6 @@
 //! Matches strings, and other templates, against a template literal type.
 
-use crate::infer::types::model::{Template, Ty};
+use crate::infer::types::model::{Template, TypeId};
 
 impl Template {
     /// Whether the string `text` has this type.
@@ -12,7 +12,7 @@ impl Template {
         parts
             .iter()
             .zip(&self.placeholders)
-            .all(|(part, &placeholder)| placeholder != Ty::NUMBER || is_numeric_string(part))
+            .all(|(part, &placeholder)| placeholder != TypeId::NUMBER || is_numeric_string(part))
     }
 
     /// The part of `text` that each placeholder takes.
@@ -48,7 +48,7 @@ impl Template {
             return Some(false);
         }
         // `a${string}z` asks for nothing but its two ends.
-        if target.placeholders == [Ty::STRING] {
+        if target.placeholders == [TypeId::STRING] {
             return Some(true);
         }
         if self.texts != target.texts {
@@ -56,7 +56,7 @@ impl Template {
         }
 
         let mut pairs = self.placeholders.iter().zip(&target.placeholders);
-        Some(pairs.all(|(&own, &wanted)| own == wanted || wanted == Ty::STRING))
+        Some(pairs.all(|(&own, &wanted)| own == wanted || wanted == TypeId::STRING))
     }
 
     /// The text before the first placeholder.

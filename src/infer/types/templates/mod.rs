@@ -6,7 +6,7 @@ mod pattern;
 use swc_ecma_ast::TplElement;
 
 use super::Types;
-use super::model::{Literal, Template, Ty, Type};
+use super::model::{Literal, Template, TypeId, Type};
 use crate::infer::site::Exact;
 
 /// Copying this many bytes of text counts as one step of the budget.
@@ -20,8 +20,8 @@ impl Types<'_> {
     pub(super) fn template_literal_type(
         &mut self,
         texts: &[TplElement],
-        placeholders: &[Ty],
-    ) -> Exact<Ty> {
+        placeholders: &[TypeId],
+    ) -> Exact<TypeId> {
         let mut templates = vec![written_text(&texts[0])];
         for (&placeholder, text) in placeholders.iter().zip(&texts[1..]) {
             templates = self.append_placeholder(&templates, placeholder, &written_text(text))?;
@@ -38,7 +38,7 @@ impl Types<'_> {
     fn append_placeholder(
         &mut self,
         prefixes: &[Template],
-        placeholder: Ty,
+        placeholder: TypeId,
         text: &Template,
     ) -> Exact<Vec<Template>> {
         let mut choices = Vec::new();
@@ -62,14 +62,14 @@ impl Types<'_> {
     }
 
     /// `` `${T}` ``, for a `T` that is not a union.
-    fn as_template(&mut self, ty: Ty) -> Exact<Template> {
-        let ty = self.bare(ty)?;
+    fn as_template(&mut self, ty: TypeId) -> Exact<Template> {
+        let ty = self.force_without_notes(ty)?;
         match self.kind(ty) {
             Type::Literal(literal, _) => Ok(Template::of_text(&literal.text())),
             Type::Null => Ok(Template::of_text("null")),
             Type::Undefined => Ok(Template::of_text("undefined")),
             Type::Template(template) => Ok(Template::clone(&template)),
-            Type::String | Type::Any | Type::Unknown => Ok(Template::of_placeholder(Ty::STRING)),
+            Type::String | Type::Any | Type::Unknown => Ok(Template::of_placeholder(TypeId::STRING)),
             Type::Number | Type::Placeholder(_) => Ok(Template::of_placeholder(ty)),
             Type::Branded(base, ..) => self.as_template(base),
             _ => Err(self.unsupported(
@@ -80,19 +80,19 @@ impl Types<'_> {
     }
 
     /// `` `abc` `` is `'abc'`, and `` `${string}${string}` `` is `string`.
-    fn simplified_template(&mut self, template: Template) -> Ty {
+    fn simplified_template(&mut self, template: Template) -> TypeId {
         if template.placeholders.is_empty() {
             return self.string_literal(&template.texts[0]);
         }
         if template.has_no_text() && are_all_strings(&template.placeholders) {
-            return Ty::STRING;
+            return TypeId::STRING;
         }
         self.intern(Type::Template(template.into()))
     }
 
     /// `Uppercase<T>` and the like.
-    pub(super) fn string_mapping_type(&mut self, mapping: StringMapping, ty: Ty) -> Exact<Ty> {
-        self.map_members(ty, |types, member| match types.shape(member)? {
+    pub(super) fn string_mapping_type(&mut self, mapping: StringMapping, ty: TypeId) -> Exact<TypeId> {
+        self.map_members(ty, |types, member| match types.force_kind(member)? {
             Type::Literal(Literal::String(text), _) => {
                 Ok(types.string_literal(&mapping.apply(&text)))
             }
@@ -156,7 +156,7 @@ impl Template {
         }
     }
 
-    fn of_placeholder(ty: Ty) -> Self {
+    fn of_placeholder(ty: TypeId) -> Self {
         Self {
             texts: vec![String::new(), String::new()],
             placeholders: vec![ty],
@@ -183,8 +183,8 @@ fn written_text(element: &TplElement) -> Template {
     }
 }
 
-fn are_all_strings(placeholders: &[Ty]) -> bool {
-    placeholders.iter().all(|&ty| ty == Ty::STRING)
+fn are_all_strings(placeholders: &[TypeId]) -> bool {
+    placeholders.iter().all(|&ty| ty == TypeId::STRING)
 }
 
 /// The steps that one copy of each template takes.
@@ -198,7 +198,7 @@ mod tests {
     use super::*;
     use crate::infer::types::testing::evaluate;
 
-    fn template(texts: &[&str], placeholders: &[Ty]) -> Template {
+    fn template(texts: &[&str], placeholders: &[TypeId]) -> Template {
         Template {
             texts: texts.iter().map(|&text| text.to_owned()).collect(),
             placeholders: placeholders.to_vec(),
@@ -232,21 +232,21 @@ mod tests {
 
     #[test]
     fn placeholder_ends_at_the_first_delimiter() {
-        let dotted = template(&["", ".", ""], &[Ty::STRING, Ty::STRING]);
+        let dotted = template(&["", ".", ""], &[TypeId::STRING, TypeId::STRING]);
         assert_eq!(dotted.split("a.b.c"), Some(vec!["a", "b.c"]));
         assert_eq!(dotted.split("abc"), None);
     }
 
     #[test]
     fn placeholder_without_a_delimiter_takes_one_character() {
-        let adjacent = template(&["", "", ""], &[Ty::STRING, Ty::STRING]);
+        let adjacent = template(&["", "", ""], &[TypeId::STRING, TypeId::STRING]);
         assert_eq!(adjacent.split("éab"), Some(vec!["é", "ab"]));
         assert_eq!(adjacent.split(""), None);
     }
 
     #[test]
     fn number_placeholder_takes_what_javascript_reads_as_a_number() {
-        let pixels = template(&["", "px"], &[Ty::NUMBER]);
+        let pixels = template(&["", "px"], &[TypeId::NUMBER]);
         for text in ["1px", "-1.5e3px", "0xFFpx", " px"] {
             assert!(pixels.matches(text), "{text}");
         }
@@ -258,11 +258,11 @@ mod tests {
     #[test]
     fn pattern_escapes_text_and_stops_at_delimiters() {
         assert_eq!(
-            template(&["a.", "$"], &[Ty::STRING]).pattern(),
+            template(&["a.", "$"], &[TypeId::STRING]).pattern(),
             r"^a\.[\s\S]*\$$"
         );
 
-        let pattern = template(&["", "-", ""], &[Ty::STRING, Ty::NUMBER]).pattern();
+        let pattern = template(&["", "-", ""], &[TypeId::STRING, TypeId::NUMBER]).pattern();
         assert!(
             pattern.starts_with(r"^(?:(?!-)[\s\S])*-(?:\s*(?:[+-]?"),
             "{pattern}"

@@ -1,7 +1,7 @@
 //! Writes a template literal type as a regular expression, for the `pattern` of a schema.
 
 use super::are_all_strings;
-use crate::infer::types::model::{Template, Ty};
+use crate::infer::types::model::{Template, TypeId};
 
 const ANY_CHARACTER: &str = r"[\s\S]";
 
@@ -17,7 +17,7 @@ impl Template {
     }
 
     fn placeholder_pattern(&self, index: usize) -> String {
-        let is_number = self.placeholders[index] == Ty::NUMBER;
+        let is_number = self.placeholders[index] == TypeId::NUMBER;
         let is_last = index + 1 == self.placeholders.len();
         // The last placeholder takes all that is left, so nothing ends it early.
         let delimiter = (!is_last).then_some(self.texts[index + 1].as_str());

@@ -11,11 +11,11 @@ use crate::infer::site::{Exact, Site};
 use crate::infer::types::Types;
 use crate::infer::types::env::Env;
 use crate::infer::types::lazy::Thunk;
-use crate::infer::types::model::{Literal, SYMBOL, Ty, Type};
+use crate::infer::types::model::{Literal, SYMBOL, TypeId, Type};
 use crate::infer::types::signatures::written_parameter_type;
 use crate::parse::script::syntax::{Callable, annotation, as_call, as_named_member};
 use crate::parse::script::{Script, span_of};
-use crate::semantic::program::expression_steps;
+use crate::semantic::program::dotted_name_parts;
 
 impl<'a> Types<'a> {
     /// The evaluated type of `expr`.
@@ -24,7 +24,7 @@ impl<'a> Types<'a> {
         expr: &'a Expr,
         env: &Env<'a>,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         self.at(Site::of(env.script, expr), |types| {
             types.nested(|types| {
                 let ty = types.type_from_expression(expr, env, widening)?;
@@ -33,7 +33,7 @@ impl<'a> Types<'a> {
         })
     }
 
-    pub fn deferred_expression(&mut self, expr: &'a Expr, env: &Env<'a>, widening: Widening) -> Ty {
+    pub fn deferred_expression(&mut self, expr: &'a Expr, env: &Env<'a>, widening: Widening) -> TypeId {
         self.deferred(Thunk::Expression(expr, env.clone(), widening))
     }
 
@@ -42,7 +42,7 @@ impl<'a> Types<'a> {
         expr: &'a Expr,
         env: &Env<'a>,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         match expr {
             Expr::Lit(literal) => self.type_of_literal(literal, widening),
             Expr::Tpl(template) => self.type_of_template(expr, &template.exprs, env, widening),
@@ -61,7 +61,7 @@ impl<'a> Types<'a> {
             Expr::TsSatisfies(satisfies) => self.type_of_satisfies(satisfies, env, widening),
             Expr::TsNonNull(assertion) => {
                 let ty = self.expression_type(&assertion.expr, env, widening)?;
-                self.without(ty, &[Ty::NULL, Ty::UNDEFINED])
+                self.without(ty, &[TypeId::NULL, TypeId::UNDEFINED])
             }
 
             Expr::Ident(name) if is_local(name, env) && !env.script.is_global(name) => {
@@ -71,11 +71,11 @@ impl<'a> Types<'a> {
             Expr::Member(member) if env.function.is_some() => {
                 self.type_of_property_access(member, env)
             }
-            expr if let Some(path) = expression_steps(expr) => {
+            expr if let Some(path) = dotted_name_parts(expr) => {
                 self.type_of_path(&path, env, widening)
             }
             Expr::Member(member) => self.type_of_property_access(member, env),
-            Expr::New(new) if is_global_name(&new.callee, "Date", env.script) => Ok(Ty::DATE),
+            Expr::New(new) if is_global_name(&new.callee, "Date", env.script) => Ok(TypeId::DATE),
             expr => match as_call(expr) {
                 Some((callee, arguments)) => self.type_of_call(callee, arguments, env),
                 None => Err(self.needs_compiler()),
@@ -83,7 +83,7 @@ impl<'a> Types<'a> {
         }
     }
 
-    fn type_of_unary(&mut self, unary: &UnaryExpr, widening: Widening) -> Exact<Ty> {
+    fn type_of_unary(&mut self, unary: &UnaryExpr, widening: Widening) -> Exact<TypeId> {
         match (unary.op, &*unary.arg) {
             (UnaryOp::Minus, Expr::Lit(Lit::Num(number))) => {
                 self.widened_literal(Literal::number(-number.value), widening)
@@ -91,14 +91,14 @@ impl<'a> Types<'a> {
             (UnaryOp::Plus, Expr::Lit(Lit::Num(number))) => {
                 self.widened_literal(Literal::number(number.value), widening)
             }
-            (UnaryOp::Minus | UnaryOp::Plus | UnaryOp::Tilde, _) => Ok(Ty::NUMBER),
+            (UnaryOp::Minus | UnaryOp::Plus | UnaryOp::Tilde, _) => Ok(TypeId::NUMBER),
             // Where it is not widened, `!value` may have the type `true` or `false`.
             (UnaryOp::Bang, _) if widening == Widening::Mutable => Ok(self.boolean()),
             _ => Err(self.needs_compiler()),
         }
     }
 
-    fn type_of_binary(&mut self, binary: &'a BinExpr, env: &Env<'a>) -> Exact<Ty> {
+    fn type_of_binary(&mut self, binary: &'a BinExpr, env: &Env<'a>) -> Exact<TypeId> {
         match binary.op {
             BinaryOp::EqEq
             | BinaryOp::EqEqEq
@@ -116,11 +116,11 @@ impl<'a> Types<'a> {
             BinaryOp::Add => {
                 let left = self.expression_type(&binary.left, env, Widening::Mutable)?;
                 let right = self.expression_type(&binary.right, env, Widening::Mutable)?;
-                let adds_numbers = self.is_assignable(left, Ty::NUMBER)?
-                    && self.is_assignable(right, Ty::NUMBER)?;
-                Ok(if adds_numbers { Ty::NUMBER } else { Ty::STRING })
+                let adds_numbers = self.is_assignable(left, TypeId::NUMBER)?
+                    && self.is_assignable(right, TypeId::NUMBER)?;
+                Ok(if adds_numbers { TypeId::NUMBER } else { TypeId::STRING })
             }
-            _ => Ok(Ty::NUMBER),
+            _ => Ok(TypeId::NUMBER),
         }
     }
 
@@ -130,7 +130,7 @@ impl<'a> Types<'a> {
         node: &'a ParenExpr,
         env: &Env<'a>,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let start = span_of(node).start;
         if is_const_cast(env.script, start) {
             return self.expression_type(&node.expr, env, Widening::Const);
@@ -147,7 +147,7 @@ impl<'a> Types<'a> {
         node: &'a TsSatisfiesExpr,
         env: &Env<'a>,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         // In `((input) => {}) satisfies Handler`, `input` takes its type from `Handler`.
         if let Some(function) = Callable::of(&node.expr)
             && let Some(first) = function.parameters().first()
@@ -164,7 +164,7 @@ impl<'a> Types<'a> {
     }
 
     /// `object.name` or `object[key]`.
-    fn type_of_property_access(&mut self, member: &'a MemberExpr, env: &Env<'a>) -> Exact<Ty> {
+    fn type_of_property_access(&mut self, member: &'a MemberExpr, env: &Env<'a>) -> Exact<TypeId> {
         let object = self.expression_type(&member.obj, env, Widening::Declared)?;
         let key = match &member.prop {
             MemberProp::Ident(name) => self.string_literal(&name.sym),
@@ -181,7 +181,7 @@ impl<'a> Types<'a> {
         callee: &'a Expr,
         arguments: &'a [ExprOrSpread],
         env: &Env<'a>,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         if let [argument] = arguments
             && is_object_freeze(callee, env.script)
         {
@@ -193,7 +193,7 @@ impl<'a> Types<'a> {
 
         // The result of a generic function would depend on inferring its type arguments.
         let callee = self.expression_type(callee, env, Widening::Declared)?;
-        match self.shape(callee)? {
+        match self.force_kind(callee)? {
             Type::Function {
                 result,
                 is_generic: false,
@@ -205,7 +205,7 @@ impl<'a> Types<'a> {
 
     /// The type of a name inside the function whose return type is being inferred. Only a required
     /// parameter with a written type is known.
-    pub(super) fn type_of_parameter(&mut self, name: &Ident, env: &Env<'a>) -> Exact<Ty> {
+    pub(super) fn type_of_parameter(&mut self, name: &Ident, env: &Env<'a>) -> Exact<TypeId> {
         match required_parameter_type(name, env) {
             Some(node) => self.evaluate(node, env),
             None => Err(self.needs_compiler()),

@@ -8,7 +8,7 @@ use crate::infer::constants::value::Value;
 use crate::infer::site::{Exact, Site};
 use crate::infer::types::Types;
 use crate::infer::types::env::Env;
-use crate::infer::types::model::{Arity, BIGINT, Element, Literal, Member, Mutability, Object, Ty};
+use crate::infer::types::model::{ElementKind, BIGINT, Element, Literal, Member, Mutability, Object, TypeId};
 use crate::infer::types::objects::PropertyName;
 use crate::parse::script::span_of;
 use crate::parse::script::syntax::{Callable, string_of};
@@ -41,12 +41,12 @@ impl Widening {
 }
 
 impl<'a> Types<'a> {
-    pub(super) fn type_of_literal(&mut self, literal: &Lit, widening: Widening) -> Exact<Ty> {
+    pub(super) fn type_of_literal(&mut self, literal: &Lit, widening: Widening) -> Exact<TypeId> {
         let literal = match literal {
             Lit::Str(text) => Literal::String(string_of(text).as_str().into()),
             Lit::Num(number) => Literal::number(number.value),
             Lit::Bool(boolean) => Literal::Boolean(boolean.value),
-            Lit::Null(_) => return Ok(Ty::NULL),
+            Lit::Null(_) => return Ok(TypeId::NULL),
             Lit::Regex(_) => return Ok(self.opaque("RegExp", &[])),
             Lit::BigInt(_) => return Ok(self.opaque(BIGINT, &[])),
             Lit::JSXText(_) => return Err(self.needs_compiler()),
@@ -54,12 +54,12 @@ impl<'a> Types<'a> {
         self.widened_literal(literal, widening)
     }
 
-    pub(super) fn widened_literal(&mut self, literal: Literal, widening: Widening) -> Exact<Ty> {
+    pub(super) fn widened_literal(&mut self, literal: Literal, widening: Widening) -> Exact<TypeId> {
         match widening {
             Widening::Declared | Widening::Const | Widening::Frozen => Ok(self.literal(literal)),
             Widening::Mutable => match literal {
-                Literal::String(_) => Ok(Ty::STRING),
-                Literal::Number(_) => Ok(Ty::NUMBER),
+                Literal::String(_) => Ok(TypeId::STRING),
+                Literal::Number(_) => Ok(TypeId::NUMBER),
                 Literal::Boolean(_) => Ok(self.boolean()),
             },
             Widening::Contextual => Err(self.unsupported(
@@ -79,9 +79,9 @@ impl<'a> Types<'a> {
         substitutions: &[Box<Expr>],
         env: &Env<'a>,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         if widening == Widening::Mutable {
-            return Ok(Ty::STRING);
+            return Ok(TypeId::STRING);
         }
 
         // After `const id = 1`, `item-${id}` has the type `'item-1'`.
@@ -95,7 +95,7 @@ impl<'a> Types<'a> {
         }
 
         match widening {
-            Widening::Declared => Ok(Ty::STRING),
+            Widening::Declared => Ok(TypeId::STRING),
             _ => Err(self.needs_compiler()),
         }
     }
@@ -106,13 +106,13 @@ impl<'a> Types<'a> {
         array: &'a ArrayLit,
         env: &Env<'a>,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let tuple = self.array_literal_as_tuple(array, env, widening.of_element())?;
         if widening == Widening::Const {
             return Ok(tuple);
         }
 
-        let mut item = self.indexed_access(tuple, Ty::NUMBER)?;
+        let mut item = self.indexed_access(tuple, TypeId::NUMBER)?;
         let elements = array.elems.iter().flatten();
         let object_literal_count = elements.filter(|element| element.expr.is_object()).count();
         if object_literal_count > 1 {
@@ -131,20 +131,20 @@ impl<'a> Types<'a> {
         array: &'a ArrayLit,
         env: &Env<'a>,
         element_widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let mut elements = Vec::new();
         for element in &array.elems {
             // `[1, , 3]`
             let Some(element) = element else {
-                elements.push(Element::new(Ty::UNDEFINED, Arity::Required));
+                elements.push(Element::new(TypeId::UNDEFINED, ElementKind::Required));
                 continue;
             };
 
             let ty = self.deferred_expression(&element.expr, env, element_widening);
             let arity = if element.spread.is_some() {
-                Arity::Variadic
+                ElementKind::Variadic
             } else {
-                Arity::Required
+                ElementKind::Required
             };
             elements.push(Element::new(ty, arity));
         }
@@ -153,7 +153,7 @@ impl<'a> Types<'a> {
 
     /// Gives each object of `union` the keys of the others. The items of `[{ a: 1 }, { b: 2 }]` are
     /// `{ a: number; b?: undefined } | { b: number; a?: undefined }`.
-    fn normalize_object_literals(&mut self, union: Ty) -> Exact<Ty> {
+    fn normalize_object_literals(&mut self, union: TypeId) -> Exact<TypeId> {
         let mut all_absent = Object::default();
         for alternative in self.members(union)? {
             let Some(object) = self.as_object(alternative)? else {
@@ -161,7 +161,7 @@ impl<'a> Types<'a> {
             };
             for (name, member) in &object.members {
                 let absent = Member {
-                    ty: Ty::UNDEFINED,
+                    ty: TypeId::UNDEFINED,
                     is_optional: true,
                     note: None,
                     ..*member
@@ -191,7 +191,7 @@ impl<'a> Types<'a> {
         literal: &'a ObjectLit,
         env: &Env<'a>,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let mut object = Object::default();
         for property in &literal.props {
             match property {
@@ -241,7 +241,7 @@ impl<'a> Types<'a> {
 
     /// The type of `name` in `{ name }`. As with other members, an error counts only if the type
     /// is needed.
-    fn type_of_shorthand(&mut self, name: &'a Ident, env: &Env<'a>, widening: Widening) -> Ty {
+    fn type_of_shorthand(&mut self, name: &'a Ident, env: &Env<'a>, widening: Widening) -> TypeId {
         let result = if is_local(name, env) {
             self.type_of_parameter(name, env)
         } else {
@@ -251,7 +251,7 @@ impl<'a> Types<'a> {
     }
 
     /// Adds the members of `{ ...spread }` to `object`.
-    fn add_spread_members(&mut self, object: &mut Object<'a>, spread: Ty) -> Exact<()> {
+    fn add_spread_members(&mut self, object: &mut Object<'a>, spread: TypeId) -> Exact<()> {
         let Some(spread) = self.as_object(spread)? else {
             return Err(self.needs_compiler());
         };

@@ -10,13 +10,13 @@ use super::Types;
 use super::declarations::enum_members;
 use super::env::Env;
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{Member, NodeId, Object, Ty};
+use super::model::{Member, NodeId, Object, TypeId};
 use super::objects::PropertyName;
 use crate::infer::site::{Exact, Site};
 use crate::parse::script::Script;
 use crate::parse::script::syntax::{Callable, annotation, bindings};
 use crate::semantic::program::Symbol;
-use crate::semantic::scope::{Declaration, Declared, Meaning, ScopeId, enum_member_name};
+use crate::semantic::scope::{Declaration, Declared, SymbolSpace, ScopeId, enum_member_name};
 
 /// Whether the literal `'a'` has the type `'a'` or is widened to `string`. That depends on where
 /// it stands.
@@ -73,7 +73,7 @@ impl ValueKey {
 
 impl<'a> Types<'a> {
     /// The type of the value that `symbol` declares.
-    pub fn symbol_type(&mut self, symbol: &[Declared<'a>], widening: Widening) -> Exact<Ty> {
+    pub fn symbol_type(&mut self, symbol: &[Declared<'a>], widening: Widening) -> Exact<TypeId> {
         let declared = &symbol[0];
         let env = self.env(declared.scope);
         let site = Site {
@@ -103,7 +103,7 @@ impl<'a> Types<'a> {
             Declaration::Enum(_) => self.type_of_enum(symbol, site),
             Declaration::Module(script) => self.type_of_module(script, site),
             Declaration::Class(class) => self.type_of_class(declared, class),
-            _ => Err(self.beyond_inference("it is the type of a namespace")),
+            _ => Err(self.cannot_evaluate("it is the type of a namespace")),
         }
     }
 
@@ -113,17 +113,17 @@ impl<'a> Types<'a> {
         path: &[&'a str],
         env: &Env<'a>,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let root = path[0];
         let symbol = self
             .program
-            .path(env.scope, &[root], Meaning::Value)
+            .path(env.scope, &[root], SymbolSpace::Value)
             .map_err(|reason| self.unresolved(root, &reason))?;
 
         if !symbol.is_empty() {
             self.type_of_member_path(symbol, &path[1..], widening)
         } else if path == ["undefined"] {
-            Ok(Ty::UNDEFINED)
+            Ok(TypeId::UNDEFINED)
         } else {
             Err(self.undeclared(root))
         }
@@ -135,12 +135,12 @@ impl<'a> Types<'a> {
         mut symbol: Symbol<'a>,
         mut path: &[&str],
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         // The members of modules, namespaces and enums are symbols themselves.
         while let [name, rest @ ..] = path {
             let member = self
                 .program
-                .member(&symbol, name, Meaning::Value)
+                .member(&symbol, name, SymbolSpace::Value)
                 .map_err(|reason| self.unresolved(name, &reason))?;
             let Some(first) = member.first() else {
                 break;
@@ -174,7 +174,7 @@ impl<'a> Types<'a> {
     }
 
     /// An enum as a value, which is an object of its members.
-    fn type_of_enum(&mut self, symbol: &[Declared<'a>], site: Site<'a>) -> Exact<Ty> {
+    fn type_of_enum(&mut self, symbol: &[Declared<'a>], site: Site<'a>) -> Exact<TypeId> {
         let mut object = Object::default();
         for (declared, declaration, index) in enum_members(symbol) {
             let ty = self.enum_member_type(declared, declaration, index)?;
@@ -185,7 +185,7 @@ impl<'a> Types<'a> {
     }
 
     /// The type of `module` in `import * as module from './file'`.
-    fn type_of_module(&mut self, script: &'a Script, site: Site<'a>) -> Exact<Ty> {
+    fn type_of_module(&mut self, script: &'a Script, site: Site<'a>) -> Exact<TypeId> {
         // For a JSON object, TypeScript gives it the keys of the file, without `default`.
         if let Some(value @ Expr::Object(_)) = script.json_value() {
             let env = self.env(self.program.module_scope(script));
@@ -194,7 +194,7 @@ impl<'a> Types<'a> {
 
         let mut object = Object::default();
         for name in self.program.exported_values(script) {
-            let export = self.program.export(script, name, Meaning::Runtime);
+            let export = self.program.export(script, name, SymbolSpace::Runtime);
             let ty = self.deferred(Thunk::Value(export.unwrap_or_default(), Widening::Declared));
             object.add_member(PropertyName::of(name), Member::required(ty, site));
         }
@@ -206,12 +206,12 @@ impl<'a> Types<'a> {
         declared: &Declared<'a>,
         variable: &'a VarDeclarator,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let whole = self.type_of_declarator(declared, variable, widening)?;
 
         match destructuring_path(&variable.name, declared.name) {
             Some(path) => self.indexed_access_by_path(whole, &path),
-            None => Err(self.beyond_inference("the variable comes from a rest or a default")),
+            None => Err(self.cannot_evaluate("the variable comes from a rest or a default")),
         }
     }
 
@@ -221,7 +221,7 @@ impl<'a> Types<'a> {
         declared: &Declared<'a>,
         variable: &'a VarDeclarator,
         widening: Widening,
-    ) -> Exact<Ty> {
+    ) -> Exact<TypeId> {
         let env = self.env(declared.scope);
         let written = annotation(&variable.name).or_else(|| jsdoc_type(env.script, declared.start));
         if let Some(node) = written {
@@ -229,7 +229,7 @@ impl<'a> Types<'a> {
         }
 
         let Some(value) = variable.init.as_deref() else {
-            return Err(self.beyond_inference("the variable has neither a type nor a value"));
+            return Err(self.cannot_evaluate("the variable has neither a type nor a value"));
         };
 
         // The comment on `const run = () => {}` is the function's, unless a cast is around that.

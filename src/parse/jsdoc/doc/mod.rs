@@ -80,7 +80,7 @@ impl Doc {
     }
 
     /// Whether the comment declares types or describes the file, and says nothing of the code after it.
-    pub fn stands_alone(&self) -> bool {
+    pub fn is_standalone(&self) -> bool {
         if self.tag(&STANDALONE_TAGS).is_none() || self.tag(&["type"]).is_some() {
             return false;
         }

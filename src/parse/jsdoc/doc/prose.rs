@@ -201,7 +201,7 @@ impl Mention<'_> {
             ("param", _) => word.starts_with(['{', '[']) || is_dotted_name(word),
             (_, Role::Structure) => word.starts_with('{'),
             // In `Ask @max today`, Max is a person.
-            ("min" | "max", _) | (_, Role::Misspelt(_) | Role::Foreign(_)) => {
+            ("min" | "max", _) | (_, Role::Misspelt(_) | Role::External(_)) => {
                 is_literal(word) || is_constant_name(word)
             }
             (_, Role::Constraint) => is_number(word) || is_constant_name(word) || is_alone,

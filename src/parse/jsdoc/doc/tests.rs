@@ -89,8 +89,8 @@ fn tags_belong_to_the_member_before_them() {
 
 #[test]
 fn a_typedef_stands_alone_unless_it_shares_its_comment_with_a_function() {
-    assert!(parse("/** @typedef {string} Id */").stands_alone());
-    assert!(!parse("/**\n@typedef {string} Id\n@param {Id} id\n*/").stands_alone());
+    assert!(parse("/** @typedef {string} Id */").is_standalone());
+    assert!(!parse("/**\n@typedef {string} Id\n@param {Id} id\n*/").is_standalone());
 }
 
 #[test]

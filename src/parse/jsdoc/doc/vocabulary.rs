@@ -113,7 +113,7 @@ pub enum Role {
     /// It is close to the name of this tag.
     Misspelt(&'static str),
     /// It asks for a constraint that is written in another way, which this advice names.
-    Foreign(&'static str),
+    External(&'static str),
     Unknown,
 }
 
@@ -132,7 +132,7 @@ pub fn identify(written: &str) -> (&str, Role) {
     }
     for &(names, advice) in FOREIGN {
         if find_ignoring_case(names, &name).is_some() {
-            return (written, Role::Foreign(advice));
+            return (written, Role::External(advice));
         }
     }
 

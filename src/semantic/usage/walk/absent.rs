@@ -45,7 +45,7 @@ impl Walker<'_> {
                 root: object.clone(),
                 steps: vec![Some(key)],
             };
-            self.usage.needed_members.push(self.use_here(access, span));
+            self.usage.dereferenced_members.push(self.use_here(access, span));
         }
 
         // `globalThis.document.title` fails as `document.title` does.
@@ -64,7 +64,7 @@ impl Walker<'_> {
 
         // `undefined` is the right answer to whether a tool was started as a program.
         if matches!(&member, AbsentMember::ImportMeta(key) if key == "main") {
-            self.usage.tests_if_main = true;
+            self.usage.tests_import_meta_main = true;
             return;
         }
 

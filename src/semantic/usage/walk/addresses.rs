@@ -7,8 +7,8 @@ use crate::base::text::Span;
 use crate::parse::script::span_of;
 use crate::parse::script::syntax::{as_member, member_name, unwrapped};
 use crate::semantic::guards::is_import_meta;
-use crate::semantic::modules::Form;
-use crate::semantic::usage::{Access, Load, Lookup, Sought, is_relative_address};
+use crate::semantic::modules::ImportKind;
+use crate::semantic::usage::{Access, Load, Lookup, LookupTarget, is_relative_address};
 
 impl Walker<'_> {
     /// Records `import(specifier)`.
@@ -29,9 +29,9 @@ impl Walker<'_> {
         let text = self.known_text(specifier);
         let is_self_contained = text.start.starts_with("data:") || text.start.starts_with("blob:");
         if text.is_complete {
-            self.record_load(&text.start, span_of(specifier), Form::Dynamic);
+            self.record_load(&text.start, span_of(specifier), ImportKind::Dynamic);
         } else if !is_self_contained {
-            let module = Sought::ComputedModule {
+            let module = LookupTarget::ComputedModule {
                 is_relative: text.start.starts_with('.'),
                 start: self.leading_top_level_name(specifier),
             };
@@ -43,7 +43,7 @@ impl Walker<'_> {
     pub(super) fn record_require(&mut self, specifier: &Expr) {
         let text = self.known_text(specifier);
         if text.is_complete {
-            self.record_load(&text.start, span_of(unwrapped(specifier)), Form::Require);
+            self.record_load(&text.start, span_of(unwrapped(specifier)), ImportKind::Require);
         }
     }
 
@@ -66,7 +66,7 @@ impl Walker<'_> {
             (Some("URL" | "fetch" | "Request" | "EventSource" | "WebSocket" | "Worker"), _) => {
                 self.record_relative_address(address);
             }
-            (Some("importScripts"), _) => self.record_lookup(call, Sought::ClassicScript),
+            (Some("importScripts"), _) => self.record_lookup(call, LookupTarget::ClassicScript),
             _ => {}
         }
     }
@@ -83,7 +83,7 @@ impl Walker<'_> {
     fn record_sibling_file(&mut self, call: Span, address: &Expr) {
         let has_scheme = self.known_text(address).start.contains(':');
         if !has_scheme {
-            self.record_lookup(call, Sought::SiblingFile);
+            self.record_lookup(call, LookupTarget::SiblingFile);
         }
     }
 
@@ -91,11 +91,11 @@ impl Walker<'_> {
         let text = self.known_text(address);
 
         if is_relative_address(&text.start, text.is_complete) {
-            self.record_lookup(span_of(address), Sought::RelativeAddress);
+            self.record_lookup(span_of(address), LookupTarget::RelativeAddress);
         } else if text.start.is_empty()
             && let Some(name) = self.leading_top_level_name(address)
         {
-            self.record_lookup(span_of(address), Sought::AddressStartingWith(name));
+            self.record_lookup(span_of(address), LookupTarget::AddressStartingWith(name));
         }
     }
 
@@ -127,7 +127,7 @@ impl Walker<'_> {
             )
     }
 
-    fn record_load(&mut self, specifier: &str, span: Span, form: Form) {
+    fn record_load(&mut self, specifier: &str, span: Span, form: ImportKind) {
         self.usage.loads.push(Load {
             specifier: specifier.into(),
             span,
@@ -136,7 +136,7 @@ impl Walker<'_> {
         });
     }
 
-    fn record_lookup(&mut self, span: Span, sought: Sought) {
+    fn record_lookup(&mut self, span: Span, sought: LookupTarget) {
         self.usage.lookups.push(Lookup {
             sought,
             span,
