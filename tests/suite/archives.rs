@@ -1,169 +1,179 @@
-//! Archives from strangers.
+//! Archives from strangers: hostile, forged, damaged, or made by another packer.
 
 use std::io::{Cursor, Write};
 
-use skill_lint::bundle::Bundle;
+use serde_json::Value;
 use skill_lint::bundle::archive;
-use skill_lint::bundle::manifest::{ListedFile, MANIFEST, Manifest, sha256};
 use skill_lint::bundle::verify::{Pins, verify};
 use skill_lint::config::Settings;
-use skill_lint::packing::{inspect, pack};
-use skill_lint::tree::File;
+use skill_lint::packing::inspect::inspect;
 use zip::write::SimpleFileOptions;
 
-use crate::support::{Sandbox, TOOL, skill_md, tree, with_stack};
+use crate::support::{Sandbox, TOOL, sha256, skill_md, with_stack};
+use crate::zips::{ZipEntry, content_digest, find_entry, read_zip, rewrite_zip, write_zip};
 
-pub fn sample() -> Bundle {
-    let skill = tree(&[
-        (
-            "SKILL.md",
-            skill_md("demo", "", "Call `demo__a`.\n").as_bytes(),
-        ),
-        ("scripts/a.ts", TOOL.as_bytes()),
-        ("assets/empty", b""),
-    ]);
-    pack(&skill, &Settings::default(), None).bundle.unwrap()
+/// The bundle of a small WebSkill.
+pub fn sample_bundle() -> Vec<u8> {
+    let sandbox = Sandbox::with_skill("Call `demo__a`.\n");
+    sandbox.write("demo/scripts/a.ts", TOOL);
+    sandbox.write("demo/assets/empty", "");
+
+    sandbox.run("pack demo --out demo.zip").exits(0);
+    sandbox.bytes("demo.zip")
 }
 
-pub fn zipped(bundle: &Bundle) -> Vec<u8> {
-    archive::write(bundle, Cursor::new(Vec::new()), |_| {})
-        .unwrap()
-        .into_inner()
+/// `unpack` refuses the archive for this cause and writes nothing, and `check` reports it.
+#[track_caller]
+fn assert_refused(archive: &[u8], cause: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/a.zip", archive);
+
+    sandbox
+        .run("unpack in/a.zip --out out/deep")
+        .exits(1)
+        .says(cause);
+    sandbox
+        .run("check in/a.zip")
+        .exits(1)
+        .says("invalid-bundle");
+
+    assert_eq!(sandbox.count_entries(""), 1, "{cause}");
 }
 
-fn with_entry(add: impl FnOnce(&mut zip::ZipWriter<Cursor<Vec<u8>>>)) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new_append(Cursor::new(zipped(&sample()))).unwrap();
-    add(&mut zip);
-    zip.finish().unwrap().into_inner()
-}
+/// The sample with one more file, of 1,000 bytes.
+fn with_file(name: &str) -> Vec<u8> {
+    // The zip writer refuses some names, so the real one is patched in afterwards.
+    let placeholder = "Q".repeat(name.len());
+    let mut zip = zip::ZipWriter::new_append(Cursor::new(sample_bundle())).unwrap();
+    zip.start_file(&placeholder, SimpleFileOptions::default())
+        .unwrap();
+    zip.write_all(&[b'x'; 1000]).unwrap();
+    let mut bytes = zip.finish().unwrap().into_inner();
 
-/// The sample with one more file, under a name that a zip writer may not allow.
-fn with_name(name: &str) -> Vec<u8> {
-    let stand_in = "Q".repeat(name.len());
-    let mut bytes = with_entry(|zip| {
-        zip.start_file(&stand_in, SimpleFileOptions::default())
-            .and_then(|()| Ok(zip.write_all(&[b'x'; 1000])?))
-            .unwrap()
-    });
-    while let Some(at) = bytes
-        .windows(name.len())
-        .position(|window| window == stand_in.as_bytes())
-    {
+    while let Some(at) = memchr::memmem::find(&bytes, placeholder.as_bytes()) {
         bytes[at..at + name.len()].copy_from_slice(name.as_bytes());
     }
     bytes
 }
 
-fn with_stated_size(size: u32) -> Vec<u8> {
-    let mut bytes = with_name("extra");
-    let header = bytes
-        .windows(4)
-        .rposition(|window| window == b"PK\x01\x02")
+#[test]
+fn a_path_that_could_leave_the_folder_is_refused() {
+    assert_refused(&with_file("../escaped"), "leads out");
+    assert_refused(&with_file("/etc/x"), "absolute");
+    assert_refused(&with_file("C:/x/y"), "absolute");
+    assert_refused(&with_file("a\\bcd"), "backslash");
+}
+
+#[test]
+fn a_path_that_is_already_taken_is_refused() {
+    assert_refused(&with_file("SKILL.md"), "twice");
+    assert_refused(&with_file("SKILL.md/inner"), "clashes");
+}
+
+#[test]
+fn a_file_that_the_manifest_does_not_list_is_refused() {
+    assert_refused(&with_file("extra"), "unlisted");
+    assert_refused(&with_file("assets/intermediate/x"), "unlisted");
+}
+
+#[test]
+fn a_symlink_is_refused() {
+    let mut zip = zip::ZipWriter::new_append(Cursor::new(sample_bundle())).unwrap();
+    zip.add_symlink("link", "/etc", SimpleFileOptions::default())
         .unwrap();
-    bytes[header + 24..header + 28].copy_from_slice(&size.to_le_bytes());
+
+    assert_refused(&zip.finish().unwrap().into_inner(), "symlink");
+}
+
+/// The sample with a file `extra`, for which the zip's directory states this size.
+fn with_stated_size(size: u32) -> Vec<u8> {
+    const DIRECTORY_RECORD: &[u8] = b"PK\x01\x02";
+    const SIZE_OFFSET: usize = 24;
+
+    let mut bytes = with_file("extra");
+    let at = memchr::memmem::rfind(&bytes, DIRECTORY_RECORD).unwrap() + SIZE_OFFSET;
+    bytes[at..at + 4].copy_from_slice(&size.to_le_bytes());
     bytes
 }
 
-fn with_manifest(change: impl FnOnce(&mut Bundle)) -> Vec<u8> {
-    let mut bundle = sample();
-    change(&mut bundle);
-    bundle.files.insert(
-        MANIFEST.into(),
-        File::new(serde_json::to_vec(&bundle.manifest).unwrap(), None),
-    );
-    zipped(&bundle)
+#[test]
+fn a_false_size_is_refused() {
+    assert_refused(&with_stated_size(10), "extra");
+    assert_refused(&with_stated_size(2_000_000_000), "more than 512 MiB");
 }
 
-/// As someone would who changes a file and then makes the manifest agree.
-fn forged(changes: &[(&str, &str, &str)]) -> Vec<u8> {
-    with_manifest(|bundle| {
-        for (path, old, new) in changes {
-            let text = bundle.files[*path].utf8().unwrap().replace(old, new);
-            bundle
-                .files
-                .insert(path.to_string(), File::new(text.into_bytes(), None));
-        }
-        let listed = bundle.manifest.files.iter().map(|file| ListedFile {
-            size: bundle.files[&file.path].size,
-            sha256: sha256(bundle.files[&file.path].bytes().unwrap()),
-            ..file.clone()
-        });
-        bundle.manifest = Manifest::new("demo", None, listed.collect());
+/// The sample, with one member of its manifest set to `value`.
+fn with_manifest_member(key: &str, value: Value) -> Vec<u8> {
+    rewrite_zip(&sample_bundle(), |entry| {
+        entry.edit_manifest(|manifest| manifest[key] = value.clone());
     })
 }
 
 #[test]
-fn hostile_archives_are_refused_before_anything_is_written() {
-    let hostile = [
-        (with_name("../escaped"), "leads out"),
-        (with_name("/etc/x"), "absolute"),
-        (with_name("C:/x/y"), "absolute"),
-        (with_name("a\\bcd"), "backslash"),
-        (with_name("SKILL.md"), "twice"),
-        (with_name("SKILL.md/inner"), "clashes"),
-        (with_name("extra"), "unlisted"),
-        (with_name("assets/intermediate/x"), "unlisted"),
-        (
-            with_entry(|zip| {
-                zip.add_symlink("link", "/etc", SimpleFileOptions::default())
-                    .unwrap()
-            }),
-            "symlink",
-        ),
-        (with_stated_size(10), "extra"),
-        (with_stated_size(2_000_000_000), "more than 512 MiB"),
-        (
-            with_manifest(|bundle| bundle.manifest.schema_version = 2),
-            "schemaVersion",
-        ),
-        (
-            with_manifest(|bundle| bundle.manifest.name = "..".into()),
-            "name",
-        ),
-        (
-            with_manifest(|bundle| bundle.manifest.name = "other".into()),
-            "`SKILL.md`",
-        ),
-        (
-            with_manifest(|bundle| bundle.manifest.version = Some("9.0.0".into())),
-            "version",
-        ),
-        (
-            with_manifest(|bundle| drop(bundle.manifest.files.pop())),
-            "digest",
-        ),
-        (b"not a zip".to_vec(), "no readable zip"),
-    ];
-    for (bytes, cause) in hostile {
-        let sandbox = Sandbox::new();
-        sandbox
-            .write("in/a.zip", bytes)
-            .run("unpack in/a.zip --out out/deep")
-            .exits(1)
-            .says(cause);
-        sandbox
-            .run("check in/a.zip")
-            .exits(1)
-            .says("invalid-bundle");
-        assert_eq!(
-            std::fs::read_dir(sandbox.path("")).unwrap().count(),
-            1,
-            "{cause}"
-        );
-    }
+fn a_manifest_of_another_format_is_refused() {
+    assert_refused(
+        &with_manifest_member("schemaVersion", 2.into()),
+        "schemaVersion",
+    );
+}
+
+#[test]
+fn a_manifest_with_a_false_name_or_version_is_refused() {
+    assert_refused(&with_manifest_member("name", "..".into()), "name");
+    assert_refused(&with_manifest_member("name", "other".into()), "`SKILL.md`");
+    assert_refused(&with_manifest_member("version", "9.0.0".into()), "version");
+}
+
+#[test]
+fn a_manifest_whose_list_does_not_give_its_digest_is_refused() {
+    let archive = rewrite_zip(&sample_bundle(), |entry| {
+        entry.edit_manifest(|manifest| {
+            manifest["files"].as_array_mut().unwrap().pop();
+        });
+    });
+
+    assert_refused(&archive, "digest");
+}
+
+#[test]
+fn a_file_that_is_no_zip_is_refused() {
+    assert_refused(b"not a zip", "no readable zip");
+}
+
+/// Replaces text in one file of a bundle, and makes the manifest agree, as a forger would.
+fn forge(bundle: &[u8], path: &str, old: &str, new: &str) -> Vec<u8> {
+    let text = find_entry(&read_zip(bundle), path).text().replace(old, new);
+
+    rewrite_zip(bundle, |entry| {
+        if entry.name == path {
+            entry.content = text.clone().into_bytes();
+        }
+        entry.edit_manifest(|manifest| update_listed_file(manifest, path, text.as_bytes()));
+    })
+}
+
+fn update_listed_file(manifest: &mut Value, path: &str, content: &[u8]) {
+    let files = manifest["files"].as_array_mut().unwrap();
+    let file = files.iter_mut().find(|file| file["path"] == path).unwrap();
+    file["size"] = content.len().into();
+    file["sha256"] = sha256(content).into();
+
+    manifest["integrity"]["digest"] = content_digest(manifest).into();
 }
 
 #[test]
 fn check_finds_a_shipped_module_that_differs_from_its_source() {
-    let module = (".skill-bundle/modules/a.js", "input.a", "evil()");
-    let sandbox = Sandbox::new();
-    sandbox.write("same.zip", forged(&[module])).write(
-        "older.zip",
-        forged(&[
-            module,
-            (".skill-bundle/tools.json", skill_lint::VERSION, "0.0.1"),
-        ]),
+    let this_version = env!("CARGO_PKG_VERSION");
+    let same = forge(
+        &sample_bundle(),
+        ".skill-bundle/modules/a.js",
+        "input.a",
+        "evil()",
     );
+    let older = forge(&same, ".skill-bundle/tools.json", this_version, "0.0.1");
+    let sandbox = Sandbox::new();
+    sandbox.write("same.zip", same).write("older.zip", older);
+
     sandbox.run("verify same.zip").exits(0);
     assert_eq!(
         sandbox.findings("same.zip"),
@@ -177,19 +187,15 @@ fn check_finds_a_shipped_module_that_differs_from_its_source() {
 
 #[test]
 fn check_reads_a_plain_skill_file_from_another_packer() {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in [
-        ("demo/SKILL.md", skill_md("demo", "", "[a](gone.md)\n")),
-        ("__MACOSX/demo/._SKILL.md", String::new()),
-    ] {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
+    let archive = write_zip(&[
+        ZipEntry::new("demo/SKILL.md", skill_md("demo", "", "[a](gone.md)\n")),
+        ZipEntry::new("__MACOSX/demo/._SKILL.md", ""),
+    ]);
     let sandbox = Sandbox::new();
+    sandbox.write("a.skill", archive);
+
     assert_eq!(
-        sandbox
-            .write("a.skill", zip.finish().unwrap().into_inner())
-            .findings("a.skill"),
+        sandbox.findings("a.skill"),
         ["warning missing-file a.skill/SKILL.md:5"]
     );
     sandbox
@@ -198,58 +204,77 @@ fn check_reads_a_plain_skill_file_from_another_packer() {
         .says("not made by `skill-lint pack`");
 }
 
-/// Whether the archive verifies. If it does, its files must be the bundle's own.
-pub fn accepts_only_the_original(bytes: &[u8], bundle: &Bundle) -> bool {
+/// Whether the archive verifies. Panics if it does so with other files than `original`.
+///
+/// This calls the library, since starting the binary for each of thousands of archives would be slow.
+pub fn verifies_with_original_content(bytes: &[u8], original: &[ZipEntry]) -> bool {
+    // `check` may find anything in it, but must not panic.
     if let Ok(tree) = archive::read(bytes, "a.zip") {
-        inspect::inspect(&tree, &Settings::default());
+        inspect(&tree, &Settings::default());
     }
-    let Some(tree) = archive::read(bytes, "")
-        .ok()
-        .filter(|tree| verify(tree, &Pins::default()).is_ok_and(|verification| verification.ok))
-    else {
+
+    let Ok(tree) = archive::read(bytes, "") else {
         return false;
     };
-    assert!(
-        tree.files()
-            .map(|(path, file)| (path, file.bytes()))
-            .eq(bundle
-                .files
-                .iter()
-                .map(|(path, file)| (path.as_str(), file.bytes())))
-    );
+    let is_verified = verify(&tree, &Pins::default()).is_ok_and(|verification| verification.ok);
+    if !is_verified {
+        return false;
+    }
+
+    assert_eq!(tree.files().count(), original.len());
+    for ((path, file), entry) in tree.files().zip(original) {
+        assert_eq!(path, entry.name);
+        assert_eq!(file.bytes(), Some(entry.content.as_slice()), "{path}");
+    }
     true
 }
 
 #[test]
-fn a_damaged_bundle_is_never_accepted_with_other_content() {
+fn a_bundle_with_a_flipped_bit_is_never_accepted_with_other_content() {
     with_stack(|| {
-        let (bundle, mut rng) = (sample(), fastrand::Rng::with_seed(4));
-        let original = zipped(&bundle);
-        assert!(accepts_only_the_original(&original, &bundle));
-        let damage = |at: &usize| {
-            let mut bytes = original.clone();
-            bytes[*at] ^= 1 << rng.u8(..8);
-            !accepts_only_the_original(&bytes, &bundle)
-        };
-        assert!((0..original.len()).filter(damage).count() > original.len() / 2);
-        assert!(
-            (0..original.len())
-                .step_by(7)
-                .all(|length| !accepts_only_the_original(&original[..length], &bundle))
-        );
+        let mut rng = fastrand::Rng::with_seed(4);
+        let bundle = sample_bundle();
+        let original = read_zip(&bundle);
+        assert!(verifies_with_original_content(&bundle, &original));
+
+        let mut refused = 0;
+        for at in 0..bundle.len() {
+            let mut damaged = bundle.clone();
+            damaged[at] ^= 1 << rng.u8(..8);
+            if !verifies_with_original_content(&damaged, &original) {
+                refused += 1;
+            }
+        }
+
+        // Some bytes, such as those of the dates, have no bearing on the content.
+        assert!(refused > bundle.len() / 2);
+    });
+}
+
+#[test]
+fn a_truncated_bundle_is_never_accepted() {
+    with_stack(|| {
+        let bundle = sample_bundle();
+        let original = read_zip(&bundle);
+
+        for length in (0..bundle.len()).step_by(7) {
+            let truncated = &bundle[..length];
+            assert!(
+                !verifies_with_original_content(truncated, &original),
+                "{length}"
+            );
+        }
     });
 }
 
 #[test]
 fn a_web_page_and_a_tarball_are_named_for_what_they_are() {
     let sandbox = Sandbox::new();
+    sandbox.write("page.zip", "<!doctype html>");
+    sandbox.write("skill.tgz", "");
+
+    sandbox.run("check page.zip").exits(1).says("a web page");
     sandbox
-        .write("page.zip", "<!doctype html>")
-        .run("check page.zip")
-        .exits(1)
-        .says("a web page");
-    sandbox
-        .write("skill.tgz", "")
         .run("check skill.tgz")
         .exits(2)
         .says("only zip archives");

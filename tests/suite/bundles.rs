@@ -1,62 +1,51 @@
 //! Packing, verifying and installing.
 
-use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
-
 use ed25519_dalek::SigningKey;
 use ed25519_dalek::pkcs8::spki::der::pem::LineEnding;
 use ed25519_dalek::pkcs8::{EncodePrivateKey, EncodePublicKey};
 use serde_json::Value;
-use skill_lint::bundle::manifest::sha256;
 
-use crate::support::{Sandbox, TOOL, skill_md};
+use crate::support::{NONE, Sandbox, TOOL, sha256, skill_md, strings_of};
+use crate::zips::{MANIFEST, content_digest, find_entry, read_zip};
 
-fn names(sandbox: &Sandbox, zip: &str) -> Vec<String> {
-    zip::ZipArchive::new(std::fs::File::open(sandbox.path(zip)).unwrap())
-        .unwrap()
-        .file_names()
-        .map(|name| name.unwrap().into_owned())
-        .collect()
+fn entry_names(sandbox: &Sandbox, zip: &str) -> Vec<String> {
+    let entries = read_zip(&sandbox.bytes(zip));
+    entries.into_iter().map(|entry| entry.name).collect()
 }
 
-fn entry(sandbox: &Sandbox, zip: &str, name: &str) -> String {
-    let mut text = String::new();
-    zip::ZipArchive::new(std::fs::File::open(sandbox.path(zip)).unwrap())
-        .unwrap()
-        .by_name(name)
-        .unwrap()
-        .read_to_string(&mut text)
-        .unwrap();
-    text
-}
-
+/// Writes the private key `<name>.pem` and the public key `<name>.pub`.
 fn write_keys(sandbox: &Sandbox, name: &str, seed: u8) {
     let key = SigningKey::from_bytes(&[seed; 32]);
-    sandbox.write(
-        &format!("{name}.pem"),
-        key.to_pkcs8_pem(LineEnding::LF).unwrap().as_bytes(),
-    );
-    sandbox.write(
-        &format!("{name}.pub"),
-        key.verifying_key()
-            .to_public_key_pem(LineEnding::CRLF)
-            .unwrap(),
-    );
+    let private = key.to_pkcs8_pem(LineEnding::LF).unwrap();
+    let public = key
+        .verifying_key()
+        .to_public_key_pem(LineEnding::CRLF)
+        .unwrap();
+
+    sandbox.write(&format!("{name}.pem"), private.as_bytes());
+    sandbox.write(&format!("{name}.pub"), public);
+}
+
+const PICTURE: &[u8] = b"\x89PNG\0";
+
+fn with_webskill() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("demo/SKILL.md", skill_md("demo", "version: '1.10'\n", ""));
+    sandbox.write("demo/scripts/a.ts", TOOL);
+    sandbox.write("demo/岩.png", PICTURE);
+    sandbox
 }
 
 #[test]
 fn the_manifest_lists_every_file_and_its_digest_is_that_of_sha256sum() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("demo/SKILL.md", skill_md("demo", "version: '1.10'\n", ""))
-        .write("demo/scripts/a.ts", TOOL)
-        .write("demo/岩.png", b"\x89PNG\0");
-    let printed = sandbox.run("pack demo --out demo.zip").exits(0).stdout;
-    let manifest: Value =
-        serde_json::from_str(&entry(&sandbox, "demo.zip", ".skill-bundle/manifest.json")).unwrap();
-    let files = manifest["files"].as_array().unwrap();
+    let sandbox = with_webskill();
+
+    let run = sandbox.run("pack demo --out demo.zip").exits(0);
+
+    let entries = read_zip(&sandbox.bytes("demo.zip"));
+    let manifest: Value = serde_json::from_str(find_entry(&entries, MANIFEST).text()).unwrap();
     assert_eq!(
-        files.iter().map(|file| &file["path"]).collect::<Vec<_>>(),
+        strings_of(&manifest["files"], "path"),
         [
             ".skill-bundle/attributes.json",
             ".skill-bundle/modules/a.js",
@@ -66,61 +55,75 @@ fn the_manifest_lists_every_file_and_its_digest_is_that_of_sha256sum() {
             "岩.png"
         ]
     );
-    assert_eq!(
-        (&files[5]["sha256"], &manifest["version"]),
-        (&sha256(b"\x89PNG\0").into(), &"1.10".into())
-    );
-    let lines: String = files
-        .iter()
-        .map(|file| {
-            format!(
-                "{}  {}\n",
-                file["sha256"].as_str().unwrap(),
-                file["path"].as_str().unwrap()
-            )
-        })
-        .collect();
-    assert_eq!(
-        printed,
-        format!("sha256:{}  demo.zip\n", sha256(lines.as_bytes()))
-    );
-    assert!(jsonschema::is_valid(
-        &sandbox.run("format-schema manifest").json(),
-        &manifest
-    ));
-    assert!(!entry(&sandbox, "demo.zip", ".skill-bundle/modules/a.js").contains("number"));
+    assert_eq!(manifest["files"][5]["sha256"], sha256(PICTURE));
+    assert_eq!(manifest["version"], "1.10");
+
+    let digest = content_digest(&manifest);
+    assert_eq!(run.stdout, format!("sha256:{digest}  demo.zip\n"));
+
+    let schema = sandbox.run("format-schema manifest").json();
+    assert!(jsonschema::is_valid(&schema, &manifest));
+}
+
+#[test]
+fn a_module_has_no_types() {
+    let sandbox = with_webskill();
+
+    sandbox.run("pack demo --out demo.zip").exits(0);
+
+    let entries = read_zip(&sandbox.bytes("demo.zip"));
+    let module = find_entry(&entries, ".skill-bundle/modules/a.js");
+    assert!(!module.text().contains("number"));
+}
+
+#[test]
+fn a_new_bundle_verifies_and_has_no_findings() {
+    let sandbox = with_webskill();
+
+    sandbox.run("pack demo --out demo.zip").exits(0);
+
     sandbox
         .run("verify demo.zip")
         .exits(0)
         .says("intact, not who made it");
-    assert_eq!(sandbox.findings("demo.zip"), [""; 0]);
+    assert_eq!(sandbox.findings("demo.zip"), NONE);
 }
 
 #[test]
 fn the_same_input_gives_the_same_bytes() {
-    let (first, second) = (Sandbox::with_skill(""), Sandbox::new());
     let large = "rock ".repeat(200_000);
+    let first = Sandbox::with_skill("");
+    first.write("demo/a.txt", &large);
+    first.write("demo/b/c.txt", "c");
+
+    let second = Sandbox::new();
+    second.write("x/demo/b/c.txt", "c");
+    second.write("x/demo/a.txt", &large);
+    second.write("x/demo/SKILL.md", first.read("demo/SKILL.md"));
+
+    // The second of these packs finds the output of the first inside the skill.
+    let pack_in_other_conditions = "
+        cd x/demo
+        chmod 600 a.txt
+        touch -t 200102030405 b/c.txt
+        umask 077
+        for run in 1 2; do TZ=Asia/Tokyo RAYON_NUM_THREADS=1 skill-lint pack --out out.zip; done";
     first
-        .write("demo/a.txt", &large)
-        .write("demo/b/c.txt", "c")
         .shell("TZ=UTC skill-lint pack demo --out out.zip")
         .exits(0);
-    second
-        .write("x/demo/b/c.txt", "c")
-        .write("x/demo/a.txt", &large)
-        .write("x/demo/SKILL.md", first.read("demo/SKILL.md"));
-    second.shell("cd x/demo; chmod 600 a.txt; touch -t 200102030405 b/c.txt; umask 077; for run in 1 2; do TZ=Asia/Tokyo RAYON_NUM_THREADS=1 skill-lint pack --out out.zip; done").exits(0);
+    second.shell(pack_in_other_conditions).exits(0);
+
     assert!(first.bytes("out.zip") == second.bytes("x/demo/out.zip"));
 }
 
 #[test]
 fn litter_secrets_and_ignored_files_stay_out() {
     let sandbox = Sandbox::new();
-    sandbox
-        .skill("skills/demo")
-        .write(".git/HEAD", "")
-        .write(".gitignore", "*.log\nskills/*\nskills/**\n")
-        .write("skills/demo/.skillignore", "drafts/\n!keep.log\n!.env\n");
+    sandbox.skill("skills/demo");
+    sandbox.write(".git/HEAD", "");
+    sandbox.write(".gitignore", "*.log\nskills/*\nskills/**\n");
+    sandbox.write("skills/demo/.skillignore", "drafts/\n!keep.log\n!.env\n");
+    write_keys(&sandbox, "skills/demo/signing", 7);
     for path in [
         ".env",
         ".env.local",
@@ -136,16 +139,16 @@ fn litter_secrets_and_ignored_files_stay_out() {
     ] {
         sandbox.write(&format!("skills/demo/{path}"), "x");
     }
-    write_keys(&sandbox, "skills/demo/signing", 7);
-    sandbox
-        .run("pack skills/demo --list")
-        .exits(0)
+
+    let listing = sandbox.run("pack skills/demo --list").exits(0);
+    sandbox.run("pack skills/demo --out out").exits(0);
+
+    listing
         .says("out  a.log (`*.log` in ../../.gitignore)")
         .says("out  signing.pem (a private key)")
         .says("in   keep.log");
-    sandbox.run("pack skills/demo --out out").exits(0);
     assert_eq!(
-        names(&sandbox, "out/demo.zip"),
+        entry_names(&sandbox, "out/demo.zip"),
         [
             ".env.example",
             ".skill-bundle/attributes.json",
@@ -160,79 +163,87 @@ fn litter_secrets_and_ignored_files_stay_out() {
 #[test]
 fn the_authors_own_settings_and_output_do_not_stop_a_pack() {
     let body = "```sh\nsource .env && .venv/bin/python scripts/a.py\n```\n\nThe cache is `data/cache.json`.\n";
+    let optional_import =
+        "try:\n    import local\nexcept ImportError:\n    pass\n'''\nimport local\n'''\n";
+    let optional_source = "source \"$HOME/local.py\"\nif [ -f local.py ]; then\n. ./local.py\nfi\n";
     let sandbox = Sandbox::with_skill(body);
-    for path in [
+    sandbox.write("demo/scripts/a.py", optional_import);
+    sandbox.write("demo/scripts/a.sh", optional_source);
+    sandbox.write("demo/.gitignore", "data/\nlocal.py\n");
+    for left_out in [
         ".env",
         ".venv/bin/python",
         "data/cache.json",
         "scripts/local.py",
     ] {
-        sandbox.write(&format!("demo/{path}"), "");
+        sandbox.write(&format!("demo/{left_out}"), "");
     }
-    sandbox.write(
-        "demo/scripts/a.py",
-        "try:\n    import local\nexcept ImportError:\n    pass\n'''\nimport local\n'''\n",
-    );
-    sandbox.write(
-        "demo/scripts/a.sh",
-        "source \"$HOME/local.py\"\nif [ -f local.py ]; then\n. ./local.py\nfi\n",
-    );
-    sandbox
-        .write("demo/.gitignore", "data/\nlocal.py\n")
-        .run("pack demo --out out.zip")
-        .exits(0)
-        .says("data/cache.json");
+
+    let run = sandbox.run("pack demo --out out.zip");
+
+    run.exits(0).says("data/cache.json");
+}
+
+/// Once `spoil` has changed a valid skill, `pack` reports `rule` and leaves the old bundle as it is.
+#[track_caller]
+fn assert_not_packed(rule: &str, spoil: impl FnOnce(&Sandbox)) {
+    let sandbox = Sandbox::with_skill("[Notes](notes.md)\n");
+    sandbox.write("demo/notes.md", "");
+    sandbox.write("out.zip", "old");
+    spoil(&sandbox);
+
+    sandbox.run("pack demo --out out.zip").exits(1).says(rule);
+
+    assert_eq!(sandbox.read("out.zip"), "old");
 }
 
 #[test]
-fn what_cannot_be_packed_is_an_error_and_leaves_the_old_bundle() {
-    type Spoil = fn(&Sandbox) -> &Sandbox;
-    let faults: [(&str, Spoil); 9] = [
-        ("excluded-file", |sandbox| {
-            sandbox
-                .write("demo/.gitignore", "lib/")
-                .write("demo/scripts/lib/util.py", "")
-                .write("demo/scripts/a.py", "from lib.util import f\n")
-        }),
-        ("excluded-file", |sandbox| {
-            sandbox
-                .write("demo/.gitignore", "lib/")
-                .write("demo/scripts/lib/b.sh", "")
-                .write(
-                    "demo/scripts/a.sh",
-                    "source \"$(dirname \"$0\")/lib/b.sh\"\n",
-                )
-        }),
-        ("name-mismatch", |sandbox| {
-            sandbox.write("demo/SKILL.md", skill_md("other", "", ""))
-        }),
-        ("excluded-file", |sandbox| {
-            sandbox.write("demo/.gitignore", "notes.md")
-        }),
-        ("unportable-name", |sandbox| {
-            sandbox.write("demo/aux.txt", "")
-        }),
-        ("unportable-name", |sandbox| {
-            sandbox.write("demo/what?.md", "")
-        }),
-        ("unpackable-entry", |sandbox| {
-            sandbox.write("private", "").link("demo/data", "../private")
-        }),
-        ("unpackable-entry", |sandbox| {
-            sandbox.write("demo/.env", "").link("demo/settings", ".env")
-        }),
-        ("unpackable-entry", |sandbox| {
-            sandbox.write("demo/a/b", "").link("demo/c", "a")
-        }),
-    ];
-    for (code, spoil) in faults {
-        let sandbox = Sandbox::with_skill("[Notes](notes.md)\n");
-        spoil(sandbox.write("demo/notes.md", "").write("out.zip", "old"))
-            .run("pack demo --out out.zip")
-            .exits(1)
-            .says(code);
-        assert_eq!(sandbox.read("out.zip"), "old");
+fn a_skill_with_an_error_is_not_packed() {
+    assert_not_packed("name-mismatch", |sandbox| {
+        sandbox.write("demo/SKILL.md", skill_md("other", "", ""));
+    });
+}
+
+#[test]
+fn a_skill_that_needs_an_ignored_file_is_not_packed() {
+    assert_not_packed("excluded-file", |sandbox| {
+        sandbox.write("demo/.gitignore", "notes.md");
+    });
+    assert_not_packed("excluded-file", |sandbox| {
+        sandbox.write("demo/.gitignore", "lib/");
+        sandbox.write("demo/scripts/lib/util.py", "");
+        sandbox.write("demo/scripts/a.py", "from lib.util import f\n");
+    });
+    assert_not_packed("excluded-file", |sandbox| {
+        sandbox.write("demo/.gitignore", "lib/");
+        sandbox.write("demo/scripts/lib/b.sh", "");
+        sandbox.write(
+            "demo/scripts/a.sh",
+            "source \"$(dirname \"$0\")/lib/b.sh\"\n",
+        );
+    });
+}
+
+#[test]
+fn a_name_that_windows_cannot_store_is_not_packed() {
+    for path in ["demo/aux.txt", "demo/what?.md"] {
+        assert_not_packed("unportable-name", |sandbox| {
+            sandbox.write(path, "");
+        });
     }
+}
+
+#[test]
+fn a_link_to_anything_but_a_packed_file_is_not_packed() {
+    assert_not_packed("unpackable-entry", |sandbox| {
+        sandbox.write("private", "").link("demo/data", "../private");
+    });
+    assert_not_packed("unpackable-entry", |sandbox| {
+        sandbox.write("demo/.env", "").link("demo/settings", ".env");
+    });
+    assert_not_packed("unpackable-entry", |sandbox| {
+        sandbox.write("demo/a/b", "").link("demo/c", "a");
+    });
 }
 
 #[test]
@@ -240,109 +251,136 @@ fn a_signature_binds_the_bundle_to_a_key() {
     let sandbox = Sandbox::with_skill("");
     write_keys(&sandbox, "mine", 1);
     write_keys(&sandbox, "other", 2);
-    let digest = sandbox
-        .run("pack demo --out signed.zip --sign mine.pem")
-        .exits(0)
-        .stdout[..71]
-        .to_owned();
-    sandbox
-        .run("pack demo --out plain.zip")
-        .exits(0)
-        .says(&digest);
-    sandbox
-        .run(&format!(
-            "verify signed.zip --key mine.pub --digest {digest}"
-        ))
+
+    let signed = sandbox.run("pack demo --out signed.zip --sign mine.pem");
+    let plain = sandbox.run("pack demo --out plain.zip");
+
+    let digest = signed.exits(0).digest();
+    plain.exits(0).says(&digest);
+
+    let verify = |arguments: &str| sandbox.run(&format!("verify {arguments}"));
+    verify(&format!("signed.zip --key mine.pub --digest {digest}"))
         .exits(0)
         .says("signed by the given key");
-    sandbox
-        .run("verify signed.zip --key other.pub")
+    verify("signed.zip --key other.pub")
         .exits(1)
         .says("not made with this key");
-    sandbox
-        .run("verify plain.zip --key mine.pub")
+    verify("plain.zip --key mine.pub")
         .exits(1)
         .says("not signed");
-    sandbox
-        .run(&format!(
-            "unpack plain.zip --out installed --digest sha256:{}",
-            "0".repeat(64)
-        ))
-        .exits(1);
-    sandbox
-        .run("verify signed.zip --key mine.pem")
+    verify("signed.zip --key mine.pem")
         .exits(2)
         .says("public key");
-    assert!(!sandbox.has("installed"));
 }
 
 #[test]
-fn unpack_keeps_modes_user_data_and_other_peoples_work() {
+fn a_bundle_with_another_digest_is_not_installed() {
     let sandbox = Sandbox::with_skill("");
+    sandbox.run("pack demo --out plain.zip").exits(0);
+    let zeros = "0".repeat(64);
+
+    let run = sandbox.run(&format!(
+        "unpack plain.zip --out installed --digest sha256:{zeros}"
+    ));
+
+    run.exits(1);
+    assert!(!sandbox.has("installed"));
+}
+
+/// `1.zip` is installed as `to/demo`. `2.zip` is the same skill without its two text files.
+fn with_installed_copy() -> Sandbox {
+    let sandbox = Sandbox::with_skill("");
+    sandbox.write("demo/run.sh", "#!/bin/sh\n");
+    sandbox.write("demo/old.txt", "old");
+    sandbox.link("demo/alias.txt", "old.txt");
+
+    let script = "
+        chmod +x demo/run.sh
+        skill-lint pack demo --out 1.zip
+        rm demo/*.txt
+        skill-lint pack demo --out 2.zip
+        skill-lint unpack 1.zip --out to";
+    sandbox.shell(script).exits(0);
     sandbox
-        .write("demo/run.sh", "#!/bin/sh\n")
-        .write("demo/old.txt", "old")
-        .link("demo/alias.txt", "old.txt");
-    sandbox.shell("chmod +x demo/run.sh; skill-lint pack demo --out 1.zip; rm demo/*.txt; skill-lint pack demo --out 2.zip; skill-lint unpack 1.zip --out to").exits(0);
-    assert_eq!(
-        (
-            sandbox.read("to/demo/alias.txt"),
-            sandbox.path("to/demo/alias.txt").is_symlink()
-        ),
-        ("old".into(), false)
-    );
-    assert_ne!(
-        std::fs::metadata(sandbox.path("to/demo/run.sh"))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o100,
-        0
-    );
+}
+
+/// The installed copy with user data, and with one file edited, one added and one removed.
+fn with_edited_copy() -> Sandbox {
+    let sandbox = with_installed_copy();
+    sandbox.write("to/demo/assets/intermediate/mine", "data");
+    sandbox.write("to/demo/old.txt", "edited");
+    sandbox.write("to/demo/extra", "");
+    sandbox.shell("rm to/demo/alias.txt").exits(0);
     sandbox
-        .write("to/demo/assets/intermediate/mine", "data")
-        .run("verify to/demo")
-        .exits(0);
-    sandbox
-        .write("to/demo/old.txt", "edited")
-        .write("to/demo/extra", "")
-        .shell("rm to/demo/alias.txt");
-    sandbox
-        .run("verify to/demo")
-        .exits(1)
+}
+
+#[test]
+fn an_installed_copy_has_its_modes_and_a_file_for_each_link() {
+    let sandbox = with_installed_copy();
+
+    assert!(sandbox.is_executable("to/demo/run.sh"));
+    assert_eq!(sandbox.read("to/demo/alias.txt"), "old");
+    assert!(!sandbox.path("to/demo/alias.txt").is_symlink());
+}
+
+#[test]
+fn verify_passes_over_user_data() {
+    let sandbox = with_installed_copy();
+    sandbox.write("to/demo/assets/intermediate/mine", "data");
+
+    sandbox.run("verify to/demo").exits(0);
+}
+
+#[test]
+fn verify_names_each_local_edit() {
+    let run = with_edited_copy().run("verify to/demo");
+
+    run.exits(1)
         .says("modified  old.txt")
         .says("missing   alias.txt")
         .says("unlisted  extra")
         .says("verified  run.sh");
-    sandbox
-        .run("unpack 2.zip --out to")
-        .exits(2)
-        .says("local edits");
-    assert_eq!(sandbox.read("to/demo/old.txt"), "edited");
-    sandbox.run("unpack 2.zip --out to --force").exits(0);
-    sandbox.run("unpack 1.zip --out to").exits(0);
-    assert_eq!(
-        (
-            sandbox.read("to/demo/assets/intermediate/mine"),
-            sandbox.has("to/demo/extra")
-        ),
-        ("data".into(), false)
-    );
-    assert_eq!(std::fs::read_dir(sandbox.path("to")).unwrap().count(), 1);
-    sandbox
-        .run("unpack 1.zip --out .")
-        .exits(2)
-        .says("was not installed by `unpack`");
 }
 
 #[test]
-fn upload_targets_get_their_layout_and_count_the_generated_files() {
+fn unpack_keeps_local_edits() {
+    let sandbox = with_edited_copy();
+
+    let run = sandbox.run("unpack 2.zip --out to");
+
+    run.exits(2).says("local edits");
+    assert_eq!(sandbox.read("to/demo/old.txt"), "edited");
+}
+
+#[test]
+fn force_replaces_local_edits_but_keeps_user_data() {
+    let sandbox = with_edited_copy();
+
+    sandbox.run("unpack 2.zip --out to --force").exits(0);
+    sandbox.run("unpack 1.zip --out to").exits(0);
+
+    assert_eq!(sandbox.read("to/demo/assets/intermediate/mine"), "data");
+    assert!(!sandbox.has("to/demo/extra"));
+    assert_eq!(sandbox.count_entries("to"), 1);
+}
+
+#[test]
+fn unpack_keeps_a_folder_that_it_did_not_install() {
+    let run = with_installed_copy().run("unpack 1.zip --out .");
+
+    run.exits(2).says("was not installed by `unpack`");
+}
+
+#[test]
+fn an_upload_target_gets_the_files_inside_a_folder() {
     let sandbox = Sandbox::with_skill("");
+
     sandbox
         .run("pack demo --target claude-upload --out up.zip")
         .exits(0);
+
     assert_eq!(
-        names(&sandbox, "up.zip"),
+        entry_names(&sandbox, "up.zip"),
         [
             "demo/.skill-bundle/attributes.json",
             "demo/.skill-bundle/manifest.json",
@@ -350,41 +388,53 @@ fn upload_targets_get_their_layout_and_count_the_generated_files() {
         ]
     );
     sandbox.run("verify up.zip").exits(0);
-    (0..198).for_each(|number| _ = sandbox.write(&format!("demo/assets/{number}.txt"), ""));
-    sandbox
-        .run("pack demo --target claude-upload --out up.zip")
-        .exits(1)
-        .says("201 files");
-    sandbox
-        .run("pack demo --target openai-upload --out up.zip")
-        .exits(0);
+}
+
+#[test]
+fn generated_files_count_towards_an_upload_limit() {
+    let sandbox = Sandbox::with_skill("");
+    for number in 0..198 {
+        sandbox.write(&format!("demo/assets/{number}.txt"), "");
+    }
+
+    let for_claude = sandbox.run("pack demo --target claude-upload --out up.zip");
+    let for_openai = sandbox.run("pack demo --target openai-upload --out up.zip");
+
+    for_claude.exits(1).says("201 files");
+    for_openai.exits(0);
 }
 
 #[test]
 fn the_index_lists_each_artifact_by_the_hash_of_its_bytes() {
+    let served = "site/.well-known/agent-skills";
     let sandbox = Sandbox::new();
-    sandbox
-        .skill("lone")
-        .skill("rich")
-        .write("rich/a.txt", "a")
-        .run("pack . --index --out site")
-        .exits(0);
+    sandbox.skill("lone").skill("rich").write("rich/a.txt", "a");
+
+    sandbox.run("pack . --index --out site").exits(0);
+
     let index: Value =
-        serde_json::from_str(&sandbox.read("site/.well-known/agent-skills/index.json")).unwrap();
+        serde_json::from_str(&sandbox.read(&format!("{served}/index.json"))).unwrap();
     assert_eq!(
-        [&index["skills"][0]["type"], &index["skills"][1]["type"]],
+        strings_of(&index["skills"], "type"),
         ["skill-md", "archive"]
     );
     for skill in index["skills"].as_array().unwrap() {
-        let artifact = sandbox.bytes(&format!(
-            "site/.well-known/agent-skills/{}",
-            skill["url"].as_str().unwrap()
-        ));
+        let url = skill["url"].as_str().unwrap();
+        let artifact = sandbox.bytes(&format!("{served}/{url}"));
         assert_eq!(skill["digest"], format!("sha256:{}", sha256(&artifact)));
     }
+}
+
+#[test]
+fn two_skills_of_one_name_are_not_packed_but_a_published_copy_is_no_second_skill() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("lone").skill("rich").write("rich/a.txt", "a");
     sandbox.run("pack . --index --out site").exits(0);
+
+    sandbox.run("pack . --index --out site").exits(0);
+
+    sandbox.skill("more/lone");
     sandbox
-        .skill("more/lone")
         .run("pack . --out dist")
         .exits(2)
         .says("both named lone");

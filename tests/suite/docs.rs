@@ -4,22 +4,41 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use skill_lint::findings::rules::Rule;
 use skill_lint::hosts::{HOSTS, KEY_MEANINGS};
 
-use crate::support::{Sandbox, repository};
+use crate::support::{Run, Sandbox, read_repository, repository};
 
-/// Each fenced block as its second-level heading, its info string and its text.
-fn blocks(page: &str) -> Vec<(String, String, String)> {
-    let (mut blocks, mut heading, mut text, mut info) =
-        (Vec::new(), String::new(), String::new(), String::new());
+/// A fenced block of a page, such as one that opens with `md demo/SKILL.md` or `sh run`.
+struct Block {
+    /// The nearest heading above it.
+    heading: String,
+    language: String,
+    /// What follows the language on the opening line.
+    label: String,
+    text: String,
+}
+
+fn blocks(page: &str) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    let mut heading = String::new();
+    let mut info = String::new();
+    let mut text = String::new();
+
     for event in Parser::new(page) {
         match event {
-            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(own))) => {
-                (info, text) = (own.to_string(), String::new())
-            }
-            Event::Start(Tag::Heading { .. }) => text.clear(),
             Event::Text(more) => text += &more,
+            Event::Start(Tag::Heading { .. }) => text.clear(),
             Event::End(TagEnd::Heading(_)) => heading = text.clone(),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(opening))) => {
+                info = opening.to_string();
+                text.clear();
+            }
             Event::End(TagEnd::CodeBlock) => {
-                blocks.push((heading.clone(), info.clone(), text.clone()))
+                let (language, label) = info.split_once(' ').unwrap_or((&info, ""));
+                blocks.push(Block {
+                    heading: heading.clone(),
+                    language: language.to_owned(),
+                    label: label.to_owned(),
+                    text: text.clone(),
+                });
             }
             _ => {}
         }
@@ -27,128 +46,138 @@ fn blocks(page: &str) -> Vec<(String, String, String)> {
     blocks
 }
 
+/// Runs the example under a heading of a rule's page.
+///
 /// A block `<language> <path>` is a file, `sh setup` prepares the folder, and `sh run` is the command.
-fn run_example(rule: Rule, section: &str) -> (i32, bool) {
-    let own: Vec<(String, String, String)> = blocks(rule.page())
-        .into_iter()
-        .filter(|(heading, ..)| heading == section)
-        .collect();
-    assert!(!own.is_empty(), "{rule} has no example under {section}");
+fn run_example(rule: Rule, heading: &str) -> Run {
+    let mut example = blocks(rule.page());
+    example.retain(|block| block.heading == heading);
+    assert!(!example.is_empty(), "{rule} has no example under {heading}");
+
     let sandbox = Sandbox::new();
-    if !own.iter().any(|(_, info, _)| {
-        ["skill.md", "meta.ts"]
-            .iter()
-            .any(|main| info.to_lowercase().ends_with(main))
-    }) {
+    if !example.iter().any(is_main_file) {
         sandbox.skill("demo");
     }
-    let script = |wanted: &str| {
-        own.iter()
-            .find(|(_, info, _)| info == wanted)
-            .map(|(.., text)| text.trim())
-    };
-    for (_, info, text) in own
-        .iter()
-        .filter(|(_, info, _)| info != "sh setup" && info != "sh run")
-    {
-        sandbox.write(info.split_once(' ').unwrap().1, text);
+
+    let mut setup = "";
+    let mut command = "skill-lint check .";
+    for block in &example {
+        match (block.language.as_str(), block.label.as_str()) {
+            ("sh", "setup") => setup = &block.text,
+            ("sh", "run") => command = block.text.trim(),
+            (_, path) => {
+                sandbox.write(path, &block.text);
+            }
+        }
     }
-    sandbox.shell(script("sh setup").unwrap_or(":")).exits(0);
-    let command = script("sh run").unwrap_or("skill-lint check .");
-    let run = sandbox.shell(&if command.contains(" check") {
-        format!("{command} --format concise")
+    sandbox.shell(setup).exits(0);
+
+    if command.contains(" check") {
+        sandbox.shell(&format!("{command} --format concise"))
     } else {
-        command.to_owned()
-    });
-    (
-        run.code,
-        (run.stdout + &run.stderr).contains(&format!("[{rule}]")),
-    )
+        sandbox.shell(command)
+    }
+}
+
+fn is_main_file(block: &Block) -> bool {
+    let path = block.label.to_lowercase();
+    path.ends_with("skill.md") || path.ends_with("meta.ts")
+}
+
+fn reports(run: &Run, rule: Rule) -> bool {
+    run.output().contains(&format!("[{rule}]"))
 }
 
 #[test]
-fn each_rule_page_has_a_source_and_examples_that_hold() {
+fn each_rule_page_has_a_title_a_summary_and_a_source() {
     for &rule in Rule::ALL {
-        assert!(
-            rule.page().starts_with(&format!("# {rule}\n\n"))
-                && rule.page().contains("\n## Source\n")
-                && !rule.summary().is_empty(),
-            "{rule}"
-        );
-        assert!(
-            run_example(rule, "Fails").1,
-            "the failing example of {rule}"
-        );
-        assert_eq!(
-            run_example(rule, "Passes"),
-            (0, false),
-            "the passing example of {rule}"
-        );
+        assert!(rule.page().starts_with(&format!("# {rule}\n\n")), "{rule}");
+        assert!(!rule.summary().is_empty(), "{rule}");
+        assert!(rule.page().contains("\n## Source\n"), "{rule}");
     }
-    let pages = std::fs::read_dir(repository("rules"))
-        .unwrap()
-        .filter(|entry| {
-            entry
-                .as_ref()
-                .unwrap()
-                .path()
-                .extension()
-                .is_some_and(|extension| extension == "md")
-        });
+}
+
+#[test]
+fn each_failing_example_breaks_its_rule() {
+    for &rule in Rule::ALL {
+        let run = run_example(rule, "Fails");
+
+        assert!(reports(&run, rule), "{rule}: {run:?}");
+    }
+}
+
+#[test]
+fn each_passing_example_passes() {
+    for &rule in Rule::ALL {
+        let run = run_example(rule, "Passes");
+
+        assert_eq!(run.code, 0, "{rule}: {run:?}");
+        assert!(!reports(&run, rule), "{rule}: {run:?}");
+    }
+}
+
+#[test]
+fn each_page_belongs_to_a_rule() {
+    let entries = std::fs::read_dir(repository("rules")).unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let pages = paths.filter(|path| path.extension() == Some("md".as_ref()));
+
     assert_eq!(pages.count(), Rule::ALL.len());
 }
 
 #[test]
 fn explain_shows_a_page_or_the_list() {
     let sandbox = Sandbox::new();
-    assert_eq!(
-        sandbox.run("explain dead-anchor").stdout,
-        Rule::DeadAnchor.page()
-    );
-    assert_eq!(
-        sandbox.run("explain").stdout.lines().count(),
-        Rule::ALL.len()
-    );
-    sandbox
-        .run("explain dead-ancor")
-        .exits(2)
-        .says("dead-anchor");
+
+    let page = sandbox.run("explain dead-anchor").stdout;
+    let list = sandbox.run("explain").stdout;
+
+    assert_eq!(page, read_repository("rules/dead-anchor.md"));
+    assert_eq!(list.lines().count(), Rule::ALL.len());
+}
+
+#[test]
+fn explain_suggests_the_rule_that_was_meant() {
+    let run = Sandbox::new().run("explain dead-ancor");
+
+    run.exits(2).says("dead-anchor");
 }
 
 #[test]
 fn each_host_has_a_source_and_each_key_a_meaning() {
     for host in HOSTS {
-        assert!(
-            !host.source.is_empty() && !host.version.is_empty(),
-            "{}",
-            host.id
-        );
-        assert!(
-            host.keys.keys().all(|key| KEY_MEANINGS.has(key)),
-            "{}",
-            host.id
-        );
+        assert!(!host.source.is_empty(), "{}", host.id);
+        assert!(!host.version.is_empty(), "{}", host.id);
+        for key in host.keys.keys() {
+            assert!(KEY_MEANINGS.has(key), "{}: {key}", host.id);
+        }
     }
 }
 
 /// Each `sh` block is run, and the lines of a `text` block after it must be among its output.
 #[test]
 fn the_tutorial_runs() {
-    let (sandbox, mut output, mut commands) = (Sandbox::new(), String::new(), 0);
-    for (_, info, text) in blocks(&std::fs::read_to_string(repository("docs/tutorial.md")).unwrap())
-    {
-        match info.split_once(' ').unwrap_or((&info, "")) {
+    let sandbox = Sandbox::new();
+    let mut last_output = String::new();
+    let mut commands = 0;
+
+    for block in blocks(&read_repository("docs/tutorial.md")) {
+        match (block.language.as_str(), block.label.as_str()) {
             ("sh", "") => {
-                let run = sandbox.shell(&text).exits(0);
-                (output, commands) = (run.stdout + &run.stderr, commands + 1);
+                last_output = sandbox.shell(&block.text).exits(0).output();
+                commands += 1;
             }
-            ("text", _) => assert!(
-                text.lines().all(|line| output.contains(line)),
-                "{text} is not in {output}"
-            ),
-            ("ts", path) if !path.is_empty() => _ = sandbox.write(path, &text),
+            ("text", _) => {
+                for line in block.text.lines() {
+                    assert!(last_output.contains(line), "{line} is not in {last_output}");
+                }
+            }
+            ("ts", path) if !path.is_empty() => {
+                sandbox.write(path, &block.text);
+            }
             _ => {}
         }
     }
+
     assert!(commands >= 4);
 }

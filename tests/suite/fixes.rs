@@ -1,68 +1,69 @@
-use std::os::unix::fs::PermissionsExt;
+//! What `check --fix` and `schema --write` change, and what they leave alone.
 
-use crate::support::{Sandbox, TOOL, skill_md};
+use crate::support::{NONE, Sandbox, TOOL};
 
+/// `check` with these flags turns the header lines `before` into `after`, and a second run changes nothing.
 #[track_caller]
-fn assert_fix(flags: &str, before: &str, after: &str) {
+fn assert_header_becomes(flags: &str, before: &str, after: &str) {
+    let file = |lines: &str| format!("---\nname: demo\n{lines}\n---\nBody.\n");
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "demo/SKILL.md",
-        format!("---\nname: demo\n{before}\n---\nBody.\n"),
-    );
+    sandbox.write("demo/SKILL.md", file(before));
+
     for _ in 0..2 {
         sandbox.run(&format!("check {flags}"));
-        assert_eq!(
-            sandbox.read("demo/SKILL.md"),
-            format!("---\nname: demo\n{after}\n---\nBody.\n")
-        );
+        assert_eq!(sandbox.read("demo/SKILL.md"), file(after));
     }
+}
+
+#[track_caller]
+fn assert_fix(before: &str, after: &str) {
+    assert_header_becomes("--fix", before, after);
+}
+
+#[track_caller]
+fn assert_no_safe_fix(header: &str) {
+    assert_fix(header, header);
+}
+
+#[track_caller]
+fn assert_only_unsafe_fix(before: &str, after: &str) {
+    assert_no_safe_fix(before);
+    assert_header_becomes("--fix --unsafe-fixes", before, after);
 }
 
 #[test]
 fn broken_values_are_quoted_as_typed() {
     assert_fix(
-        "--fix",
         "description: Use when: it's late",
         "description: \"Use when: it's late\"",
     );
     assert_fix(
-        "--fix",
         "description: Say \"hi\": it's C:\\d",
         "description: 'Say \"hi\": it''s C:\\d'",
     );
     assert_fix(
-        "--fix",
         "description: Sorts.\n  Modes: size\n# kept\nlicense: MIT",
         "description: \"Sorts.\n  Modes: size\"\n# kept\nlicense: MIT",
     );
     assert_fix(
-        "--fix",
         "description: Modes: size.  # why",
         "description: \"Modes: size.\"  # why",
     );
     assert_fix(
-        "--fix",
         "description: \"Go\" then more",
         "description: '\"Go\" then more'",
     );
     assert_fix(
-        "--fix",
         "description: \"Say \"hi\" now\"",
         "description: 'Say \"hi\" now'",
     );
+    assert_fix("description: 'It's fine'", "description: \"It's fine\"");
     assert_fix(
-        "--fix",
-        "description: 'It's fine'",
-        "description: \"It's fine\"",
-    );
-    assert_fix(
-        "--fix",
         "description: Sorts bin #4 first",
         "description: \"Sorts bin #4 first\"",
     );
-    assert_fix("--fix", "description：整理岩石", "description: 整理岩石");
+    assert_fix("description：整理岩石", "description: 整理岩石");
     assert_fix(
-        "--fix",
         "description: A.\nmetadata:\n\tversion: 1.10",
         "description: A.\nmetadata:\n  version: \"1.10\"",
     );
@@ -70,120 +71,101 @@ fn broken_values_are_quoted_as_typed() {
 
 #[test]
 fn a_guess_needs_unsafe_fixes() {
-    for (before, after) in [
-        (
-            "description: Use the # sign",
-            "description: \"Use the # sign\"",
-        ),
-        (
-            "description: \"a\" or \"b\"",
-            "description: '\"a\" or \"b\"'",
-        ),
-        (
-            "description: Does it.\n  category: tools",
-            "description: \"Does it.\n  category: tools\"",
-        ),
-        (
-            "description: > Sorts\n  rocks.",
-            "description: >\n  Sorts\n  rocks.",
-        ),
-        (
-            "description: A.\nallowed_tools: Bash",
-            "description: A.\nallowed-tools: Bash",
-        ),
-    ] {
-        assert_fix("--fix", before, before);
-        assert_fix("--fix --unsafe-fixes", before, after);
-    }
+    assert_only_unsafe_fix(
+        "description: Use the # sign",
+        "description: \"Use the # sign\"",
+    );
+    assert_only_unsafe_fix(
+        "description: \"a\" or \"b\"",
+        "description: '\"a\" or \"b\"'",
+    );
+    assert_only_unsafe_fix(
+        "description: Does it.\n  category: tools",
+        "description: \"Does it.\n  category: tools\"",
+    );
+    assert_only_unsafe_fix(
+        "description: > Sorts\n  rocks.",
+        "description: >\n  Sorts\n  rocks.",
+    );
+    assert_only_unsafe_fix(
+        "description: A.\nallowed_tools: Bash",
+        "description: A.\nallowed-tools: Bash",
+    );
+}
+
+const FIXABLE_WITH_CRLF: &str = "---\r\nname: demo\r\ndescription: Modes: size\r\n---\r\nBody.";
+
+#[test]
+fn diff_shows_a_fix_and_changes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("demo/SKILL.md", FIXABLE_WITH_CRLF);
+
+    let run = sandbox.run("check --diff");
+
+    run.exits(1)
+        .says("--- a/demo/SKILL.md")
+        .says("+description: \"Modes: size\"\r\n");
+    assert_eq!(sandbox.read("demo/SKILL.md"), FIXABLE_WITH_CRLF);
+    assert_eq!(sandbox.count_entries("demo"), 1);
 }
 
 #[test]
-fn line_ends_and_modes_stay_and_diff_changes_nothing() {
+fn a_fix_keeps_line_ends_and_modes() {
     let sandbox = Sandbox::new();
-    let before = "---\r\nname: demo\r\ndescription: Modes: size\r\n---\r\nBody.";
-    sandbox.write("demo/SKILL.md", before);
-    std::fs::set_permissions(
-        sandbox.path("demo/SKILL.md"),
-        PermissionsExt::from_mode(0o640),
-    )
-    .unwrap();
-    sandbox
-        .run("check --diff")
-        .exits(1)
-        .says("--- a/demo/SKILL.md")
-        .says("+description: \"Modes: size\"\r\n");
-    assert_eq!(sandbox.read("demo/SKILL.md"), before);
+    sandbox.write("demo/SKILL.md", FIXABLE_WITH_CRLF);
+    sandbox.set_mode("demo/SKILL.md", 0o640);
+
     sandbox
         .run("check --fix")
         .exits(0)
         .says("Mended 1 finding.");
-    assert_eq!(
-        sandbox.read("demo/SKILL.md"),
-        before.replace("Modes: size", "\"Modes: size\"")
-    );
-    assert_eq!(
-        std::fs::metadata(sandbox.path("demo/SKILL.md"))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o640
-    );
-    assert_eq!(std::fs::read_dir(sandbox.path("demo")).unwrap().count(), 1);
+
+    let fixed = FIXABLE_WITH_CRLF.replace("Modes: size", "\"Modes: size\"");
+    assert_eq!(sandbox.read("demo/SKILL.md"), fixed);
+    assert_eq!(sandbox.mode("demo/SKILL.md"), 0o640);
+    assert_eq!(sandbox.count_entries("demo"), 1);
 }
 
 #[test]
 fn files_outside_the_skill_or_in_another_encoding_are_never_rewritten() {
-    let sandbox = Sandbox::new();
     let broken = "---\nname: demo\ndescription: Modes: size\n---\n";
-    sandbox
-        .write("outside.md", broken)
-        .link("a/demo/SKILL.md", "../../outside.md")
-        .write("b/demo/SKILL.md", [broken.as_bytes(), b"caf\xe9"].concat());
+    let latin1 = [broken.as_bytes(), b"caf\xe9"].concat();
+    let sandbox = Sandbox::new();
+    sandbox.write("outside.md", broken);
+    sandbox.link("a/demo/SKILL.md", "../../outside.md");
+    sandbox.write("b/demo/SKILL.md", &latin1);
+
     sandbox.run("check --fix a b").exits(1);
+
     assert_eq!(sandbox.read("outside.md"), broken);
-    assert_eq!(
-        sandbox.bytes("b/demo/SKILL.md"),
-        [broken.as_bytes(), b"caf\xe9"].concat()
-    );
+    assert_eq!(sandbox.bytes("b/demo/SKILL.md"), latin1);
 }
 
 #[test]
 fn schema_write_adds_and_refreshes_only_its_own_schema() {
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("demo/SKILL.md", skill_md("demo", "", ""))
-        .write("demo/scripts/a.ts", TOOL);
-    let own = format!(
+    let script = "demo/scripts/a.ts";
+    let handwritten = format!(
         "export const inputSchema = {{ type: 'object', properties: {{ a: {{ type: 'number' }} }}, required: ['a'] }};\n{TOOL}"
     );
-    sandbox.write("demo/scripts/own.ts", &own);
+    let sandbox = Sandbox::with_skill("");
+    sandbox.write(script, TOOL);
+    sandbox.write("demo/scripts/own.ts", &handwritten);
     let inferred = sandbox.run("schema demo/scripts/a.ts").json();
+
     sandbox.run("schema demo --write").exits(0);
-    assert!(
-        sandbox
-            .read("demo/scripts/a.ts")
-            .contains("export const inputSchema")
-    );
-    assert_eq!(
-        (
-            sandbox.run("schema demo/scripts/a.ts").json(),
-            sandbox.read("demo/scripts/own.ts")
-        ),
-        (inferred, own)
-    );
-    sandbox.write(
-        "demo/scripts/a.ts",
-        sandbox
-            .read("demo/scripts/a.ts")
-            .replace("a: number", "a: string"),
-    );
+
+    assert!(sandbox.read(script).contains("export const inputSchema"));
+    assert_eq!(sandbox.run("schema demo/scripts/a.ts").json(), inferred);
+    assert_eq!(sandbox.read("demo/scripts/own.ts"), handwritten);
+
+    let retyped = sandbox.read(script).replace("a: number", "a: string");
+    sandbox.write(script, retyped);
     assert!(sandbox.findings("")[0].starts_with("warning schema-drift"));
-    assert_eq!(
-        sandbox.run("schema demo/scripts/a.ts --write").json()["properties"]["a"]["type"],
-        "string"
-    );
-    assert_eq!(sandbox.findings(""), [""; 0]);
+
+    let refreshed = sandbox.run("schema demo/scripts/a.ts --write").json();
+
+    assert_eq!(refreshed["properties"]["a"]["type"], "string");
+    assert_eq!(sandbox.findings(""), NONE);
 }
 
 #[test]
@@ -192,46 +174,43 @@ fn a_value_is_not_quoted_where_that_would_not_mend_the_header() {
         "name: demo\ndescription:\nSorts rocks.",
         "name: demo\n# a\u{7}b\ndescription: Sorts rocks.",
     ] {
-        let (sandbox, text) = (Sandbox::new(), format!("---\n{header}\n---\nSort them.\n"));
-        sandbox
-            .write("demo/SKILL.md", &text)
-            .run("check demo --unsafe-fixes")
-            .exits(1)
-            .says("not valid YAML");
+        let text = format!("---\n{header}\n---\nSort them.\n");
+        let sandbox = Sandbox::new();
+        sandbox.write("demo/SKILL.md", &text);
+
+        let run = sandbox.run("check demo --unsafe-fixes");
+
+        run.exits(1).says("not valid YAML");
         assert_eq!(sandbox.read("demo/SKILL.md"), text);
     }
 }
 
 #[test]
 fn a_list_or_block_on_the_line_of_its_key_moves_below_it() {
-    for (before, after) in [
-        (
-            "description: A.\ndisallowed-tools: - Bash\n  - Write",
-            "description: A.\ndisallowed-tools:\n  - Bash\n  - Write",
-        ),
-        (
-            "description: A.\npaths: - src\n- docs",
-            "description: A.\npaths:\n- src\n- docs",
-        ),
-        (
-            "description: A.\nmetadata:\n  tags: - a",
-            "description: A.\nmetadata:\n  tags:\n    - a",
-        ),
-        (
-            "description: >- Use when x\n    and y",
-            "description: >-\n    Use when x\n    and y",
-        ),
-        (
-            "description: |- Sorts.\n  Modes: size",
-            "description: |-\n  Sorts.\n  Modes: size",
-        ),
-        (
-            "description: >- Sorts rocks.",
-            "description: >-\n  Sorts rocks.",
-        ),
-    ] {
-        assert_fix("--fix", before, after);
-    }
+    assert_fix(
+        "description: A.\ndisallowed-tools: - Bash\n  - Write",
+        "description: A.\ndisallowed-tools:\n  - Bash\n  - Write",
+    );
+    assert_fix(
+        "description: A.\npaths: - src\n- docs",
+        "description: A.\npaths:\n- src\n- docs",
+    );
+    assert_fix(
+        "description: A.\nmetadata:\n  tags: - a",
+        "description: A.\nmetadata:\n  tags:\n    - a",
+    );
+    assert_fix(
+        "description: >- Use when x\n    and y",
+        "description: >-\n    Use when x\n    and y",
+    );
+    assert_fix(
+        "description: |- Sorts.\n  Modes: size",
+        "description: |-\n  Sorts.\n  Modes: size",
+    );
+    assert_fix(
+        "description: >- Sorts rocks.",
+        "description: >-\n  Sorts rocks.",
+    );
 }
 
 #[test]
@@ -244,13 +223,12 @@ fn text_that_only_starts_like_yaml_is_still_quoted() {
         ("allowed-tools", "Bash(git add: *)"),
     ] {
         assert_fix(
-            "--fix",
             &format!("description: A.\n{key}: {value}"),
             &format!("description: A.\n{key}: \"{value}\""),
         );
     }
+
     assert_fix(
-        "--fix",
         "description: [TODO: describe]",
         "description: \"[TODO: describe]\"",
     );
@@ -293,14 +271,13 @@ fn no_safe_fix_turns_structure_or_stray_punctuation_into_text() {
         "description: 整理岩石 #待补充",
         "description:#1 sorter",
     ] {
-        assert_fix("--fix", header, header);
+        assert_no_safe_fix(header);
     }
 }
 
 #[test]
 fn an_alias_is_not_quoted() {
     assert_fix(
-        "--fix",
         "description: A.\nversion: &v 1.10\nmetadata:\n  version: *v",
         "description: A.\nversion: &v \"1.10\"\nmetadata:\n  version: *v",
     );
@@ -314,16 +291,15 @@ fn the_folder_names_a_skill_only_if_nothing_else_does() {
         ("metadata:\n  name: rocks\n", ""),
     ] {
         let sandbox = Sandbox::new();
-        sandbox
-            .write(
-                "demo/SKILL.md",
-                format!("---\ndescription: A.\n{fields}---\n"),
-            )
-            .run("check --fix");
-        assert_eq!(
-            sandbox.read("demo/SKILL.md"),
-            format!("---\n{added}description: A.\n{fields}---\n")
+        sandbox.write(
+            "demo/SKILL.md",
+            format!("---\ndescription: A.\n{fields}---\n"),
         );
+
+        sandbox.run("check --fix");
+
+        let expected = format!("---\n{added}description: A.\n{fields}---\n");
+        assert_eq!(sandbox.read("demo/SKILL.md"), expected);
     }
 }
 
@@ -333,14 +309,12 @@ fn fixed_body(body: &str, files: &[&str]) -> String {
     for file in files {
         sandbox.write(&format!("demo/{file}"), "");
     }
+
     sandbox.run("check --fix --target claude-code");
 
-    sandbox
-        .read("demo/SKILL.md")
-        .rsplit("---\n")
-        .next()
-        .unwrap()
-        .to_owned()
+    let fixed = sandbox.read("demo/SKILL.md");
+    let (_header, body) = fixed.rsplit_once("---\n").unwrap();
+    body.to_owned()
 }
 
 #[test]
@@ -402,16 +376,14 @@ fn a_variable_gets_braces_only_where_it_stands_for_the_folder() {
 fn only_a_default_import_of_the_prompt_gets_raw() {
     let index = "import meta from './meta'\nimport { html } from './prompt.md'\nexport default { meta, prompt: html }";
     let sandbox = Sandbox::new();
-    sandbox
-        .write(
-            "demo/meta.ts",
-            "export default { name: 'demo', label: 'D' }",
-        )
-        .write("demo/prompt.md", "");
+    sandbox.write(
+        "demo/meta.ts",
+        "export default { name: 'demo', label: 'D' }",
+    );
+    sandbox.write("demo/prompt.md", "");
+    sandbox.write("demo/index.ts", index);
 
-    sandbox
-        .write("demo/index.ts", index)
-        .run("check --fix")
-        .exits(1);
+    sandbox.run("check --fix").exits(1);
+
     assert_eq!(sandbox.read("demo/index.ts"), index);
 }

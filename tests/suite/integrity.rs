@@ -4,7 +4,8 @@ use skill_lint::config::Settings;
 use skill_lint::packing::pack;
 use skill_lint::tree::{Entry, File};
 
-use crate::support::{Sandbox, ZipEntry, rewrite_zip, serious, skill_md, tree};
+use crate::support::{Sandbox, serious, skill_md, tree};
+use crate::zips::{ZipEntry, rewrite_zip};
 
 /// A sandbox with `good.zip`, which has an executable `run.sh` and a plain `data.txt`, and that bundle's digest.
 fn with_bundle(header: &str) -> (Sandbox, String) {
@@ -18,7 +19,7 @@ fn with_bundle(header: &str) -> (Sandbox, String) {
         .write("demo/data.txt", "");
     let packed = sandbox
         .shell("chmod +x demo/run.sh; skill-lint pack demo --target claude-code --out good.zip");
-    let digest = packed.exits(0).stdout[..71].to_owned();
+    let digest = packed.exits(0).digest();
     (sandbox, digest)
 }
 

@@ -1,6 +1,6 @@
 //! What the author keeps private stays out of bundles and reports.
 
-use crate::support::{Sandbox, skill_md, token};
+use crate::support::{Sandbox, skill_md, token, utf16};
 
 /// The author's files in the bundle of `skill`.
 fn packed(sandbox: &Sandbox, skill: &str) -> Vec<String> {
@@ -128,12 +128,9 @@ fn a_line_that_hides_the_whole_skill_does_not_empty_it() {
 
 #[test]
 fn an_ignore_file_that_is_not_plain_utf8_stops_the_pack() {
-    let utf16: Vec<u8> = "\u{feff}private.json\r\n"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let wide = utf16("private.json\r\n");
     let contents: [(&[u8], &str); 3] = [
-        (&utf16, "UTF-16"),
+        (&wide, "UTF-16"),
         (b"a\ncl\xe9.json\n", "not UTF-8 in line 2"),
         (b"a\rprivate.json\r", "carriage return"),
     ];

@@ -1,18 +1,21 @@
 //! Input past a limit, or that is no ordinary file, gets a finding while the other skills are still checked.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::fs;
 
 use crate::support::{Sandbox, skill_md};
 
+/// Once `spoil` has changed the skill `demo`, it gets one error of `rule`, and the skill beside it is still checked.
 #[track_caller]
-fn assert_refused(code: &str, spoil: impl FnOnce(&Sandbox)) {
+fn assert_refused(rule: &str, spoil: impl FnOnce(&Sandbox)) {
     let sandbox = Sandbox::with_skill("");
     sandbox.write("other/SKILL.md", skill_md("wrong", "", ""));
     spoil(&sandbox);
+
     let findings = sandbox.findings("--ignore skill-too-large");
+
+    assert_eq!(findings.len(), 2, "{findings:?}");
     assert!(
-        findings.len() == 2 && findings[0].starts_with(&format!("error {code} demo")),
+        findings[0].starts_with(&format!("error {rule} demo")),
         "{findings:?}"
     );
     assert_eq!(findings[1], "error name-mismatch other/SKILL.md:2");
@@ -30,43 +33,50 @@ fn scripts_that_would_exhaust_the_stack_or_the_clock() {
         format!("type T = {}1{};", "A<".repeat(50_000), ">".repeat(50_000)),
         " ".repeat(9 << 20),
     ];
+
     for script in scripts {
         assert_refused("limit-exceeded", |sandbox| {
-            _ = sandbox.write("demo/scripts/a.ts", &script)
+            sandbox.write("demo/scripts/a.ts", &script);
         });
     }
 }
 
 #[test]
-fn headers_that_explode() {
-    let aliases: String = (1..30)
-        .map(|level| format!("k{level}: &a{level} [*a{0}, *a{0}, *a{0}]\n", level - 1))
-        .collect();
-    for header in [
-        format!("k0: &a0 x\n{aliases}"),
-        format!("k: {}{}\n", "[".repeat(10_000), "]".repeat(10_000)),
-        "# padding\n".repeat(30_000),
-    ] {
+fn headers_that_would_exhaust_the_memory_or_the_stack() {
+    // Each level holds the one before it three times.
+    let mut aliases = "k0: &a0 x\n".to_owned();
+    for level in 1..30 {
+        let previous = format!("*a{}", level - 1);
+        aliases += &format!("k{level}: &a{level} [{previous}, {previous}, {previous}]\n");
+    }
+    let deep = format!("k: {}{}\n", "[".repeat(10_000), "]".repeat(10_000));
+    let long = "# padding\n".repeat(30_000);
+
+    for header in [aliases, deep, long] {
         assert_refused("limit-exceeded", |sandbox| {
-            _ = sandbox.write("demo/SKILL.md", skill_md("demo", &header, ""))
+            sandbox.write("demo/SKILL.md", skill_md("demo", &header, ""));
         });
     }
 }
 
+/// Writes a file of 40 GiB. It is sparse, so it takes no room.
+fn write_huge_file(sandbox: &Sandbox, path: &str) {
+    let file = fs::File::create(sandbox.path(path)).unwrap();
+    file.set_len(40 << 30).unwrap();
+}
+
 #[test]
-fn files_that_are_too_large_or_too_deep() {
-    let sparse = |sandbox: &Sandbox, path: &str| {
-        std::fs::File::create(sandbox.path(path))
-            .unwrap()
-            .set_len(40 << 30)
-            .unwrap()
-    };
-    assert_refused("limit-exceeded", |sandbox| sparse(sandbox, "demo/SKILL.md"));
+fn a_huge_main_file() {
     assert_refused("limit-exceeded", |sandbox| {
-        _ = sandbox.write(&format!("demo/{}a", "d/".repeat(100)), "")
+        write_huge_file(sandbox, "demo/SKILL.md");
     });
+}
+
+#[test]
+fn a_huge_data_file_passes_but_is_not_packed() {
     let sandbox = Sandbox::with_skill("");
-    sparse(&sandbox, "demo/model.dat");
+    write_huge_file(&sandbox, "demo/model.dat");
+
     sandbox.run("check").exits(0);
     sandbox
         .run("pack demo --out a.zip")
@@ -75,31 +85,43 @@ fn files_that_are_too_large_or_too_deep() {
 }
 
 #[test]
-fn entries_that_are_no_readable_files() {
-    assert_refused("unreadable-file", |sandbox| {
-        _ = sandbox.shell("mkfifo demo/pipe.md").exits(0)
+fn folders_that_are_too_deep() {
+    assert_refused("limit-exceeded", |sandbox| {
+        sandbox.write(&format!("demo/{}a", "d/".repeat(100)), "");
     });
-    assert_refused("unreadable-file", |sandbox| {
-        _ = sandbox
-            .shell("rm demo/SKILL.md; mkfifo demo/SKILL.md")
-            .exits(0)
-    });
-    assert_refused("unreadable-file", |sandbox| {
-        _ = sandbox
-            .shell("rm demo/SKILL.md; ln -s SKILL.md demo/SKILL.md")
-            .exits(0)
-    });
-    if cfg!(target_os = "linux") {
+}
+
+#[test]
+fn pipes_and_links_to_themselves() {
+    for script in [
+        "mkfifo demo/pipe.md",
+        "rm demo/SKILL.md; mkfifo demo/SKILL.md",
+        "rm demo/SKILL.md; ln -s SKILL.md demo/SKILL.md",
+    ] {
         assert_refused("unreadable-file", |sandbox| {
-            std::fs::write(
-                sandbox.path("demo").join(OsStr::from_bytes(b"caf\xe9.md")),
-                "",
-            )
-            .unwrap()
+            sandbox.shell(script).exits(0);
         });
     }
+}
+
+// macOS cannot store such a name.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_name_that_is_not_utf8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    assert_refused("unreadable-file", |sandbox| {
+        let name = OsStr::from_bytes(b"caf\xe9.md");
+        fs::write(sandbox.path("demo").join(name), "").unwrap();
+    });
+}
+
+#[test]
+fn a_link_to_an_endless_device() {
     let sandbox = Sandbox::new();
     sandbox.link("demo/SKILL.md", "/dev/zero");
+
     assert_eq!(
         sandbox.findings(""),
         [
@@ -111,37 +133,40 @@ fn entries_that_are_no_readable_files() {
 
 #[test]
 fn a_write_that_fails_leaves_the_old_file_whole() {
+    let body = "Text.\n".repeat(2000);
+    let fixable = format!("---\nname: demo\ndescription: a: b\n---\n{body}");
     let sandbox = Sandbox::new();
-    let broken = format!(
-        "---\nname: demo\ndescription: a: b\n---\n{}",
-        "Text.\n".repeat(2000)
-    );
-    sandbox
-        .write("demo/SKILL.md", &broken)
-        .shell("trap '' XFSZ; ulimit -f 1; skill-lint check --fix")
-        .exits(2)
-        .says("cannot write");
-    assert_eq!(
-        (
-            sandbox.read("demo/SKILL.md"),
-            std::fs::read_dir(sandbox.path("demo")).unwrap().count()
-        ),
-        (broken, 1)
-    );
+    sandbox.write("demo/SKILL.md", &fixable);
+
+    // No file may grow past one block.
+    let run = sandbox.shell("trap '' XFSZ; ulimit -f 1; skill-lint check --fix");
+
+    run.exits(2).says("cannot write");
+    assert_eq!(sandbox.read("demo/SKILL.md"), fixable);
+    assert_eq!(sandbox.count_entries("demo"), 1);
 }
 
 #[test]
-fn a_link_or_pipe_that_is_named_for_output_stays_what_it_is() {
+fn a_link_that_is_named_for_output_stays_a_link() {
     let sandbox = Sandbox::new();
-    sandbox
-        .skill("demo")
-        .write("real.txt", "old")
-        .link("link.txt", "real.txt");
+    sandbox.skill("demo");
+    sandbox.write("real.txt", "old");
+    sandbox.link("link.txt", "real.txt");
+
     sandbox.run("check demo --also counts=link.txt").exits(0);
-    assert!(sandbox.path("link.txt").is_symlink() && sandbox.read("real.txt").contains("errors=0"));
-    sandbox
-        .shell("mkfifo pipe.zip; skill-lint pack demo --out pipe.zip")
-        .exits(2)
-        .says("no ordinary file");
+
+    assert!(sandbox.path("link.txt").is_symlink());
+    assert!(sandbox.read("real.txt").contains("errors=0"));
+}
+
+#[test]
+fn a_pipe_that_is_named_for_output_stays_a_pipe() {
+    let sandbox = Sandbox::new();
+    sandbox.skill("demo");
+    sandbox.shell("mkfifo pipe.zip").exits(0);
+
+    let run = sandbox.run("pack demo --out pipe.zip");
+
+    run.exits(2).says("no ordinary file");
     sandbox.shell("test -p pipe.zip").exits(0);
 }

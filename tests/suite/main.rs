@@ -7,13 +7,16 @@
     reason = "tests use the disk and start the binary"
 )]
 
+mod action;
 mod adoption;
 mod archives;
-mod authoring;
 mod bundles;
 #[path = "../cases/runner/case.rs"]
 #[allow(dead_code, reason = "the fuzz tests take only the skills of the cases")]
 mod cases;
+mod catalog;
+mod convert;
+mod diff;
 mod discovery;
 mod docs;
 mod fixes;
@@ -28,4 +31,6 @@ mod properties;
 mod released;
 mod reports;
 mod support;
+mod templates;
 mod user_data;
+mod zips;

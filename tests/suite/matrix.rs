@@ -1,6 +1,11 @@
 //! Each cell of the loading matrix in `docs/targets.md`.
+//!
+//! A row such as `"E..w..."` has one letter for each of `TARGETS`: `.` loads as meant, `w` loads with
+//! a warning, and `E` is refused or damaged.
 
-use crate::support::{Sandbox, serious, skill_md};
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, serious, skill_md, utf16};
 
 const TARGETS: [&str; 7] = [
     "spec",
@@ -12,30 +17,28 @@ const TARGETS: [&str; 7] = [
     "openclaw",
 ];
 
-/// One letter for each target: `.` loads as meant, `w` loads with a warning, `E` is refused or damaged.
-#[track_caller]
-fn assert_row(row: &str, lay_out: impl Fn(&Sandbox, &str) -> String) {
-    let cell = |target: &str| {
-        let sandbox = Sandbox::new();
-        let path = lay_out(&sandbox, target);
-        let report = sandbox.report(&format!("--target {target} {path}"));
-        if report["ok"] == false {
-            'E'
-        } else if serious(&report).is_empty() {
-            '.'
-        } else {
-            'w'
-        }
-    };
-    assert_eq!(TARGETS.map(cell).iter().collect::<String>(), row);
+fn cell(report: &Value) -> char {
+    if report["ok"] == false {
+        'E'
+    } else if serious(report).is_empty() {
+        '.'
+    } else {
+        'w'
+    }
 }
 
+/// The row of a `SKILL.md` with this content.
 #[track_caller]
-fn file_row(row: &str, folder: &str, content: impl AsRef<[u8]>) {
-    assert_row(row, |sandbox, _| {
-        sandbox.write(&format!("{folder}/SKILL.md"), &content);
-        ".".to_owned()
-    });
+fn file_row(expected: &str, folder: &str, content: impl AsRef<[u8]>) {
+    let sandbox = Sandbox::new();
+    sandbox.write(&format!("{folder}/SKILL.md"), content);
+
+    let mut row = String::new();
+    for target in TARGETS {
+        row.push(cell(&sandbox.report(&format!("--target {target} ."))));
+    }
+
+    assert_eq!(row, expected);
 }
 
 #[track_caller]
@@ -53,37 +56,66 @@ fn key_row(row: &str, line: &str) {
     description_row(row, &format!("Sorts rocks.\n{line}"));
 }
 
+/// The row of the files that `lay_out` writes. It is given the folder in which the host looks for skills.
+#[track_caller]
+fn layout_row(expected: &str, lay_out: impl Fn(&Sandbox, &str)) {
+    let mut row = String::new();
+    for target in TARGETS {
+        let skills = match target {
+            "claude-code" => ".claude/skills",
+            _ => ".agents/skills",
+        };
+        let sandbox = Sandbox::new();
+        lay_out(&sandbox, skills);
+
+        row.push(cell(
+            &sandbox.report(&format!("--target {target} {skills}")),
+        ));
+    }
+
+    assert_eq!(row, expected);
+}
+
+fn valid_file() -> String {
+    skill_md("demo", "", "Sort them.\n")
+}
+
+fn header_only() -> String {
+    skill_md("demo", "", "")
+}
+
 #[test]
-fn encodings_and_fences() {
-    let clean = skill_md("demo", "", "Sort them.\n");
-    file_row(".......", "demo", clean.replace('\n', "\r\n"));
-    file_row(".......", "demo", skill_md("demo", "", ""));
+fn forms_that_every_host_loads() {
+    file_row(".......", "demo", valid_file().replace('\n', "\r\n"));
+    file_row(".......", "demo", header_only());
     description_row(".......", ">\n  Sorts\n  rocks.");
     description_row(".......", "Sorts\n  rocks.");
-    file_row("E.E.E..", "demo", format!("\u{feff}{clean}"));
-    file_row("E.E....", "demo", [clean.as_bytes(), b"caf\xe9\n"].concat());
-    file_row(
-        "EEEEEEE",
-        "demo",
-        [0xfeff]
-            .into_iter()
-            .chain(clean.encode_utf16())
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<u8>>(),
-    );
+}
+
+#[test]
+fn encodings() {
+    let text = valid_file();
+
+    file_row("E.E.E..", "demo", format!("\u{feff}{text}"));
+    file_row("E.E....", "demo", [text.as_bytes(), b"caf\xe9\n"].concat());
+    file_row("EEEEEEE", "demo", utf16(&text));
+}
+
+#[test]
+fn fences() {
+    let unclosed = "---\nname: demo\ndescription: Sorts rocks.\n\nSort them.\n";
+
     file_row("EEEEEEE", "demo", "Sort them.\n");
-    file_row(
-        "EEEEEEE",
-        "demo",
-        "---\nname: demo\ndescription: Sorts rocks.\n\nSort them.\n",
-    );
-    file_row("EEEEEEE", "demo", format!("\n{clean}"));
-    file_row("....E..", "demo", clean.replace("---\n", "--- \n"));
-    file_row(
-        "......E",
-        "demo",
-        skill_md("demo", "", &"Sort them.\n".repeat(28_000)),
-    );
+    file_row("EEEEEEE", "demo", unclosed);
+    file_row("EEEEEEE", "demo", format!("\n{}", valid_file()));
+    file_row("....E..", "demo", valid_file().replace("---\n", "--- \n"));
+}
+
+#[test]
+fn a_very_long_body() {
+    let body = "Sort them.\n".repeat(28_000);
+
+    file_row("......E", "demo", skill_md("demo", "", &body));
 }
 
 #[test]
@@ -103,24 +135,27 @@ fn yaml_faults() {
 }
 
 #[test]
-fn names_and_descriptions() {
-    header_row("E...EE.", "description: Sorts rocks.");
+fn descriptions() {
     header_row("EwEwEEE", "name: demo");
     description_row("EwE...E", "\"\"");
     description_row("EEEE.E.", "[x]");
     description_row("...E.E.", "123");
     description_row("E..E...", &"a".repeat(1025));
     description_row("...E...", &"🙂".repeat(600));
+}
+
+#[test]
+fn names() {
+    header_row("E...EE.", "description: Sorts rocks.");
     header_row("E......", "name: other\ndescription: Sorts rocks.");
+
     for name in ["Demo", "de_mo", "de--mo", "de mo", "de:mo"] {
         file_row("E......", name, skill_md(name, "", ""));
     }
     file_row("...E...", "岩石", skill_md("岩石", "", ""));
-    file_row(
-        "E.EE...",
-        &"a".repeat(65),
-        skill_md(&"a".repeat(65), "", ""),
-    );
+
+    let long_name = "a".repeat(65);
+    file_row("E.EE...", &long_name, skill_md(&long_name, "", ""));
 }
 
 #[test]
@@ -134,51 +169,58 @@ fn other_keys() {
 }
 
 #[test]
-fn files_and_folders() {
-    let clean = skill_md("demo", "", "");
-    let skills = |target: &str| {
-        if target == "claude-code" {
-            ".claude/skills"
-        } else {
-            ".agents/skills"
-        }
-    };
-    let row = |row: &str, lay_out: &dyn Fn(&Sandbox, &str)| {
-        assert_row(row, |sandbox, target| {
-            lay_out(sandbox, skills(target));
-            skills(target).to_owned()
-        });
-    };
-    row("EEEEEEE", &|sandbox, skills| {
-        _ = sandbox.write(&format!("{skills}/demo/skill.md"), &clean)
+fn a_main_file_in_lower_case() {
+    layout_row("EEEEEEE", |sandbox, skills| {
+        sandbox.write(&format!("{skills}/demo/skill.md"), header_only());
     });
-    row(".......", &|sandbox, skills| {
-        _ = sandbox
-            .skill("store/demo")
-            .link(&format!("{skills}/demo"), "../../store/demo")
+}
+
+#[test]
+fn a_linked_folder() {
+    layout_row(".......", |sandbox, skills| {
+        sandbox.skill("store/demo");
+        sandbox.link(&format!("{skills}/demo"), "../../store/demo");
     });
-    row("..E....", &|sandbox, skills| {
-        _ = sandbox
-            .write(&format!("{skills}/demo/main.md"), &clean)
-            .link(&format!("{skills}/demo/SKILL.md"), "main.md")
+}
+
+#[test]
+fn a_main_file_that_links_into_the_skill() {
+    layout_row("..E....", |sandbox, skills| {
+        sandbox.write(&format!("{skills}/demo/main.md"), header_only());
+        sandbox.link(&format!("{skills}/demo/SKILL.md"), "main.md");
     });
-    row("wwEwwwE", &|sandbox, skills| {
-        _ = sandbox
-            .write("main.md", &clean)
-            .link(&format!("{skills}/demo/SKILL.md"), "../../../main.md")
+}
+
+#[test]
+fn a_main_file_that_links_out_of_the_skill() {
+    layout_row("wwEwwwE", |sandbox, skills| {
+        sandbox.write("main.md", header_only());
+        sandbox.link(&format!("{skills}/demo/SKILL.md"), "../../../main.md");
     });
-    row(".E..E..", &|sandbox, skills| {
-        _ = sandbox.skill(&format!("{skills}/group/demo"))
+}
+
+#[test]
+fn a_skill_in_a_subfolder() {
+    layout_row(".E..E..", |sandbox, skills| {
+        sandbox.skill(&format!("{skills}/group/demo"));
     });
-    row("E.EEEEE", &|sandbox, skills| {
-        _ = sandbox.write(&format!("{skills}/.demo/SKILL.md"), &clean)
+}
+
+#[test]
+fn a_hidden_folder() {
+    layout_row("E.EEEEE", |sandbox, skills| {
+        sandbox.write(&format!("{skills}/.demo/SKILL.md"), header_only());
     });
-    // Only the hosts that register an inner skill mind its faults.
-    row("E.E..EE", &|sandbox, skills| {
-        _ = sandbox.skill(&format!("{skills}/demo")).write(
+}
+
+#[test]
+fn only_the_hosts_that_register_an_inner_skill_mind_its_faults() {
+    layout_row("E.E..EE", |sandbox, skills| {
+        sandbox.skill(&format!("{skills}/demo"));
+        sandbox.write(
             &format!("{skills}/demo/inner/SKILL.md"),
             "---\nname: inner\n---\n",
-        )
+        );
     });
 }
 
@@ -189,6 +231,7 @@ fn cursor_is_unverified_so_nothing_in_the_header_is_an_error() {
         ".cursor/skills/demo/SKILL.md",
         "---\nname: Other\ndescription: a: b\n---\n",
     );
+
     assert_eq!(
         sandbox.findings(""),
         [
@@ -201,28 +244,17 @@ fn cursor_is_unverified_so_nothing_in_the_header_is_an_error() {
 #[test]
 fn a_finding_names_its_hosts_and_the_report_says_why() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write(
-            "demo/SKILL.md",
-            format!("\u{feff}{}", skill_md("demo", "", "")),
-        )
-        .skill(".codex/skills/own");
+    sandbox.write("demo/SKILL.md", format!("\u{feff}{}", header_only()));
+    sandbox.skill(".codex/skills/own");
+
     let report = sandbox.report("");
-    assert_eq!(
-        report["issues"][0]["targets"],
-        serde_json::json!(["codex", "gemini"])
-    );
-    assert!(
-        report["issues"][0]["message"]
-            .as_str()
-            .unwrap()
-            .ends_with("Codex and Gemini CLI will not load the skill.")
-    );
-    assert_eq!(
-        (
-            &report["skills"][0]["targets"][0],
-            &report["skills"][0]["reason"]
-        ),
-        (&"codex".into(), &"it lies under .codex/skills".into())
-    );
+
+    let finding = &report["issues"][0];
+    let message = finding["message"].as_str().unwrap();
+    assert_eq!(finding["targets"], json!(["codex", "gemini"]));
+    assert!(message.ends_with("Codex and Gemini CLI will not load the skill."));
+
+    let codex_skill = &report["skills"][0];
+    assert_eq!(codex_skill["targets"][0], "codex");
+    assert_eq!(codex_skill["reason"], "it lies under .codex/skills");
 }

@@ -1,6 +1,7 @@
 //! What earlier releases stored must still open. The files are in `fixtures/released/`.
 
-use crate::support::{Sandbox, repository, rewrite_zip, skill_md};
+use crate::support::{NONE, Sandbox, repository, skill_md};
+use crate::zips::rewrite_zip;
 
 fn with_release() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -122,5 +123,5 @@ fn an_old_baseline_and_config_still_apply() {
             "error missing-file demo/SKILL.md:5"
         ]
     );
-    assert_eq!(sandbox.findings("--baseline baseline.json"), [""; 0]);
+    assert_eq!(sandbox.findings("--baseline baseline.json"), NONE);
 }

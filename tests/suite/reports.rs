@@ -1,84 +1,107 @@
+//! The output formats of `check`, and what no output may show.
+
 use std::process::{Command, Stdio};
 
 use serde_json::json;
 
 use crate::support::{BINARY, Sandbox, repository, skill_md, token};
 
-const FORMATS: [&str; 6] = [
-    "pretty --show-info",
-    "concise",
-    "json",
-    "sarif",
-    "github",
-    "markdown",
+/// Commands that print text from a skill.
+const PRINTING_COMMANDS: [&str; 9] = [
+    "check --format pretty --show-info",
+    "check --format concise",
+    "check --format json",
+    "check --format sarif",
+    "check --format github",
+    "check --format markdown",
+    "pack --list",
+    "catalog",
+    "catalog --format prompt",
 ];
+
+const ESCAPE: char = '\x1b';
 
 #[test]
 fn the_json_report_has_exact_spans_and_fits_its_own_schema() {
     let sandbox = Sandbox::with_skill("岩🙂 [a](gone.md)\r\n");
+
     let report = sandbox.report("");
+
     let expected = json!({
-        "code": "missing-file", "severity": "warning", "message": "The text refers to `gone.md`, which the skill does not have.",
-        "help": "Add the file, or remove the reference.", "path": "demo/SKILL.md", "line": 5, "column": 8, "endLine": 5, "endColumn": 15,
-        "skill": "demo", "targets": ["spec"],
+        "code": "missing-file",
+        "severity": "warning",
+        "message": "The text refers to `gone.md`, which the skill does not have.",
+        "help": "Add the file, or remove the reference.",
+        "path": "demo/SKILL.md",
+        "line": 5,
+        "column": 8,
+        "endLine": 5,
+        "endColumn": 15,
+        "skill": "demo",
+        "targets": ["spec"],
     });
     assert_eq!(report["issues"], json!([expected]));
-    assert!(jsonschema::is_valid(
-        &sandbox.run("format-schema report").json(),
-        &report
-    ));
+
+    let schema = sandbox.run("format-schema report").json();
+    assert!(jsonschema::is_valid(&schema, &report));
+}
+
+#[test]
+fn strict_fails_on_a_warning() {
+    let sandbox = Sandbox::with_skill("岩🙂 [a](gone.md)\r\n");
+
     sandbox.run("check --strict").exits(1);
 }
 
 #[test]
 fn pretty_shows_an_excerpt_a_code_help_and_a_summary() {
-    let sandbox = Sandbox::with_skill("See [a](gone.md).\n");
-    let run = sandbox
-        .run("check")
-        .says("warning[missing-file]")
+    let run = Sandbox::with_skill("See [a](gone.md).\n").run("check");
+
+    run.says("warning[missing-file]")
         .says("[demo/SKILL.md:5:9]")
         .says("5 │ See [a](gone.md).")
         .says("help:")
         .says("Checked 1 skill: 0 errors, 1 warning.");
-    assert!(!run.stdout.contains('\x1b'));
-    assert!(
-        sandbox
-            .shell("CLICOLOR_FORCE=1 skill-lint check")
-            .stdout
-            .contains('\x1b')
-    );
-    assert!(
-        !sandbox
-            .shell("CLICOLOR_FORCE=1 NO_COLOR=1 skill-lint check")
-            .stdout
-            .contains('\x1b')
-    );
+}
+
+#[test]
+fn a_pipe_gets_colour_only_when_it_is_forced() {
+    let sandbox = Sandbox::with_skill("See [a](gone.md).\n");
+
+    let plain = sandbox.run("check");
+    let forced = sandbox.shell("CLICOLOR_FORCE=1 skill-lint check");
+    let forbidden = sandbox.shell("CLICOLOR_FORCE=1 NO_COLOR=1 skill-lint check");
+
+    assert!(!plain.stdout.contains(ESCAPE));
+    assert!(forced.stdout.contains(ESCAPE));
+    assert!(!forbidden.stdout.contains(ESCAPE));
 }
 
 #[test]
 fn pretty_stays_short_on_many_findings_in_a_long_line() {
+    let padding = "padding ".repeat(7);
     let links: String = (0..3000)
-        .map(|number| format!("[a](gone{number}.md) {}", "padding ".repeat(7)))
+        .map(|number| format!("[a](gone{number}.md) {padding}"))
         .collect();
     let sandbox = Sandbox::with_skill(&links);
-    assert!(
-        sandbox
-            .run("check")
-            .says("2950 more not shown")
-            .stdout
-            .len()
-            < 60_000
-    );
+
+    let run = sandbox.run("check").says("2950 more not shown");
+
+    assert!(run.stdout.len() < 60_000);
     assert_eq!(sandbox.findings("").len(), 3000);
 }
 
-#[test]
-fn a_closed_pipe_keeps_the_exit_code_and_a_full_disk_does_not() {
+/// A skill with an error, whose report is larger than a pipe's buffer.
+fn with_long_report() -> Sandbox {
+    let body = "[a](gone.md)\n".repeat(3000);
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "demo/SKILL.md",
-        skill_md("other", "", &"[a](gone.md)\n".repeat(3000)),
-    );
+    sandbox.write("demo/SKILL.md", skill_md("other", "", &body));
+    sandbox
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_exit_code() {
+    let sandbox = with_long_report();
     let mut child = Command::new(BINARY)
         .args(["check", "--format", "json"])
         .current_dir(sandbox.path(""))
@@ -86,146 +109,148 @@ fn a_closed_pipe_keeps_the_exit_code_and_a_full_disk_does_not() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    drop(child.stdout.take());
+
+    // Closes the pipe, as `| head` does.
+    child.stdout = None;
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr.len()), (Some(1), 0));
-    if cfg!(target_os = "linux") {
-        sandbox
-            .shell("skill-lint check > /dev/full")
-            .exits(2)
-            .says("cannot write the output");
-    }
+
+    assert_eq!(output.status.code(), Some(1));
+    assert!(output.stderr.is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_reported() {
+    let run = with_long_report().shell("skill-lint check > /dev/full");
+
+    run.exits(2).says("cannot write the output");
 }
 
 #[test]
 fn no_format_shows_a_credential() {
-    let (sandbox, token) = (Sandbox::new(), token());
-    sandbox.write(
-        "demo/SKILL.md",
-        format!("---\nname: {token}\ndescription: Uses: {token}\n---\n[a](gone.md) {token} [b]({token}.md)\n"),
-    );
-    for arguments in FORMATS
-        .map(|format| format!("check --format {format}"))
-        .into_iter()
-        .chain(
-            [
-                "check --diff",
-                "pack --list",
-                "catalog",
-                "catalog --format prompt",
-            ]
-            .map(String::from),
-        )
-    {
-        let run = sandbox.run(&arguments);
-        assert!(
-            run.code < 2 && !run.stdout.is_empty(),
-            "{arguments}: {run:?}"
-        );
-        assert!(
-            !format!("{run:?}").contains(&token[8..24]),
-            "{arguments}: {run:?}"
-        );
+    let token = token();
+    let secret_part = &token[8..24];
+    let header = format!("---\nname: {token}\ndescription: Uses: {token}\n---\n");
+    let body = format!("[a](gone.md) {token} [b]({token}.md)\n");
+    let sandbox = Sandbox::new();
+    sandbox.write("demo/SKILL.md", header + &body);
+
+    for command in PRINTING_COMMANDS.into_iter().chain(["check --diff"]) {
+        let run = sandbox.run(command);
+
+        assert!(run.code < 2, "{command}: {run:?}");
+        assert!(!run.stdout.is_empty(), "{command}: {run:?}");
+        assert!(!run.output().contains(secret_part), "{command}: {run:?}");
     }
 }
 
-#[test]
-fn text_from_a_skill_stays_text_in_every_format() {
+/// A skill whose folder, header and body hold terminal escapes, workflow commands and markup.
+fn with_hostile_text() -> Sandbox {
+    let header = r#"---
+name: "a\e[2J\n::error::x ##[warning]y"
+description: "</description><b>\e]0;t\a\u202e"
+"<img src=x>|@u\u009b": 1
+---
+"#;
     let sandbox = Sandbox::new();
-    let header = "---\nname: \"a\\e[2J\\n::error::x ##[warning]y\"\ndescription: \"</description><b>\\e]0;t\\a\\u202e\"\n\"<img src=x>|@u\\u009b\": 1\n---\n";
     sandbox.write(
         "de\x1b[31m\n::stop-commands::x,mo/SKILL.md",
         format!("{header}\u{202e}[a](go\x1bne.md)\n"),
     );
-    for arguments in FORMATS
-        .map(|format| format!("check --format {format}"))
+    sandbox
+}
+
+#[test]
+fn no_format_passes_control_characters_on() {
+    let controls = [ESCAPE, '\x07', '\u{9b}', '\u{202e}'];
+    let sandbox = with_hostile_text();
+
+    for command in PRINTING_COMMANDS
         .into_iter()
-        .chain(
-            [
-                "pack --list",
-                "catalog",
-                "catalog --format json",
-                "catalog --format prompt",
-            ]
-            .map(String::from),
-        )
+        .chain(["catalog --format json"])
     {
-        let run = sandbox.run(&arguments);
-        let text = run.stdout + &run.stderr;
-        assert!(
-            !text.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']),
-            "{arguments}: {text:?}"
-        );
+        let output = sandbox.run(command).output();
+
+        assert!(!output.contains(controls), "{command}: {output:?}");
     }
+}
+
+#[test]
+fn a_skill_cannot_add_workflow_commands_to_the_github_format() {
+    let escaped_path = " file=de\\u{1b}[31m\\n%3A%3Astop-commands%3A%3Ax%2Cmo/SKILL.md,";
+    let sandbox = with_hostile_text();
+    let finding_count = sandbox.report("")["issues"].as_array().unwrap().len();
+
     let annotations = sandbox.run("check --format github").stdout;
-    assert_eq!(
-        annotations.lines().count(),
-        sandbox.report("")["issues"].as_array().unwrap().len()
+
+    assert_eq!(annotations.lines().count(), finding_count);
+    assert!(annotations.lines().all(|line| line.contains(escaped_path)));
+    assert!(!annotations.contains("##["));
+}
+
+#[test]
+fn a_skill_cannot_add_tags_to_markdown_or_to_a_prompt() {
+    let sandbox = with_hostile_text();
+
+    let markdown = sandbox.run("check --format markdown").stdout;
+    let prompt = sandbox.run("catalog --format prompt").stdout;
+
+    assert!(!markdown.contains("<img"));
+    assert_eq!(prompt.matches("</description>").count(), 1);
+}
+
+/// A repository with a skill that has one warning, in the folder `my skills`.
+fn with_repository() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(".git/HEAD", "");
+    sandbox.write(
+        "my skills/demo/SKILL.md",
+        skill_md("demo", "", "100% [a](gone.md)\n"),
     );
-    assert!(
-        annotations
-            .lines()
-            .all(|line| line
-                .contains(" file=de\\u{1b}[31m\\n%3A%3Astop-commands%3A%3Ax%2Cmo/SKILL.md,"))
-            && !annotations.contains("##[")
-    );
-    assert!(
-        !sandbox
-            .run("check --format markdown")
-            .stdout
-            .contains("<img")
-    );
-    assert_eq!(
-        sandbox
-            .run("catalog --format prompt")
-            .stdout
-            .matches("</description>")
-            .count(),
-        1
+    sandbox
+}
+
+#[test]
+fn github_paths_start_at_the_repository() {
+    let run = with_repository().run_in("my skills", "check --format github");
+
+    run.says(
+        "::warning file=my skills/demo/SKILL.md,line=5,col=10,endColumn=16,title=missing-file::",
     );
 }
 
 #[test]
-fn github_and_sarif_paths_start_at_the_repository() {
-    let sandbox = Sandbox::new();
-    sandbox.write(".git/HEAD", "").write(
-        "my skills/demo/SKILL.md",
-        skill_md("demo", "", "100% [a](gone.md)\n"),
-    );
-    sandbox.run_in("my skills", "check --format github").says(
-        "::warning file=my skills/demo/SKILL.md,line=5,col=10,endColumn=16,title=missing-file::",
-    );
+fn a_sarif_result_has_a_path_from_the_repository_a_rule_and_a_fingerprint() {
+    let sandbox = with_repository();
+
     let log = sandbox.run_in("my skills", "check --format sarif").json();
-    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+
+    let result = &log["runs"][0]["results"][0];
+    let location = &result["locations"][0]["physicalLocation"];
     assert_eq!(
-        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        location["artifactLocation"]["uri"],
         "my%20skills/demo/SKILL.md"
     );
-    assert_eq!(
-        run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
-        "missing-file"
-    );
+
+    let rules = &log["runs"][0]["tool"]["driver"]["rules"];
+    let rule_index = result["ruleIndex"].as_u64().unwrap() as usize;
+    assert_eq!(rules[rule_index]["id"], "missing-file");
 
     // GitHub's upload warns about any `primaryLocationLineHash` but its own.
-    let fingerprints: Vec<&String> = result["partialFingerprints"]
-        .as_object()
-        .unwrap()
-        .keys()
-        .collect();
-    assert_eq!(fingerprints, ["skillLintLineHash/v1"]);
+    let fingerprints = result["partialFingerprints"].as_object().unwrap();
+    let kinds: Vec<&String> = fingerprints.keys().collect();
+    assert_eq!(kinds, ["skillLintLineHash/v1"]);
 }
 
 #[test]
 fn the_sample_skills_pass_and_the_faulty_one_fails() {
     let sandbox = Sandbox::new();
     sandbox.link("fixtures", repository("fixtures").to_str().unwrap());
-    assert_eq!(
-        sandbox.report("--strict fixtures/skills")["issues"],
-        json!([])
-    );
+
+    let report = sandbox.report("--strict fixtures/skills");
+    let calculator = sandbox.run("schema fixtures/skills/calculator").json();
+
+    assert_eq!(report["issues"], json!([]));
+    assert_eq!(calculator["tools"][0]["name"], "calculator__calculate");
     assert_eq!(sandbox.findings("fixtures/faulty").len(), 3);
-    assert_eq!(
-        sandbox.run("schema fixtures/skills/calculator").json()["tools"][0]["name"],
-        "calculator__calculate"
-    );
 }

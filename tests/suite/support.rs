@@ -1,19 +1,32 @@
+//! What the tests share: a temporary folder to run the binary in, and small sample skills.
+
 use std::fs;
-use std::io::{Cursor, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use skill_lint::tree::{Entry, File, Place, SkillTree};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_skill-lint");
+
+/// A script that makes its skill a WebSkill.
 pub const TOOL: &str = "export function run(input: { a: number }) { return [{ type: 'text', text: `${input.a}` }]; }\n";
 
+/// An empty list of findings or names, to compare with.
+pub const NONE: [&str; 0] = [];
+
+/// The full path of a file of this repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+pub fn read_repository(path: &str) -> String {
+    fs::read_to_string(repository(path)).unwrap()
+}
+
+/// A `SKILL.md`. Its body starts on line 5 if `more_header` is empty.
 pub fn skill_md(name: &str, more_header: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: Sorts rocks.\n{more_header}---\n{body}")
 }
@@ -21,6 +34,26 @@ pub fn skill_md(name: &str, more_header: &str, body: &str) -> String {
 /// A made-up token in GitHub's shape, built from parts so that no scanner takes this file for a leak.
 pub fn token() -> String {
     ["gh", "p_", "Cxi1aF3fIMcxRCSjog", "F5KWxUgsPSAfqnrYm2"].concat()
+}
+
+/// The text as Windows PowerShell 5 writes it, with a byte order mark.
+pub fn utf16(text: &str) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+/// The hash in hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    let hash = Sha256::digest(bytes);
+    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The string `key` of each object in a JSON array.
+pub fn strings_of(array: &Value, key: &str) -> Vec<String> {
+    let objects = array.as_array().unwrap().iter();
+    objects
+        .map(|object| object[key].as_str().unwrap().to_owned())
+        .collect()
 }
 
 /// A skill in memory, in a folder named `demo`.
@@ -49,52 +82,10 @@ pub fn with_stack(work: impl FnOnce() + Send + 'static) {
         .unwrap();
 }
 
-pub struct ZipEntry {
-    pub name: String,
-    pub content: Vec<u8>,
-    pub is_executable: bool,
-}
-
-impl ZipEntry {
-    /// Does nothing to any other entry.
-    pub fn edit_manifest(&mut self, edit: impl FnOnce(&mut Value)) {
-        if self.name == ".skill-bundle/manifest.json" {
-            let mut manifest = serde_json::from_slice(&self.content).unwrap();
-            edit(&mut manifest);
-            self.content = serde_json::to_vec(&manifest).unwrap();
-        }
-    }
-}
-
-/// A copy of a zip, with each entry as `change` leaves it.
-pub fn rewrite_zip(bytes: &[u8], change: impl Fn(&mut ZipEntry)) -> Vec<u8> {
-    let mut source = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
-    let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for index in 0..source.len() {
-        let mut file = source.by_index(index).unwrap();
-        let name = file.name().unwrap().into_owned();
-        let mut entry = ZipEntry {
-            name,
-            content: Vec::new(),
-            is_executable: file.unix_mode().unwrap() & 0o100 != 0,
-        };
-        file.read_to_end(&mut entry.content).unwrap();
-
-        change(&mut entry);
-
-        let mode = if entry.is_executable { 0o755 } else { 0o644 };
-        copy.start_file(
-            entry.name,
-            zip::write::SimpleFileOptions::default().unix_permissions(mode),
-        )
-        .unwrap();
-        copy.write_all(&entry.content).unwrap();
-    }
-    copy.finish().unwrap().into_inner()
-}
-
+/// A temporary folder in which the binary runs. All paths are relative to it.
 pub struct Sandbox(tempfile::TempDir);
 
+/// A finished command.
 #[derive(Debug)]
 pub struct Run {
     pub code: i32,
@@ -124,10 +115,12 @@ impl Sandbox {
         self
     }
 
+    /// Writes a valid skill that is named after its folder.
     pub fn skill(&self, folder: &str) -> &Self {
+        let name = folder.rsplit('/').next().unwrap();
         self.write(
             &format!("{folder}/SKILL.md"),
-            skill_md(folder.rsplit('/').next().unwrap(), "", "Sort them.\n"),
+            skill_md(name, "", "Sort them.\n"),
         )
     }
 
@@ -150,7 +143,24 @@ impl Sandbox {
     }
 
     pub fn is_executable(&self, path: &str) -> bool {
-        fs::metadata(self.path(path)).unwrap().permissions().mode() & 0o100 != 0
+        self.mode(path) & 0o100 != 0
+    }
+
+    pub fn mode(&self, path: &str) -> u32 {
+        fs::symlink_metadata(self.path(path))
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    }
+
+    pub fn set_mode(&self, path: &str, mode: u32) {
+        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    /// How many entries lie directly in the folder. A temporary file that is left behind shows here.
+    pub fn count_entries(&self, folder: &str) -> usize {
+        fs::read_dir(self.path(folder)).unwrap().count()
     }
 
     /// Runs skill-lint with these space-separated arguments.
@@ -199,9 +209,11 @@ impl Sandbox {
         }
     }
 
+    /// The JSON report of `check` with these arguments.
     pub fn report(&self, arguments: &str) -> Value {
         let run = self.run(&format!("check --format json {arguments}"));
         assert!(run.code < 2, "{run:?}");
+
         let report = run.json();
         assert_eq!(report["ok"], run.code == 0);
         report
@@ -217,6 +229,16 @@ impl Sandbox {
 }
 
 impl Run {
+    /// Both streams.
+    pub fn output(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
+    }
+
+    /// The digest in the output of `pack`, with its `sha256:`.
+    pub fn digest(&self) -> String {
+        self.stdout[.."sha256:".len() + 64].to_owned()
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
     }
@@ -237,6 +259,7 @@ impl Run {
     }
 }
 
+/// The errors and warnings of a JSON report.
 pub fn serious(report: &Value) -> Vec<&Value> {
     report["issues"]
         .as_array()
@@ -246,15 +269,14 @@ pub fn serious(report: &Value) -> Vec<&Value> {
         .collect()
 }
 
-pub fn brief(issue: &Value) -> String {
-    let line = issue["line"]
-        .as_u64()
-        .map(|line| format!(":{line}"))
-        .unwrap_or_default();
-    format!(
-        "{} {} {}{line}",
-        issue["severity"].as_str().unwrap(),
-        issue["code"].as_str().unwrap(),
-        issue["path"].as_str().unwrap()
-    )
+/// A finding as `severity code path:line`.
+fn brief(issue: &Value) -> String {
+    let severity = issue["severity"].as_str().unwrap();
+    let code = issue["code"].as_str().unwrap();
+    let path = issue["path"].as_str().unwrap();
+
+    match issue["line"].as_u64() {
+        Some(line) => format!("{severity} {code} {path}:{line}"),
+        None => format!("{severity} {code} {path}"),
+    }
 }

@@ -1,10 +1,9 @@
 //! `pack` and `unpack` lose nothing that they did not write.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::support::{Sandbox, skill_md};
+use crate::support::Sandbox;
 
 const SITE: &str = "site/.well-known/agent-skills";
 
@@ -49,19 +48,15 @@ fn an_upgrade_keeps_modes() {
         "assets/intermediate/private",
         "assets/intermediate/private/key",
     ];
-    let paths = private.map(|path| sandbox.path(&format!("to/demo/{path}")));
+    let paths = private.map(|path| format!("to/demo/{path}"));
     for path in &paths {
-        fs::set_permissions(path, fs::Permissions::from_mode(0o700)).unwrap();
+        sandbox.set_mode(path, 0o700);
     }
 
     sandbox.run("unpack demo.zip --out to").exits(0);
 
     for path in &paths {
-        assert_eq!(
-            fs::symlink_metadata(path).unwrap().permissions().mode() & 0o777,
-            0o700,
-            "{path:?}"
-        );
+        assert_eq!(sandbox.mode(path), 0o700, "{path}");
     }
 }
 
@@ -91,7 +86,7 @@ fn an_upgrade_keeps_what_is_written_meanwhile() {
 
     assert!(!written.is_empty());
     assert!(written.iter().all(|path| path.exists()));
-    assert_eq!(fs::read_dir(sandbox.path("to")).unwrap().count(), 1);
+    assert_eq!(sandbox.count_entries("to"), 1);
 }
 
 #[test]
@@ -166,12 +161,15 @@ fn an_index_lists_nothing_that_its_client_would_drop() {
             .says(cause);
         assert!(!sandbox.has(&format!("{SITE}/index.json")));
     }
+}
 
-    let sandbox = Sandbox::new();
-    sandbox.write("demo/SKILL.md", skill_md("demo", "", ""));
+#[test]
+fn an_index_lists_no_skill_with_more_files_than_its_client_takes() {
+    let sandbox = Sandbox::with_skill("");
     for number in 0..998 {
         sandbox.write(&format!("demo/{number}.txt"), "");
     }
+
     sandbox
         .run("pack demo --index --out site")
         .exits(2)
