@@ -23,6 +23,7 @@ mod fixes;
 mod fuzz;
 mod integrity;
 mod json_schema;
+mod layout;
 mod leaks;
 mod limits;
 mod lsp;
