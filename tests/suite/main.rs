@@ -21,6 +21,7 @@ mod discovery;
 mod docs;
 mod fixes;
 mod fuzz;
+mod installing;
 mod integrity;
 mod json_schema;
 mod layout;
