@@ -1,51 +1,62 @@
 //! Lints agent skills, infers the input schemas of their scripts, and packs integrity-hashed bundles.
 //!
-//! The modules are layers, and each uses only those listed before it; `docs/architecture.md` describes them.
+//! The modules are layers, and each uses only those declared before it; `docs/architecture.md` describes them.
 //! The command line, the report and the bundle format are stable. This library's own interface is not.
 
-pub mod base;
+// A build without the command line uses only part of the engine.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-pub mod findings;
+mod base;
 
-pub mod tree;
+mod findings;
 
-pub mod hosts;
+mod tree;
 
-pub mod config;
+mod hosts;
 
-pub mod parse;
+mod config;
 
-pub mod semantic;
+mod parse;
 
-pub mod schema;
+mod semantic;
 
-pub mod infer;
+mod schema;
 
-pub mod link;
+mod infer;
 
-pub mod skill;
+mod link;
 
-pub mod bundle;
+mod skill;
 
-pub mod checks;
+mod bundle;
 
-pub mod engine;
+mod checks;
 
-pub mod report;
+mod engine;
 
-pub mod packing;
+mod report;
 
-pub mod authoring;
+mod packing;
+
+mod authoring;
 
 #[cfg(feature = "cli")]
-pub mod disk;
+mod disk;
 
-#[cfg(feature = "cli")]
-pub mod cli;
 #[cfg(feature = "lsp")]
-pub mod lsp;
+mod lsp;
+
+#[cfg(feature = "cli")]
+mod cli;
 
 #[cfg(target_family = "wasm")]
 mod wasm;
 
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod testing;
+
+#[cfg(feature = "cli")]
+pub use self::cli::main;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    skill_lint::cli::main()
+    skill_lint::main()
 }

@@ -59,7 +59,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn no_skill_file(path: &Path) -> anyhow::Error {
-    anyhow!("{}: it has no `SKILL.md` that can be read", printable_path(path))
+    anyhow!(
+        "{}: it has no `SKILL.md` that can be read",
+        printable_path(path)
+    )
 }
 
 fn open(workspace: &Workspace, path: &Path) -> anyhow::Result<SkillTree> {

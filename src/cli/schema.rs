@@ -61,9 +61,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
     };
 
     let text = if subject.script.is_some() {
-        let tool = tools
-            .first()
-            .with_context(|| format!("{}: this is not UTF-8 text", printable_path(&arguments.path)))?;
+        let tool = tools.first().with_context(|| {
+            format!(
+                "{}: this is not UTF-8 text",
+                printable_path(&arguments.path)
+            )
+        })?;
         json_text(&tool["inputSchema"])
     } else {
         json_text(&json!({ "tools": tools }))

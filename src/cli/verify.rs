@@ -13,7 +13,7 @@ use crate::bundle::verify::{FileStatus, Pins, Status, Verification};
 use crate::bundle::{self, archive, signature};
 use crate::disk::install::install;
 use crate::disk::load::{Reading, load, read_archive};
-use crate::disk::{read_text, printable_path};
+use crate::disk::{printable_path, read_text};
 use crate::findings::sanitize;
 use crate::report::json_text;
 use crate::tree::{Place, SkillTree};
@@ -60,7 +60,8 @@ impl TrustOptions {
         };
 
         if let Some(file) = &self.key {
-            let key = signature::public_key(&read_text(file)?).with_context(|| printable_path(file))?;
+            let key =
+                signature::public_key(&read_text(file)?).with_context(|| printable_path(file))?;
             pins.key = Some(key);
         }
         Ok(pins)

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::git::is_repository;
 use super::surroundings::read_ignore_file;
-use super::{absolute, real_path, printable_path};
+use super::{absolute, printable_path, real_path};
 use crate::base::paths::{self, to_slash};
 use crate::config::Config;
 use crate::parse::header::Header;

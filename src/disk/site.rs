@@ -72,7 +72,10 @@ impl Site {
         )?;
 
         let mut leftovers = Vec::new();
-        for artifact in self.artifacts().with_context(|| printable_path(&self.folder))? {
+        for artifact in self
+            .artifacts()
+            .with_context(|| printable_path(&self.folder))?
+        {
             if listed.contains(&artifact) {
                 continue;
             }

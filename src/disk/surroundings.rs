@@ -79,8 +79,14 @@ impl Surroundings {
         let mut above = Vec::new();
         for path in skill.ancestors().skip(1) {
             let folder = self.folder(path);
-            let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-            above.push(Ancestor { name, is_skill: folder.is_skill });
+            let name = path
+                .file_name()
+                .and_then(|name| name.to_str())
+                .unwrap_or_default();
+            above.push(Ancestor {
+                name,
+                is_skill: folder.is_skill,
+            });
             if folder.repository.is_some() {
                 break;
             }

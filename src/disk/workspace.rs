@@ -7,7 +7,7 @@ use anyhow::{anyhow, bail};
 use super::find::{self, Source};
 use super::load::{Reading, load, load_imports, read_archive};
 use super::surroundings::{GitSettings, Surroundings, display_path};
-use super::{neighbours, read_text, printable_path};
+use super::{neighbours, printable_path, read_text};
 use crate::base::parallel;
 use crate::base::paths::to_slash;
 use crate::bundle::archive::{self, ArchiveError};
@@ -68,7 +68,10 @@ impl Workspace {
     pub fn find_one(&self, path: &Path) -> anyhow::Result<Source> {
         match self.find(&[path.to_owned()])?.as_slice() {
             [only] => Ok(only.clone()),
-            [] => bail!("{}: this is no skill, and no part of one", printable_path(path)),
+            [] => bail!(
+                "{}: this is no skill, and no part of one",
+                printable_path(path)
+            ),
             several => bail!(
                 "{}: there are {} skills here; name one",
                 printable_path(path),

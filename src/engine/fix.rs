@@ -13,25 +13,39 @@ use crate::tree::{Entry, Lookup, SkillTree};
 /// One fix may reveal another: the fields of a header are only checked once it is closed.
 const MAX_PASSES: usize = 10;
 
+/// Which fixes to apply.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fixes {
+    /// Those that are sure to keep the author's meaning.
+    Safe,
+    All,
+}
+
+#[derive(Debug)]
+pub struct FileChange {
+    pub before: String,
+    pub after: String,
+}
+
 pub struct Fixed {
     /// The result for the fixed skill.
-    pub checked: SkillResult,
-    /// The text before and after, by path inside the skill.
-    pub changes: BTreeMap<String, (String, String)>,
+    pub result: SkillResult,
+    /// By path inside the skill.
+    pub changes: BTreeMap<String, FileChange>,
     /// How many fixes were applied.
     pub count: usize,
 }
 
-pub fn fix(tree: &mut SkillTree, settings: &Settings, allows_unsafe: bool) -> Fixed {
-    let mut checked = check(tree, settings);
+pub fn fix(tree: &mut SkillTree, settings: &Settings, fixes: Fixes) -> Fixed {
+    let mut result = check(tree, settings);
     let mut changes = BTreeMap::new();
     let mut count = 0;
 
     for _ in 0..MAX_PASSES {
         let mut edits_by_file: BTreeMap<String, FileEdits<'_>> = BTreeMap::new();
-        for issue in &checked.issues {
+        for issue in &result.issues {
             if let Some(fix) = &issue.fix
-                && (fix.safe || allows_unsafe)
+                && (fix.safe || fixes == Fixes::All)
                 && let Some(path) = file_to_fix(tree, issue)
             {
                 let edits = edits_by_file.entry(path.to_owned()).or_default();
@@ -46,11 +60,11 @@ pub fn fix(tree: &mut SkillTree, settings: &Settings, allows_unsafe: bool) -> Fi
             count += edits.fix_count;
             apply_to_file(tree, &path, &edits, &mut changes);
         }
-        checked = check(tree, settings);
+        result = check(tree, settings);
     }
 
     Fixed {
-        checked,
+        result,
         changes,
         count,
     }
@@ -61,16 +75,22 @@ fn apply_to_file(
     tree: &mut SkillTree,
     path: &str,
     edits: &FileEdits<'_>,
-    changes: &mut BTreeMap<String, (String, String)>,
+    changes: &mut BTreeMap<String, FileChange>,
 ) {
     let before = tree.text(path).unwrap_or_default();
     let after = apply_edits(before, edits.by_start.values().copied());
 
     let original = match changes.remove(path) {
-        Some((original, _)) => original,
+        Some(earlier) => earlier.before,
         None => before.to_owned(),
     };
-    changes.insert(path.to_owned(), (original, after.clone()));
+    changes.insert(
+        path.to_owned(),
+        FileChange {
+            before: original,
+            after: after.clone(),
+        },
+    );
     tree.set_text(path, after);
 }
 

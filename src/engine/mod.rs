@@ -40,7 +40,11 @@ pub fn with_skill<T>(
 }
 
 /// Turns the findings about a skill into its reported issues.
-pub fn report_findings(skill: &Skill<'_>, findings: Vec<Finding>, settings: &Settings) -> SkillResult {
+pub fn report_findings(
+    skill: &Skill<'_>,
+    findings: Vec<Finding>,
+    settings: &Settings,
+) -> SkillResult {
     let summary = Summary::of(skill, settings);
     let mut issues = Vec::new();
 

@@ -5,7 +5,7 @@ use crate::base::text::Span;
 use crate::findings::Fix;
 use crate::parse::script::Script;
 use crate::semantic::program::Program;
-use crate::semantic::scope::{Declaration, Declared, SymbolSpace, Scope};
+use crate::semantic::scope::{Declaration, Declared, Scope, SymbolSpace};
 
 const WRITE_RUN: &str = "Write `export function run(input, context)`.";
 

@@ -19,7 +19,7 @@ use crate::parse::script::syntax::Callable;
 use crate::schema;
 use crate::semantic::functions::{Function, Resolved, declared_function};
 use crate::semantic::program::{Program, Symbol};
-use crate::semantic::scope::{SymbolSpace, ScopeId};
+use crate::semantic::scope::{ScopeId, SymbolSpace};
 
 pub struct Tool<'a> {
     pub script: &'a Script,

@@ -11,10 +11,10 @@ use swc_ecma_transforms_typescript::{Config, typescript};
 use crate::base::text;
 use crate::infer::constants::Constants;
 use crate::infer::constants::value::Value;
+use crate::parse::script::syntax::declaration_of;
 use crate::parse::script::{self, Grammar, Script};
 use crate::semantic::program::Program;
 use crate::semantic::scope::ScopeId;
-use crate::parse::script::syntax::declaration_of;
 
 /// The code of `script` without its types. `edit` may change the syntax tree once they are gone.
 pub fn to_javascript<'a>(

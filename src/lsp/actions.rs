@@ -9,7 +9,7 @@ use super::diagnostics::{diagnostic, range_of};
 use super::open_skill::OpenSkill;
 use super::params::{CodeActionContext, CodeActions};
 use crate::base::text::{Span, without_bom};
-use crate::engine::fix;
+use crate::engine::fix::{self, FileChange, Fixes};
 use crate::engine::issue::Issue;
 use crate::findings::Edit;
 
@@ -86,10 +86,9 @@ fn quick_fix(issue: &Issue, uri: &Uri) -> Option<CodeAction> {
 }
 
 fn fix_all(mut skill: OpenSkill, path: &str, uri: &Uri) -> Option<CodeAction> {
-    let allows_unsafe = false;
-    let fixed = fix::fix(&mut skill.tree, &skill.workspace.settings, allows_unsafe);
+    let fixed = fix::fix(&mut skill.tree, &skill.workspace.settings, Fixes::Safe);
 
-    let (before, after) = fixed.changes.get(path)?;
+    let FileChange { before, after } = fixed.changes.get(path)?;
     let before = without_bom(before);
     let edit = changed_lines(before, without_bom(after))?;
     let range = span_to_range(edit.span, &skill.line_index(before));

@@ -63,8 +63,15 @@ fn tool_page(tool: &Tool<'_>, skill_name: &str) -> String {
         return code_block("json", &json_text(&listing));
     }
 
-    let reason = tool.problems.first().map(ToString::to_string).unwrap_or_default();
-    code_block("text", &format!("No schema. {}\n", text::printable(&reason)))
+    let reason = tool
+        .problems
+        .first()
+        .map(ToString::to_string)
+        .unwrap_or_default();
+    code_block(
+        "text",
+        &format!("No schema. {}\n", text::printable(&reason)),
+    )
 }
 
 /// Shows text from the skill with its credentials masked, in a fence that it cannot close.

@@ -3,7 +3,7 @@
 use swc_ecma_ast::{Expr, ObjectLit, Prop, PropOrSpread, VarDeclarator};
 
 use super::program::{Program, dotted_name_parts};
-use super::scope::{Declaration, Declared, SymbolSpace, ScopeId};
+use super::scope::{Declaration, Declared, ScopeId, SymbolSpace};
 use crate::parse::script::span_of;
 use crate::parse::script::syntax::{Callable, bindings, key_name, unwrapped};
 

@@ -21,7 +21,9 @@ pub fn is_extension(tree: &SkillTree) -> bool {
 /// The value of the default export of the script at `path`, if the script parses and has one.
 pub fn default_export<'a>(program: &Rc<Program<'a>>, path: &str) -> Option<Exact<Constant<'a>>> {
     let script = program.modules.get(path)?;
-    let symbol = program.export(script, "default", SymbolSpace::Runtime).ok()?;
+    let symbol = program
+        .export(script, "default", SymbolSpace::Runtime)
+        .ok()?;
     if symbol.is_empty() {
         return None;
     }

@@ -20,9 +20,15 @@ pub fn nested_skills(outer: &SkillTree) -> Vec<SkillTree> {
     for folder in inner_skills(outer) {
         let mut ancestors = Vec::new();
         for between in paths::prefixes(folder).rev().skip(1) {
-            ancestors.push(Ancestor { name: paths::file_name(between), is_skill: false });
+            ancestors.push(Ancestor {
+                name: paths::file_name(between),
+                is_skill: false,
+            });
         }
-        ancestors.push(Ancestor { name: outer.place.folder.as_deref().unwrap_or_default(), is_skill: true });
+        ancestors.push(Ancestor {
+            name: outer.place.folder.as_deref().unwrap_or_default(),
+            is_skill: true,
+        });
 
         let mut inner = subtree(outer, folder);
         inner.place.nested = steps_to_enclosing(&ancestors);
@@ -93,13 +99,18 @@ pub fn inner_skills(tree: &SkillTree) -> Vec<&str> {
         }
 
         // Outside a `skills` folder, a file of this name without a header may be just a page.
-        let has_header = file.text().is_some_and(|text| Header::parse(text).span.is_some());
+        let has_header = file
+            .text()
+            .is_some_and(|text| Header::parse(text).span.is_some());
         if !has_header && !is_in_skills_folder(tree, folder) {
             continue;
         }
 
         let reason = gitignores.by_name(folder, true);
-        if !matches!(reason, Some(Reason::Ignored { .. } | Reason::PackOutput | Reason::UserData)) {
+        if !matches!(
+            reason,
+            Some(Reason::Ignored { .. } | Reason::PackOutput | Reason::UserData)
+        ) {
             inner.insert(folder);
         }
     }

@@ -3,10 +3,7 @@
 use std::io::{Cursor, Write};
 
 use serde_json::Value;
-use skill_lint::bundle::archive;
-use skill_lint::bundle::verify::{Pins, verify};
-use skill_lint::config::Settings;
-use skill_lint::packing::inspect::inspect;
+use skill_lint::testing::{Pins, Settings, inspect, read_archive, verify};
 use zip::write::SimpleFileOptions;
 
 use crate::support::{Sandbox, TOOL, sha256, skill_md, with_stack};
@@ -209,11 +206,11 @@ fn check_reads_a_plain_skill_file_from_another_packer() {
 /// This calls the library, since starting the binary for each of thousands of archives would be slow.
 pub fn verifies_with_original_content(bytes: &[u8], original: &[ZipEntry]) -> bool {
     // `check` may find anything in it, but must not panic.
-    if let Ok(tree) = archive::read(bytes, "a.zip") {
+    if let Ok(tree) = read_archive(bytes, "a.zip") {
         inspect(&tree, &Settings::default());
     }
 
-    let Ok(tree) = archive::read(bytes, "") else {
+    let Ok(tree) = read_archive(bytes, "") else {
         return false;
     };
     let is_verified = verify(&tree, &Pins::default()).is_ok_and(|verification| verification.ok);

@@ -1,8 +1,7 @@
 //! The examples in the rule pages and in the tutorial are run as they stand.
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
-use skill_lint::findings::rules::Rule;
-use skill_lint::hosts::{HOSTS, KEY_MEANINGS};
+use skill_lint::testing::{HOSTS, KEY_MEANINGS, Rule};
 
 use crate::support::{Run, Sandbox, read_repository, repository};
 

@@ -1,8 +1,6 @@
 //! A pin covers all that gets installed, and every form of a skill gets the same verdict.
 
-use skill_lint::config::Settings;
-use skill_lint::packing::pack;
-use skill_lint::tree::{Entry, File};
+use skill_lint::testing::{Entry, File, Settings, pack};
 
 use crate::support::{Sandbox, serious, skill_md, tree};
 use crate::zips::{ZipEntry, rewrite_zip};

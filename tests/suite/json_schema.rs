@@ -2,9 +2,7 @@
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use skill_lint::schema::compare::losses;
-use skill_lint::schema::validate::{NoVerdict, Validator};
-use skill_lint::schema::{ProblemKind, problems};
+use skill_lint::testing::{NoVerdict, ProblemKind, Validator, losses, problems};
 
 const KEYS: [&str; 4] = ["a", "b", "c", "x1"];
 

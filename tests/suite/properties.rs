@@ -1,10 +1,7 @@
 //! Seeded property tests of headers, with `serde_yaml` as an independent reader.
 
 use fastrand::Rng;
-use skill_lint::config::Settings;
-use skill_lint::engine::fix::fix;
-use skill_lint::parse::header::Header;
-use skill_lint::tree::SkillTree;
+use skill_lint::testing::{Fixes, Header, Settings, SkillTree, fix};
 
 use crate::support::tree;
 
@@ -73,8 +70,8 @@ fn independent_description(file: &str) -> Option<String> {
 
 /// `SKILL.md` after the safe fixes, if they changed it.
 fn fixed_text(skill: &mut SkillTree) -> Option<String> {
-    let mut fixed = fix(skill, &Settings::default(), false);
-    let (_before, after) = fixed.changes.remove("SKILL.md")?;
+    let mut fixed = fix(skill, &Settings::default(), Fixes::Safe);
+    let after = fixed.changes.remove("SKILL.md")?.after;
     Some(after)
 }
 

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use skill_lint::tree::{Entry, File, Place, SkillTree};
+use skill_lint::testing::{Entry, File, Place, SkillTree};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_skill-lint");
 
@@ -75,7 +75,7 @@ pub fn tree(files: &[(&str, &[u8])]) -> SkillTree {
 /// Runs `work` with the stack that the engine asks for.
 pub fn with_stack(work: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new()
-        .stack_size(skill_lint::base::limits::STACK_BYTES)
+        .stack_size(skill_lint::testing::STACK_BYTES)
         .spawn(work)
         .unwrap()
         .join()

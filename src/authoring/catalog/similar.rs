@@ -8,7 +8,6 @@ use std::cmp::Ordering;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
-
 const MIN_SIMILARITY: f64 = 0.65;
 /// Near copies share some of their rarest terms, so only this many are looked up.
 const RARE_TERMS_TRIED: usize = 8;

@@ -7,7 +7,7 @@ use crate::bundle::contents::Contents;
 use crate::checks::context_files;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
-use crate::semantic::modules::{ResolutionMode, Resolution, runtime_imports};
+use crate::semantic::modules::{Resolution, ResolutionMode, runtime_imports};
 use crate::skill::Skill;
 use crate::skill::references::Origin;
 use crate::skill::scripts::is_test;

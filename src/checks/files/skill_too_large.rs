@@ -32,7 +32,12 @@ pub fn skill_too_large(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
 }
 
 /// The finding for a size that some host does not take.
-pub fn size_finding(skill: &Skill<'_>, measure: Measure, path: &str, amount: u64) -> Option<Finding> {
+pub fn size_finding(
+    skill: &Skill<'_>,
+    measure: Measure,
+    path: &str,
+    amount: u64,
+) -> Option<Finding> {
     let verdict = skill
         .targets
         .judge(|host| exceeded_limit(host, measure, amount).map(|limit| limit.past));

@@ -7,7 +7,7 @@ use crate::checks::references::nearest_sibling;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
 use crate::parse::script::{Grammar, Script};
-use crate::semantic::modules::{ImportKind, Import, ResolutionMode, Resolution};
+use crate::semantic::modules::{Import, ImportKind, Resolution, ResolutionMode};
 use crate::semantic::program::Program;
 use crate::semantic::scope::SymbolSpace;
 use crate::skill::Skill;
@@ -183,7 +183,12 @@ impl<'a> ImportSite<'_, 'a> {
 }
 
 /// False only if the module surely has no such export.
-fn may_export<'a>(program: &Program<'a>, module: &'a Script, name: &str, meaning: SymbolSpace) -> bool {
+fn may_export<'a>(
+    program: &Program<'a>,
+    module: &'a Script,
+    name: &str,
+    meaning: SymbolSpace,
+) -> bool {
     match program.export(module, name, meaning) {
         Ok(symbol) => !symbol.is_empty(),
         Err(_) => true,

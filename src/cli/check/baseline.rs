@@ -8,7 +8,7 @@ use crate::base::paths::{self, to_slash};
 use crate::base::text::counted;
 use crate::cli::output;
 use crate::disk::workspace::Workspace;
-use crate::disk::{absolute, read_text, printable_path, write};
+use crate::disk::{absolute, printable_path, read_text, write};
 use crate::engine::Report;
 use crate::engine::baseline::{Baseline, Folders};
 use crate::findings::rules::Rule;

@@ -8,7 +8,8 @@ use crate::base::paths;
 use crate::base::text::{BOM, printable};
 use crate::config::Settings;
 use crate::disk::write;
-use crate::engine::{self, SkillResult, fix};
+use crate::engine::fix::{self, FileChange, Fixes};
+use crate::engine::{self, SkillResult};
 use crate::findings::credentials::mask_lines;
 use crate::tree::SkillTree;
 
@@ -23,19 +24,19 @@ pub struct Checked {
 
 pub struct Fixer<'a> {
     pub settings: &'a Settings,
-    pub allows_unsafe: bool,
+    pub fixes: Fixes,
 }
 
 impl Fixer<'_> {
     /// Writes the fixes. The result is that of the fixed skill.
     pub fn apply(&self, folder: &Path, mut tree: SkillTree) -> anyhow::Result<Checked> {
-        let fixed = fix::fix(&mut tree, self.settings, self.allows_unsafe);
+        let fixed = fix::fix(&mut tree, self.settings, self.fixes);
 
-        for (path, (before, after)) in &fixed.changes {
+        for (path, FileChange { before, after }) in &fixed.changes {
             write::amend(&folder.join(path), before, after)?;
         }
         Ok(Checked {
-            results: vec![fixed.checked],
+            results: vec![fixed.result],
             patch: String::new(),
             fixed: fixed.count,
         })
@@ -43,15 +44,15 @@ impl Fixer<'_> {
 
     /// Makes a patch of the fixes. The result is that of the skill as it is.
     pub fn preview(&self, tree: &SkillTree) -> Checked {
-        let fixed = fix::fix(&mut tree.clone(), self.settings, self.allows_unsafe);
+        let fixed = fix::fix(&mut tree.clone(), self.settings, self.fixes);
 
         let mut patch = String::new();
-        for (path, (before, after)) in &fixed.changes {
+        for (path, FileChange { before, after }) in &fixed.changes {
             patch += &unified_diff(&paths::child(&tree.place.root, path), before, after);
         }
 
         let result = if patch.is_empty() {
-            fixed.checked
+            fixed.result
         } else {
             engine::check(tree, self.settings)
         };

@@ -19,6 +19,7 @@ use crate::disk::load::Reading;
 use crate::disk::workspace::{Opened, Workspace};
 use crate::disk::{for_repository, write};
 use crate::engine::Report;
+use crate::engine::fix::Fixes;
 use crate::report::json::ValidationReport;
 use crate::report::{self, github, json_text, pretty, sarif};
 
@@ -138,7 +139,11 @@ fn check_one(
 ) -> anyhow::Result<Checked> {
     let fixer = Fixer {
         settings: &workspace.settings,
-        allows_unsafe: arguments.unsafe_fixes,
+        fixes: if arguments.unsafe_fixes {
+            Fixes::All
+        } else {
+            Fixes::Safe
+        },
     };
 
     // An archive is never fixed.

@@ -154,7 +154,9 @@ fn require_size_within_limit(bundle: &Bundle, zip: &Staged, path: &Path) -> anyh
         return Ok(());
     };
 
-    let size = fs::metadata(zip.path()).with_context(|| printable_path(path))?.len();
+    let size = fs::metadata(zip.path())
+        .with_context(|| printable_path(path))?
+        .len();
     ensure!(
         size <= most,
         "{}: the bundle has {size} bytes, and its target takes {most}",

@@ -19,7 +19,7 @@ use crate::bundle::signature;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
-use crate::disk::{read_text, printable_path};
+use crate::disk::{printable_path, read_text};
 use crate::engine::SkillResult;
 use crate::findings::sanitize;
 use crate::packing::{Packed, pack};

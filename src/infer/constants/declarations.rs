@@ -13,7 +13,7 @@ use crate::infer::types::declarations::enum_members;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::bindings;
 use crate::semantic::program::Symbol;
-use crate::semantic::scope::{Declaration, Declared, SymbolSpace, ScopeId, enum_member_name};
+use crate::semantic::scope::{Declaration, Declared, ScopeId, SymbolSpace, enum_member_name};
 
 impl<'a> Constants<'a> {
     /// The value of a declared name. Each declaration is evaluated once.

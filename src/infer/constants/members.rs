@@ -11,7 +11,7 @@ use crate::infer::site::{Exact, Site};
 use crate::parse::script::Script;
 use crate::parse::script::syntax::unwrapped;
 use crate::semantic::program::{Symbol, dotted_name_parts};
-use crate::semantic::scope::{Declaration, SymbolSpace, ScopeId};
+use crate::semantic::scope::{Declaration, ScopeId, SymbolSpace};
 use crate::semantic::usage::Access;
 
 /// An object that lacks one of these keys inherits it, so reading it does not give `undefined`.
@@ -96,7 +96,10 @@ impl<'a> Constants<'a> {
         let root = Access::of(owner)?.root;
         self.resolve(&root, scope, site).ok()?;
 
-        let symbol = self.program.path(scope, &steps, SymbolSpace::Runtime).ok()?;
+        let symbol = self
+            .program
+            .path(scope, &steps, SymbolSpace::Runtime)
+            .ok()?;
         (!symbol.is_empty()).then_some(symbol)
     }
 

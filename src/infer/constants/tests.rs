@@ -9,7 +9,9 @@ use crate::semantic::scope::SymbolSpace;
 /// The export `value` of a script as JSON, or the message that says why it is no constant.
 fn exported(source: &str) -> Result<Json, String> {
     with_script(source, |program, script| {
-        let symbol = program.export(script, "value", SymbolSpace::Runtime).unwrap();
+        let symbol = program
+            .export(script, "value", SymbolSpace::Runtime)
+            .unwrap();
         let constant = Constants::new(program).declared(&symbol);
 
         constant
@@ -29,7 +31,9 @@ fn refusal(source: &str) -> String {
 /// The code that changes the export `value`.
 fn change(source: &str) -> Option<String> {
     with_script(source, |program, script| {
-        let symbol = program.export(script, "value", SymbolSpace::Runtime).unwrap();
+        let symbol = program
+            .export(script, "value", SymbolSpace::Runtime)
+            .unwrap();
         let mut constants = Constants::new(program);
         let value = constants.declared(&symbol).unwrap();
 

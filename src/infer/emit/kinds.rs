@@ -2,7 +2,7 @@
 
 use super::{Emitter, literal_json};
 use crate::infer::site::{Exact, attempt};
-use crate::infer::types::model::{Brand, TypeId, Type};
+use crate::infer::types::model::{Brand, Type, TypeId};
 use crate::schema::Kinds;
 
 impl Emitter<'_, '_> {
@@ -31,7 +31,9 @@ impl Emitter<'_, '_> {
     /// string, while here they are `string` and `never`.
     pub(super) fn narrowed(&mut self, ty: TypeId, bound: TypeId) -> Exact<TypeId> {
         let defined = self.types.without(ty, &[TypeId::UNDEFINED])?;
-        if self.types.force_without_notes(defined)? == TypeId::ANY && self.types.force_without_notes(bound)? != TypeId::ANY {
+        if self.types.force_without_notes(defined)? == TypeId::ANY
+            && self.types.force_without_notes(bound)? != TypeId::ANY
+        {
             return Ok(bound);
         }
         if attempt(self.types.is_assignable(defined, bound))? == Some(true) {

@@ -4,7 +4,7 @@ use super::{Emitted, Emitter, schema_of_kinds, subschema};
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
 use crate::infer::types::keys::min_length;
-use crate::infer::types::model::{ElementKind, Element};
+use crate::infer::types::model::{Element, ElementKind};
 use crate::schema::Kinds;
 
 impl Emitter<'_, '_> {
@@ -16,11 +16,15 @@ impl Emitter<'_, '_> {
             let is_last = index + 1 == elements.len();
             match (element.arity, self.schema(element.ty)?) {
                 (ElementKind::Rest | ElementKind::Variadic, schema) if is_last => rest = schema,
-                (ElementKind::Rest | ElementKind::Variadic, _) => return Err(self.elements_after_rest()),
+                (ElementKind::Rest | ElementKind::Variadic, _) => {
+                    return Err(self.elements_after_rest());
+                }
                 (ElementKind::Required, None) => return Ok(None),
                 // `[string, never?, number?]` can only have its first element.
                 (ElementKind::Optional, None) => break,
-                (ElementKind::Required | ElementKind::Optional, schema) => prefix.push(subschema(schema)),
+                (ElementKind::Required | ElementKind::Optional, schema) => {
+                    prefix.push(subschema(schema))
+                }
             }
         }
 

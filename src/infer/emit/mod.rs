@@ -18,7 +18,7 @@ use super::constants::json_number;
 use super::problem::{Context, Problem, ProblemKind};
 use super::site::{Exact, Site};
 use super::types::Types;
-use super::types::model::{Brand, NotePart, Literal, NoteId, TypeId, Type};
+use super::types::model::{Brand, Literal, NoteId, NotePart, Type, TypeId};
 use crate::base::limits;
 use crate::findings::quoted;
 use crate::schema::Kinds;
@@ -100,7 +100,12 @@ impl<'t, 'a> Emitter<'t, 'a> {
     }
 
     /// Adds the keywords that the doc comments in `notes` give to the schema of `ty`.
-    fn annotated(&mut self, schema: Emitted, ty: TypeId, notes: &[(NoteId, NotePart)]) -> Exact<Emitted> {
+    fn annotated(
+        &mut self,
+        schema: Emitted,
+        ty: TypeId,
+        notes: &[(NoteId, NotePart)],
+    ) -> Exact<Emitted> {
         let Some(mut schema) = schema else {
             return Ok(None);
         };
@@ -153,7 +158,8 @@ impl<'t, 'a> Emitter<'t, 'a> {
         self.emitted.insert(ty, Some(definition));
 
         // Hundreds of interfaces may lead from one to the next. They must not count as a type that never ends.
-        if self.definitions.depth() > POSTPONE_DEPTH && self.types.non_generic_declarations.contains(&ty)
+        if self.definitions.depth() > POSTPONE_DEPTH
+            && self.types.non_generic_declarations.contains(&ty)
         {
             self.definitions.leave();
             self.postponed.push(Postponed {
@@ -202,9 +208,7 @@ impl<'t, 'a> Emitter<'t, 'a> {
             Type::Union(members) => self.union(&members),
             Type::Function { .. } => Err(self.not_json("Function")),
             Type::Opaque(name, _) => Err(self.not_json(name)),
-            Type::Placeholder(_) => {
-                Err(self.types.cannot_evaluate("an `infer` type is left open"))
-            }
+            Type::Placeholder(_) => Err(self.types.cannot_evaluate("an `infer` type is left open")),
         }
     }
 
@@ -222,7 +226,9 @@ impl<'t, 'a> Emitter<'t, 'a> {
 
     /// A problem whose message is the current field, followed by `predicate`.
     fn unsupported_field(&self, predicate: &str, help: &str) -> Box<Problem> {
-        let mut problem = self.types.unsupported(format!("{} {predicate}.", self.subject()), help);
+        let mut problem = self
+            .types
+            .unsupported(format!("{} {predicate}.", self.subject()), help);
         problem.context = Some(Context::FieldInMessage);
         problem
     }

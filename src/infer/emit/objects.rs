@@ -8,7 +8,7 @@ use super::{Emitted, Emitter, Schema, schema_of_kinds, subschema};
 use crate::infer::annotations::ignored_tags;
 use crate::infer::problem::{Context, Problem, ProblemKind};
 use crate::infer::site::{Exact, Site, attempt};
-use crate::infer::types::model::{Member, Object, TypeId, Type};
+use crate::infer::types::model::{Member, Object, Type, TypeId};
 use crate::schema::Kinds;
 
 /// Numbers as JavaScript writes them, which are the keys that a `number` index signature covers.
@@ -80,11 +80,18 @@ impl<'a> Emitter<'_, 'a> {
     }
 
     /// The type of a member, narrowed by what else its object asks of it.
-    fn member_type(&mut self, object: &Object<'a>, name: &str, member: &Member<'a>) -> Exact<TypeId> {
+    fn member_type(
+        &mut self,
+        object: &Object<'a>,
+        name: &str,
+        member: &Member<'a>,
+    ) -> Exact<TypeId> {
         let mut ty = member.ty;
 
         // In `{ a: any } & { a: string }`, `a` reads as `any`, but only a string can be given for it.
-        if !object.overlaps.is_empty() && attempt(self.types.force_without_notes(ty))? == Some(TypeId::ANY) {
+        if !object.overlaps.is_empty()
+            && attempt(self.types.force_without_notes(ty))? == Some(TypeId::ANY)
+        {
             for (overlapping, [left, right]) in &object.overlaps {
                 if **overlapping == *name {
                     ty = self.narrowed(ty, *left)?;

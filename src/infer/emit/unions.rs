@@ -8,7 +8,7 @@ use super::{
     Emitted, Emitter, Schema, literal_json, schema_of_kinds, schema_of_value, single_keyword,
 };
 use crate::infer::site::Exact;
-use crate::infer::types::model::{NotePart, Literal, NoteId, TypeId, Type};
+use crate::infer::types::model::{Literal, NoteId, NotePart, Type, TypeId};
 use crate::schema::Kinds;
 
 /// The members of a union, by the doc comment that each carries.
@@ -77,7 +77,11 @@ impl Emitter<'_, '_> {
         groups
     }
 
-    fn documented_union(&mut self, members: Vec<TypeId>, note: (NoteId, NotePart)) -> Exact<Emitted> {
+    fn documented_union(
+        &mut self,
+        members: Vec<TypeId>,
+        note: (NoteId, NotePart),
+    ) -> Exact<Emitted> {
         let schema = self.union(&members)?;
         let ty = self.types.union(members)?;
         self.annotated(schema, ty, &[note])

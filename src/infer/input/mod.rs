@@ -20,7 +20,7 @@ use super::emit::Emitter;
 use super::problem::{Problem, ProblemKind};
 use super::site::{Exact, Site};
 use super::types::Types;
-use super::types::model::{TypeId, Type};
+use super::types::model::{Type, TypeId};
 use crate::findings::{Severity, quoted};
 use crate::parse::script::syntax::{bindings, without_default};
 use crate::semantic::functions::Function;
@@ -135,7 +135,10 @@ fn function_schema<'a>(
     Ok((schema, remarks))
 }
 
-fn type_schema<'a>(types: &mut Types<'a>, input: TypeId) -> Exact<(Map<String, Value>, Remarks<'a>)> {
+fn type_schema<'a>(
+    types: &mut Types<'a>,
+    input: TypeId,
+) -> Exact<(Map<String, Value>, Remarks<'a>)> {
     let mut emitter = Emitter::new(types);
     let schema = emitter.input_schema(input)?;
 
@@ -165,7 +168,11 @@ fn ignores_input<'a>(program: &Program<'a>, function: Function<'a>) -> bool {
 }
 
 /// Refuses a bare `Object` whose fields `run` reads: a model would never learn of them.
-fn check_bare_object<'a>(types: &mut Types<'a>, function: Function<'a>, input: TypeId) -> Exact<()> {
+fn check_bare_object<'a>(
+    types: &mut Types<'a>,
+    function: Function<'a>,
+    input: TypeId,
+) -> Exact<()> {
     let present = types.without(input, &[TypeId::UNDEFINED, TypeId::NULL])?;
     let is_bare = match types.force_kind(present)? {
         Type::NonPrimitive => true,

@@ -3,7 +3,7 @@
 use super::input_parameter;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{TypeId, Type};
+use crate::infer::types::model::{Type, TypeId};
 use crate::infer::types::values::Widening;
 use crate::parse::script::syntax::{Callable, annotation};
 use crate::semantic::functions::Function;

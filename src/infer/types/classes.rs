@@ -8,7 +8,7 @@ use swc_ecma_ast::{
 
 use super::Types;
 use super::env::Env;
-use super::model::{ElementKind, CONSTRUCTOR, Element, Mutability, Object, TypeId, Type};
+use super::model::{CONSTRUCTOR, Element, ElementKind, Mutability, Object, Type, TypeId};
 use super::objects::{Initializer, PropertyName};
 use super::signatures::{parameter_arity, written_parameter_type};
 use super::syntax::annotated_type;
@@ -200,7 +200,11 @@ impl<'a> Types<'a> {
     }
 
     /// `typeof Class`, which is the type of its constructor.
-    pub(super) fn type_of_class(&mut self, declared: &Declared<'a>, class: &'a Class) -> Exact<TypeId> {
+    pub(super) fn type_of_class(
+        &mut self,
+        declared: &Declared<'a>,
+        class: &'a Class,
+    ) -> Exact<TypeId> {
         let env =
             self.erase_type_parameters(class.type_params.as_deref(), &self.env(declared.scope));
         let parameters = self.constructor_parameters(class, &env)?;

@@ -4,7 +4,7 @@ use swc_ecma_ast::{TsConditionalType, TsTypeParam};
 
 use super::Types;
 use super::env::{Binding, Env};
-use super::model::{TypeId, Type};
+use super::model::{Type, TypeId};
 use super::syntax::infer_type_parameters;
 use crate::infer::site::Exact;
 
@@ -50,7 +50,10 @@ impl<'a> Types<'a> {
 
         // `any extends string ? A : B` is `A | B`.
         if self.force_without_notes(check_type)? == TypeId::ANY
-            && !matches!(self.force_without_notes(extends_type)?, TypeId::ANY | TypeId::UNKNOWN)
+            && !matches!(
+                self.force_without_notes(extends_type)?,
+                TypeId::ANY | TypeId::UNKNOWN
+            )
         {
             let true_type = self.evaluate(&node.true_type, &true_env)?;
             let false_type = self.evaluate(&node.false_type, env)?;

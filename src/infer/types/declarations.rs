@@ -5,7 +5,7 @@ use swc_ecma_ast::{TsEnumDecl, TsTypeAliasDecl};
 use super::Types;
 use super::built_ins::is_prelude;
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{NotePart, Literal, NodeId, NoteId, TypeId, Type};
+use super::model::{Literal, NodeId, NoteId, NotePart, Type, TypeId};
 use super::syntax::without_parentheses;
 use crate::findings::quoted;
 use crate::infer::constants::value::Value;
@@ -32,7 +32,11 @@ impl<'a> Types<'a> {
     }
 
     /// Evaluates what `instantiate` has deferred.
-    pub(super) fn declared_type(&mut self, symbol: &[Declared<'a>], arguments: &[TypeId]) -> Exact<TypeId> {
+    pub(super) fn declared_type(
+        &mut self,
+        symbol: &[Declared<'a>],
+        arguments: &[TypeId],
+    ) -> Exact<TypeId> {
         let first = &symbol[0];
         let ty = match first.what {
             Declaration::Alias(alias) => self.alias_type(first, alias, arguments)?,
@@ -69,7 +73,12 @@ impl<'a> Types<'a> {
     }
 
     /// Names `ty` after its declaration, unless it has a name already.
-    fn record_name(&mut self, ty: TypeId, declared: &Declared<'a>, arguments: &[TypeId]) -> Exact<()> {
+    fn record_name(
+        &mut self,
+        ty: TypeId,
+        declared: &Declared<'a>,
+        arguments: &[TypeId],
+    ) -> Exact<()> {
         // The result of `Partial<Options>` is not to be called `Partial`.
         if is_prelude(self.program.script(declared.scope)) {
             return Ok(());

@@ -6,7 +6,7 @@ use swc_ecma_ast::{TsKeywordTypeKind, TsLit, TsType, TsTypeOperator, TsTypeOpera
 
 use super::Types;
 use super::env::Env;
-use super::model::{BIGINT, Literal, Mutability, SYMBOL, TypeId, Type};
+use super::model::{BIGINT, Literal, Mutability, SYMBOL, Type, TypeId};
 use crate::infer::site::{Exact, Site};
 use crate::parse::script::syntax::string_of;
 

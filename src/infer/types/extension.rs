@@ -8,7 +8,7 @@
 //! Here `Options` is the base, and `{ city: string }` holds the fields.
 
 use super::Types;
-use super::model::{Element, NotePart, Member, NoteId, Object, TypeId, Type};
+use super::model::{Element, Member, NoteId, NotePart, Object, Type, TypeId};
 use crate::findings::quoted;
 use crate::infer::site::{Exact, Site, attempt};
 use crate::parse::jsdoc::property_entries;
@@ -24,13 +24,21 @@ pub enum Precedence {
 
 impl<'a> Types<'a> {
     /// `base` with the members of `fields`. If `base` is an array, its items get them.
-    pub fn with_fields(&mut self, base: TypeId, fields: TypeId, precedence: Precedence) -> Exact<TypeId> {
+    pub fn with_fields(
+        &mut self,
+        base: TypeId,
+        fields: TypeId,
+        precedence: Precedence,
+    ) -> Exact<TypeId> {
         let fields = match self.force_kind(fields)? {
             Type::Object(id) => self.object(id),
             Type::NonPrimitive => return Ok(base),
             // `@param {string} rows[].id`
             Type::List { elements, .. } if let [item] = *elements => {
-                if matches!(self.force_without_notes(base)?, TypeId::ANY | TypeId::UNKNOWN) {
+                if matches!(
+                    self.force_without_notes(base)?,
+                    TypeId::ANY | TypeId::UNKNOWN
+                ) {
                     return Ok(fields);
                 }
                 return self.with_fields(base, item.ty, precedence);
@@ -247,7 +255,9 @@ impl<'a> Types<'a> {
 
             let member_note = self.new_note(note.script, entry.doc());
             member.ty = self.with_constraints(member.ty, member_note);
-            member.note.get_or_insert((member_note, NotePart::Annotations));
+            member
+                .note
+                .get_or_insert((member_note, NotePart::Annotations));
         }
 
         let ty = self.force(ty)?;

@@ -7,7 +7,7 @@ use swc_ecma_ast::{
 
 use super::Types;
 use super::env::Env;
-use super::model::{ElementKind, CONSTRUCTOR, Element, Mutability, TypeId, Type};
+use super::model::{CONSTRUCTOR, Element, ElementKind, Mutability, Type, TypeId};
 use super::syntax::{annotated_type, parameter_annotation};
 use crate::infer::site::Exact;
 
@@ -19,7 +19,11 @@ pub(super) struct SignatureNode<'a> {
 }
 
 impl<'a> Types<'a> {
-    pub(super) fn function_type(&mut self, node: SignatureNode<'a>, env: &Env<'a>) -> Exact<TypeId> {
+    pub(super) fn function_type(
+        &mut self,
+        node: SignatureNode<'a>,
+        env: &Env<'a>,
+    ) -> Exact<TypeId> {
         let env = self.erase_type_parameters(node.type_parameters, env);
 
         let mut elements = Vec::new();
@@ -42,7 +46,11 @@ impl<'a> Types<'a> {
     }
 
     /// `new (a: T) => U`
-    pub(super) fn constructor_type(&mut self, node: SignatureNode<'a>, env: &Env<'a>) -> Exact<TypeId> {
+    pub(super) fn constructor_type(
+        &mut self,
+        node: SignatureNode<'a>,
+        env: &Env<'a>,
+    ) -> Exact<TypeId> {
         let signature = self.function_type(node, env)?;
         Ok(self.opaque(CONSTRUCTOR, &[signature]))
     }

@@ -4,7 +4,7 @@ use swc_ecma_ast::{Class, Expr, TsTypeParamInstantiation};
 
 use super::Types;
 use super::env::Env;
-use super::model::{Object, TypeId, Type};
+use super::model::{Object, Type, TypeId};
 use super::objects::Body;
 use super::references::Dialect;
 use crate::infer::site::{Exact, Site};

@@ -1,7 +1,7 @@
 //! `keyof T` and the indexed access `T[K]`.
 
 use super::Types;
-use super::model::{Element, Member, Object, SYMBOL, TypeId, Type, canonical_number};
+use super::model::{Element, Member, Object, SYMBOL, Type, TypeId, canonical_number};
 use crate::findings::quoted;
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;

@@ -9,7 +9,7 @@ use swc_ecma_ast::{Expr, TsType};
 
 use super::Types;
 use super::env::{Binding, Env};
-use super::model::{Brand, NotePart, NodeId, NoteId, Object, TypeId, Type};
+use super::model::{Brand, NodeId, NoteId, NotePart, Object, Type, TypeId};
 use super::signatures::DocumentedFunction;
 use super::values::{ValueKey, Widening};
 use crate::base::text;
@@ -75,7 +75,11 @@ impl<'a> Types<'a> {
     }
 
     /// The one deferred type for `key`.
-    pub(super) fn instance(&mut self, key: InstanceKey, thunk: impl FnOnce() -> Thunk<'a>) -> TypeId {
+    pub(super) fn instance(
+        &mut self,
+        key: InstanceKey,
+        thunk: impl FnOnce() -> Thunk<'a>,
+    ) -> TypeId {
         *self.instances.entry(key).or_insert_with(|| {
             self.slots.push(Slot::Deferred(thunk()));
             TypeId(self.slots.len() - 1)

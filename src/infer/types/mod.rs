@@ -46,7 +46,7 @@ use self::built_ins::is_prelude;
 use self::env::Env;
 use self::intersections::IntersectionKey;
 use self::lazy::{InstanceKey, Slot};
-use self::model::{BASIC_TYPES, Literal, Object, ObjectId, TypeId, Type};
+use self::model::{BASIC_TYPES, Literal, Object, ObjectId, Type, TypeId};
 use self::notes::Notes;
 use self::unions::UnionCache;
 use super::constants::Constants;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Types;
 use super::lazy::{Slot, Thunk};
-use super::model::{NotePart, NodeId, Note, NoteId, TypeId, Type};
+use super::model::{NodeId, Note, NoteId, NotePart, Type, TypeId};
 use crate::parse::jsdoc::doc::Doc;
 use crate::parse::script::Script;
 

@@ -8,7 +8,7 @@ use swc_ecma_ast::{Expr, PropName, TsFnParam, TsIndexSignature, TsType, TsTypeEl
 use super::Types;
 use super::env::Env;
 use super::lazy::Thunk;
-use super::model::{NotePart, Index, Literal, Member, Object, SYMBOL, TypeId, Type};
+use super::model::{Index, Literal, Member, NotePart, Object, SYMBOL, Type, TypeId};
 use super::syntax::annotated_type;
 use super::values::{Widening, jsdoc_type};
 use crate::infer::constants::value::Value;
@@ -81,7 +81,11 @@ impl<'a> Types<'a> {
 
     /// `object` with the members of each body added. A call signature, as in `{ (a: T): U }`,
     /// makes the whole a function instead.
-    pub(super) fn object_type(&mut self, mut object: Object<'a>, bodies: &[Body<'a>]) -> Exact<TypeId> {
+    pub(super) fn object_type(
+        &mut self,
+        mut object: Object<'a>,
+        bodies: &[Body<'a>],
+    ) -> Exact<TypeId> {
         for Body { elements, env } in bodies {
             for element in *elements {
                 match element {

@@ -5,7 +5,7 @@ use swc_ecma_ast::{Expr, Lit, Pat, TsFnType, TsType};
 use super::Types;
 use super::env::Env;
 use super::lazy::Thunk;
-use super::model::{ElementKind, Element, Mutability, TypeId, Type};
+use super::model::{Element, ElementKind, Mutability, Type, TypeId};
 use super::syntax::{
     is_any_object, is_any_or_unknown, parameter_annotation, referenced_name, without_parentheses,
 };

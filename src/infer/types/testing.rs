@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Types;
-use super::model::{ElementKind, Element, Literal, Mutability, Object, Template, TypeId, Type};
+use super::model::{Element, ElementKind, Literal, Mutability, Object, Template, Type, TypeId};
 use super::references::Dialect;
 use crate::infer::site::{Exact, Site};
 use crate::semantic::modules::Modules;

@@ -6,7 +6,7 @@ use swc_ecma_ast::{Pat, TsTupleElement, TsTupleType};
 
 use super::Types;
 use super::env::Env;
-use super::model::{ElementKind, Element, Mutability, TypeId, Type};
+use super::model::{Element, ElementKind, Mutability, Type, TypeId};
 use crate::infer::site::Exact;
 
 impl<'a> Types<'a> {

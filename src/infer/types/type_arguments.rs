@@ -5,7 +5,7 @@ use swc_ecma_ast::{TsType, TsTypeParamDecl, TsTypeParamInstantiation, TsUnionOrI
 
 use super::Types;
 use super::env::{Binding, Env};
-use super::model::{TypeId, Type};
+use super::model::{Type, TypeId};
 use super::syntax::without_parentheses;
 use crate::base::text::counted;
 use crate::findings::quoted;
@@ -61,7 +61,8 @@ impl<'a> Types<'a> {
 
         let mut absorbs_literals = false;
         for other in others {
-            absorbs_literals |= matches!(self.evaluate(other, env)?, TypeId::STRING | TypeId::NUMBER);
+            absorbs_literals |=
+                matches!(self.evaluate(other, env)?, TypeId::STRING | TypeId::NUMBER);
         }
 
         let reduced = self.evaluate(node, env)?;

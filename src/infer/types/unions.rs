@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Types;
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{Literal, TypeId, Type};
+use super::model::{Literal, Type, TypeId};
 use crate::base::limits;
 use crate::infer::site::{Exact, past_limit};
 
@@ -140,7 +140,11 @@ impl Types<'_> {
     }
 
     /// Those `members` of `union` that are not literals. Members of enums are kept.
-    pub(super) fn non_literal_members(&mut self, union: TypeId, members: &[TypeId]) -> Rc<[TypeId]> {
+    pub(super) fn non_literal_members(
+        &mut self,
+        union: TypeId,
+        members: &[TypeId],
+    ) -> Rc<[TypeId]> {
         if let Some(known) = self.unions.non_literal_members.get(&union) {
             return known.clone();
         }

@@ -1,7 +1,7 @@
 //! The anchors of a page, which the fragment of a link can name.
 
-use unicode_normalization::char::is_combining_mark;
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::char::is_combining_mark;
 
 use super::Markdown;
 

@@ -220,6 +220,9 @@ mod tests {
             .map(|import| import.form)
             .collect();
 
-        assert_eq!(forms, [ImportKind::Static, ImportKind::Require, ImportKind::Dynamic]);
+        assert_eq!(
+            forms,
+            [ImportKind::Static, ImportKind::Require, ImportKind::Dynamic]
+        );
     }
 }

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-pub use self::imports::{ImportKind, Import, imported_name, runtime_imports};
-pub use self::resolve::{ResolutionMode, Resolution, candidates, specifier_path};
+pub use self::imports::{Import, ImportKind, imported_name, runtime_imports};
+pub use self::resolve::{Resolution, ResolutionMode, candidates, specifier_path};
 pub use self::specifiers::{mentioned_specifiers, relative_specifiers, static_specifiers};
 use crate::parse::script::{Grammar, Script};
 use crate::tree::{Lookup, SkillTree};

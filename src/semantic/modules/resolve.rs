@@ -31,7 +31,12 @@ pub enum Resolution<'t> {
 
 impl<'t> Modules<'t> {
     /// Resolves `specifier` as it is written in the file at `importer`.
-    pub fn resolve(&self, importer: &str, specifier: &str, purpose: ResolutionMode) -> Resolution<'t> {
+    pub fn resolve(
+        &self,
+        importer: &str,
+        specifier: &str,
+        purpose: ResolutionMode,
+    ) -> Resolution<'t> {
         if !is_relative(specifier) {
             return Resolution::External;
         }

@@ -5,7 +5,7 @@ use swc_ecma_ast::{TsModuleDecl, TsModuleName};
 use super::{Program, Symbol};
 use crate::parse::script::syntax::declaration_of;
 use crate::parse::script::{Script, is_declaration_file};
-use crate::semantic::scope::{Declaration, Declared, SymbolSpace, ScopeId};
+use crate::semantic::scope::{Declaration, Declared, ScopeId, SymbolSpace};
 
 pub(super) struct AmbientScope<'a> {
     id: ScopeId,

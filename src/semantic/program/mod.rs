@@ -13,11 +13,11 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Str, TsNamespaceBody};
 
 use self::ambient::AmbientScope;
-pub use self::dotted_names::{entity_name_parts, dotted_name_parts};
+pub use self::dotted_names::{dotted_name_parts, entity_name_parts};
 use self::search::Search;
 use self::star_exports::StarIndex;
-use super::modules::{Modules, ResolutionMode, Resolution};
-use super::scope::{Declared, SymbolSpace, Scope, ScopeId};
+use super::modules::{Modules, Resolution, ResolutionMode};
+use super::scope::{Declared, Scope, ScopeId, SymbolSpace};
 use crate::findings::quoted;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::string_of;
@@ -92,7 +92,12 @@ impl<'a> Program<'a> {
     }
 
     /// Looks up a member of a namespace, module or enum.
-    pub fn member(&self, owner: &[Declared<'a>], name: &str, space: SymbolSpace) -> LookupResult<'a> {
+    pub fn member(
+        &self,
+        owner: &[Declared<'a>],
+        name: &str,
+        space: SymbolSpace,
+    ) -> LookupResult<'a> {
         Search::new(self).member(owner, name, space)
     }
 

@@ -6,7 +6,7 @@ use swc_ecma_ast::{Str, TsEnumDecl};
 use super::{LookupResult, Program, Symbol, entity_name_parts};
 use crate::base::limits;
 use crate::parse::script::{Script, is_declaration_file};
-use crate::semantic::scope::{Declaration, Declared, SymbolSpace, ScopeId, enum_member_name};
+use crate::semantic::scope::{Declaration, Declared, ScopeId, SymbolSpace, enum_member_name};
 
 /// The search recurses for each step, so a longer chain of re-exports could overflow the stack.
 const MAX_STEPS: usize = limits::EVALUATION_DEPTH * 4;
@@ -56,14 +56,21 @@ impl<'p, 'a> Search<'p, 'a> {
         // In the type `A.B`, the `A` is a namespace.
         let qualifier_meaning = match space {
             SymbolSpace::Runtime => SymbolSpace::Runtime,
-            SymbolSpace::Type | SymbolSpace::Namespace | SymbolSpace::Value => SymbolSpace::Namespace,
+            SymbolSpace::Type | SymbolSpace::Namespace | SymbolSpace::Value => {
+                SymbolSpace::Namespace
+            }
         };
         let owner = self.path(id, qualifier, qualifier_meaning)?;
         self.member(&owner, name, space)
     }
 
     /// Looks up a name in a scope, and then in the scopes around it.
-    pub(super) fn lookup(&mut self, id: ScopeId, name: &str, space: SymbolSpace) -> LookupResult<'a> {
+    pub(super) fn lookup(
+        &mut self,
+        id: ScopeId,
+        name: &str,
+        space: SymbolSpace,
+    ) -> LookupResult<'a> {
         let scope = self.program.scope(id);
         let local = self.local(id, name, space)?;
         let Some(namespace) = scope.owner else {
@@ -91,7 +98,12 @@ impl<'p, 'a> Search<'p, 'a> {
     }
 
     /// Looks up a name in just this scope.
-    pub(super) fn local(&mut self, id: ScopeId, name: &str, space: SymbolSpace) -> LookupResult<'a> {
+    pub(super) fn local(
+        &mut self,
+        id: ScopeId,
+        name: &str,
+        space: SymbolSpace,
+    ) -> LookupResult<'a> {
         let scope = self.program.scope(id);
         let mut symbol = Vec::new();
 
@@ -156,7 +168,12 @@ impl<'p, 'a> Search<'p, 'a> {
     }
 
     /// Looks up what a module or namespace exports as `name`.
-    pub(super) fn export(&mut self, id: ScopeId, name: &str, space: SymbolSpace) -> LookupResult<'a> {
+    pub(super) fn export(
+        &mut self,
+        id: ScopeId,
+        name: &str,
+        space: SymbolSpace,
+    ) -> LookupResult<'a> {
         if self.visited.len() > MAX_STEPS || !self.visited.insert(Step::Export(id, name.to_owned()))
         {
             return Ok(Vec::new());

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Program, Unresolved, purpose_of};
 use crate::parse::script::Script;
-use crate::semantic::scope::{SymbolSpace, ScopeId};
+use crate::semantic::scope::{ScopeId, SymbolSpace};
 
 #[derive(Default)]
 pub(super) struct StarIndex<'a> {

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) use self::detection::webskill_evidence;
 use crate::base::paths;
 use crate::parse::script::{Script, is_declaration_file};
-use crate::semantic::modules::{Modules, ResolutionMode, Resolution, relative_specifiers};
+use crate::semantic::modules::{Modules, Resolution, ResolutionMode, relative_specifiers};
 use crate::semantic::program::Program;
 
 /// The folder that holds a skill's scripts.

@@ -4,15 +4,9 @@ use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use skill_lint::config::Settings;
-use skill_lint::disk::load::Reading;
-use skill_lint::disk::workspace::Workspace;
-use skill_lint::engine::fix::fix;
-use skill_lint::engine::issue::Issue;
-use skill_lint::engine::tools::list_tools;
-use skill_lint::findings::Severity;
-use skill_lint::hosts::Host;
-use skill_lint::report::json::ValidationReport;
+use skill_lint::testing::{
+    Fixes, Host, Issue, Reading, Settings, Severity, ValidationReport, Workspace, fix, list_tools,
+};
 
 use crate::case::{Case, Expectation};
 
@@ -119,8 +113,8 @@ fn is_expected(case: &Case, expectation: Expectation, issue: &Issue) -> bool {
 /// Returns the fixed text, with its line ends and tabs made visible.
 fn judge_fix(case: &Case, expected: &str, workspace: &Workspace) -> String {
     let mut tree = workspace.load(&workspace.folder.join(case.folder()), Reading::Checking);
-    let fixed = fix(&mut tree, &workspace.settings, false);
-    let left = &fixed.checked.issues;
+    let fixed = fix(&mut tree, &workspace.settings, Fixes::Safe);
+    let left = &fixed.result.issues;
     assert!(
         left.iter().all(|issue| issue.severity == Severity::Info),
         "the fix leaves:\n{}",

@@ -15,7 +15,7 @@ fn main() {
     for case in case::all() {
         let name = format!("{}::{}", case.group, case.id);
         trials.push(Trial::test(name, move || {
-            stacker::grow(skill_lint::base::limits::STACK_BYTES, || judge::run(&case));
+            stacker::grow(skill_lint::testing::STACK_BYTES, || judge::run(&case));
             Ok(())
         }));
     }

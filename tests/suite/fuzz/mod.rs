@@ -8,13 +8,9 @@ use std::panic::{RefUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use fastrand::Rng;
-use skill_lint::base::text::is_unprintable;
-use skill_lint::config::Settings;
-use skill_lint::engine::fix::fix;
-use skill_lint::engine::{self, Report};
-use skill_lint::hosts::Host;
-use skill_lint::report::json::ValidationReport;
-use skill_lint::report::{json_text, pretty};
+use skill_lint::testing::{
+    Fixes, Host, Report, Settings, ValidationReport, check, fix, is_unprintable, json_text, pretty,
+};
 
 use self::mutate::mutate;
 use crate::support::{skill_md, tree, with_stack};
@@ -149,12 +145,12 @@ fn check_and_fix(files: &[(&str, &[u8])], target: Option<&str>) {
     }
     let mut skill = tree(files);
 
-    let report = Report::new(vec![engine::check(&skill, &settings)], &[], &settings);
+    let report = Report::new(vec![check(&skill, &settings)], &[], &settings);
     assert_printable(&report);
 
     if report.issues.iter().any(|issue| issue.fix.is_some()) {
-        fix(&mut skill, &settings, false);
-        let second_round = fix(&mut skill, &settings, false);
+        fix(&mut skill, &settings, Fixes::Safe);
+        let second_round = fix(&mut skill, &settings, Fixes::Safe);
         assert!(
             second_round.changes.is_empty(),
             "{:?}",
@@ -162,7 +158,7 @@ fn check_and_fix(files: &[(&str, &[u8])], target: Option<&str>) {
         );
 
         // Unsafe fixes only have to finish.
-        fix(&mut skill, &settings, true);
+        fix(&mut skill, &settings, Fixes::All);
     }
 }
 

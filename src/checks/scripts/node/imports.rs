@@ -5,7 +5,9 @@ use crate::base::paths;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::parse::script::Script;
-use crate::semantic::modules::{ImportKind, Import, ResolutionMode, Resolution, specifier_path, runtime_imports};
+use crate::semantic::modules::{
+    Import, ImportKind, Resolution, ResolutionMode, runtime_imports, specifier_path,
+};
 use crate::skill::Skill;
 use crate::tree::SkillTree;
 
@@ -50,7 +52,9 @@ fn incomplete_path(script: &Script, import: &Import, resolved: &str) -> Finding 
 }
 
 fn is_json_without_type(import: &Import, resolved: &str) -> bool {
-    paths::extension(resolved) == "json" && import.form == ImportKind::Static && !import.has_attributes
+    paths::extension(resolved) == "json"
+        && import.form == ImportKind::Static
+        && !import.has_attributes
 }
 
 fn json_without_type(script: &Script, import: &Import) -> Finding {

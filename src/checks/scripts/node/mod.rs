@@ -9,7 +9,7 @@ use super::syntax_errors;
 use crate::base::paths;
 use crate::findings::Finding;
 use crate::parse::script::Script;
-use crate::semantic::modules::{ImportKind, Import};
+use crate::semantic::modules::{Import, ImportKind};
 use crate::semantic::provided::ProvidedGlobals;
 use crate::skill::Skill;
 use crate::skill::pages::Page;

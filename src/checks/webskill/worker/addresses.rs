@@ -11,7 +11,7 @@ use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity};
 use crate::infer::constants::Constants;
 use crate::parse::script::Script;
-use crate::semantic::scope::{SymbolSpace, ScopeId};
+use crate::semantic::scope::{ScopeId, SymbolSpace};
 use crate::semantic::usage::{Access, Lookup, LookupTarget, is_relative_address};
 
 const IMPORT_HELP: &str =
@@ -57,14 +57,20 @@ impl<'a> AddressChecker<'a> {
     /// An error if the lookup surely fails, a warning if it likely does, and `None` if it may work.
     fn severity(&mut self, script: &'a Script, sought: &'a LookupTarget) -> Option<Severity> {
         match sought {
-            LookupTarget::RelativeAddress | LookupTarget::AddressStartingWith(_) if self.has_own_fetch => None,
+            LookupTarget::RelativeAddress | LookupTarget::AddressStartingWith(_)
+                if self.has_own_fetch =>
+            {
+                None
+            }
             LookupTarget::RelativeAddress | LookupTarget::ClassicScript => Some(Severity::Error),
             LookupTarget::AddressStartingWith(start)
             | LookupTarget::ComputedModule {
                 start: Some(start), ..
             } if self.is_relative_constant(script, start) => Some(Severity::Error),
             LookupTarget::AddressStartingWith(_) => None,
-            LookupTarget::ComputedModule { .. } | LookupTarget::SiblingFile => Some(Severity::Warning),
+            LookupTarget::ComputedModule { .. } | LookupTarget::SiblingFile => {
+                Some(Severity::Warning)
+            }
         }
     }
 
@@ -92,7 +98,10 @@ impl<'a> AddressChecker<'a> {
         }
 
         // An import may be assigned under its original name.
-        let symbol = self.constants.program.lookup(scope, name, SymbolSpace::Runtime);
+        let symbol = self
+            .constants
+            .program
+            .lookup(scope, name, SymbolSpace::Runtime);
         symbol
             .unwrap_or_default()
             .iter()

@@ -7,7 +7,9 @@ use crate::base::text::Span;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::parse::script::Script;
-use crate::semantic::modules::{ImportKind, Import, Modules, ResolutionMode, Resolution, runtime_imports};
+use crate::semantic::modules::{
+    Import, ImportKind, Modules, Resolution, ResolutionMode, runtime_imports,
+};
 
 pub fn unavailable_import(worker: &Worker<'_, '_>, script: &Script, findings: &mut Vec<Finding>) {
     let calls: FxHashSet<Span> = script.usage().loads.iter().map(|load| load.span).collect();

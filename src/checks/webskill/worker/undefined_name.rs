@@ -12,7 +12,7 @@ use crate::findings::{Finding, Severity, quoted};
 use crate::parse::script::{Script, span_of};
 use crate::semantic::globals::{is_worker_global, platform_of, worker_globals};
 use crate::semantic::program::Program;
-use crate::semantic::scope::{Declaration, SymbolSpace, ScopeId};
+use crate::semantic::scope::{Declaration, ScopeId, SymbolSpace};
 use crate::semantic::usage::Use;
 
 const DECLARE_HELP: &str =

@@ -7,7 +7,7 @@ use crate::infer::input::reads::input_reads;
 use crate::infer::site::{Exact, attempt};
 use crate::infer::types::Types;
 use crate::infer::types::extension::Precedence;
-use crate::infer::types::model::{NotePart, Member, Object, TypeId, Type};
+use crate::infer::types::model::{Member, NotePart, Object, Type, TypeId};
 use crate::infer::types::signatures::documented_type;
 use crate::parse::jsdoc::{parameter_entries, parameter_names};
 use crate::parse::script::syntax::annotation;
@@ -89,7 +89,10 @@ impl<'a> RunDoc<'a> {
                 ty: types.defer(node, &types.env(self.function.scope)),
                 is_optional: entry.is_optional(),
                 is_numeric: false,
-                note: Some((types.new_note(self.script, entry.doc()), NotePart::Annotations)),
+                note: Some((
+                    types.new_note(self.script, entry.doc()),
+                    NotePart::Annotations,
+                )),
                 site: self.site(&entry),
             };
             fields.members.insert(step.key.into(), member);

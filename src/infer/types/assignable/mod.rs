@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Types;
 use super::built_ins::is_same_or_subtype;
-use super::model::{CONSTRUCTOR, Literal, NodeId, Template, TypeId, Type};
+use super::model::{CONSTRUCTOR, Literal, NodeId, Template, Type, TypeId};
 use crate::infer::site::Exact;
 
 /// A source type and a target type.
@@ -47,7 +47,10 @@ impl Types<'_> {
         }
 
         let source = self.force_without_notes(source)?;
-        if source == target || source == TypeId::NEVER || (source == TypeId::ANY && target != TypeId::NEVER) {
+        if source == target
+            || source == TypeId::NEVER
+            || (source == TypeId::ANY && target != TypeId::NEVER)
+        {
             return Ok(true);
         }
 

@@ -3,7 +3,7 @@
 use super::Pair;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Index, Member, Object, TypeId, Type};
+use crate::infer::types::model::{Index, Member, Object, Type, TypeId};
 
 impl<'a> Types<'a> {
     pub(super) fn is_assignable_to_object(
@@ -135,7 +135,10 @@ impl<'a> Types<'a> {
     fn type_under_index(&mut self, member: &Member<'a>, index_key: TypeId) -> Exact<TypeId> {
         let keeps_undefined = !member.is_optional
             || index_key == TypeId::NUMBER
-            || matches!(self.force_without_notes(member.ty)?, TypeId::NEVER | TypeId::UNDEFINED);
+            || matches!(
+                self.force_without_notes(member.ty)?,
+                TypeId::NEVER | TypeId::UNDEFINED
+            );
 
         if keeps_undefined {
             Ok(self.read_type(member))

@@ -2,7 +2,7 @@
 
 use crate::infer::site::{Exact, attempt};
 use crate::infer::types::Types;
-use crate::infer::types::model::{Element, TypeId, Type};
+use crate::infer::types::model::{Element, Type, TypeId};
 use crate::infer::types::tuples::element_at;
 
 impl Types<'_> {
@@ -36,8 +36,10 @@ impl Types<'_> {
                 elements: arguments,
                 ..
             },
-        ) = (self.force_kind(parameters)?, self.force_kind(target_parameters)?)
-            && !self.accepts_arguments(&parameters, &arguments)?
+        ) = (
+            self.force_kind(parameters)?,
+            self.force_kind(target_parameters)?,
+        ) && !self.accepts_arguments(&parameters, &arguments)?
         {
             return Ok(false);
         }

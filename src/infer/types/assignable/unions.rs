@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Object, TypeId, Type};
+use crate::infer::types::model::{Object, Type, TypeId};
 
 /// TypeScript tries at most this many values of a discriminant.
 const MAX_DISCRIMINANT_CASES: usize = 25;

@@ -3,7 +3,7 @@
 use super::InferenceContext;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{Index, Object, TypeId, Type};
+use crate::infer::types::model::{Index, Object, Type, TypeId};
 
 impl<'a> Types<'a> {
     pub(super) fn infer_to_object(

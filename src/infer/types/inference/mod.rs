@@ -12,7 +12,7 @@ use swc_ecma_ast::{TsType, TsTypeParam};
 use super::Types;
 use super::built_ins::is_same_or_subtype;
 use super::env::Env;
-use super::model::{Literal, Template, TypeId, Type, canonical_number};
+use super::model::{Literal, Template, Type, TypeId, canonical_number};
 use crate::infer::site::Exact;
 
 /// The state of matching one source against one target.

@@ -3,7 +3,7 @@
 use super::InferenceContext;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{ElementKind, Element, Mutability, TypeId};
+use crate::infer::types::model::{Element, ElementKind, Mutability, TypeId};
 
 impl Types<'_> {
     /// Pairs the fixed elements at both ends, and then matches what is left in the middle.

@@ -2,7 +2,7 @@
 
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
-use crate::infer::types::model::{ElementKind, Element, Literal, Mutability, Object, TypeId, Type};
+use crate::infer::types::model::{Element, ElementKind, Literal, Mutability, Object, Type, TypeId};
 use crate::infer::types::tuples::element_at;
 
 impl<'a> Types<'a> {

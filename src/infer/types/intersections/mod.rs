@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Types;
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{Brand, NotePart, Mutability, TypeId, Type};
+use super::model::{Brand, Mutability, NotePart, Type, TypeId};
 use crate::infer::site::Exact;
 
 #[derive(PartialEq, Eq, Hash)]
@@ -51,7 +51,12 @@ impl Types<'_> {
     }
 
     /// `Left & Right`, where `brand` says what it means if a primitive meets an object.
-    pub(super) fn intersect_as(&mut self, left: TypeId, right: TypeId, brand: Brand) -> Exact<TypeId> {
+    pub(super) fn intersect_as(
+        &mut self,
+        left: TypeId,
+        right: TypeId,
+        brand: Brand,
+    ) -> Exact<TypeId> {
         let left = self.force(left)?;
         let right = self.force(right)?;
         if left == right {
@@ -88,7 +93,12 @@ impl Types<'_> {
     ///
     /// Two different literals give `never`. Those pairs are left out, so that two unions of a
     /// thousand literals do not take a million steps.
-    fn cross_product(&mut self, lefts: &[TypeId], rights: &[TypeId], brand: Brand) -> Exact<Vec<TypeId>> {
+    fn cross_product(
+        &mut self,
+        lefts: &[TypeId],
+        rights: &[TypeId],
+        brand: Brand,
+    ) -> Exact<Vec<TypeId>> {
         let mut right_literals: FxHashMap<TypeId, Vec<TypeId>> = FxHashMap::default();
         let mut right_non_literals = Vec::new();
         for &right in rights {
@@ -147,7 +157,12 @@ impl Types<'_> {
     }
 
     /// Each pair of kinds is handled in one order only. `None` asks for the other order.
-    fn intersect_in_order(&mut self, left: TypeId, right: TypeId, brand: Brand) -> Exact<Option<TypeId>> {
+    fn intersect_in_order(
+        &mut self,
+        left: TypeId,
+        right: TypeId,
+        brand: Brand,
+    ) -> Exact<Option<TypeId>> {
         if left == right {
             return Ok(Some(left));
         }

@@ -2,7 +2,7 @@
 
 use crate::infer::site::{Exact, attempt};
 use crate::infer::types::Types;
-use crate::infer::types::model::{Brand, Member, Object, ObjectId, TypeId, Type};
+use crate::infer::types::model::{Brand, Member, Object, ObjectId, Type, TypeId};
 
 impl<'a> Types<'a> {
     /// `Left & Right`, where `right` is the object type `right_id`. `None` if that is not handled
@@ -76,7 +76,12 @@ impl<'a> Types<'a> {
     }
 
     /// One object with the members and index signatures of both, whose `keyof` is `keys`.
-    fn merge_objects(&mut self, first: &Object<'a>, second: &Object<'a>, keys: TypeId) -> Exact<TypeId> {
+    fn merge_objects(
+        &mut self,
+        first: &Object<'a>,
+        second: &Object<'a>,
+        keys: TypeId,
+    ) -> Exact<TypeId> {
         let mut merged = Object {
             keys: Some(keys),
             is_declared: first.is_declared || second.is_declared,

@@ -6,7 +6,7 @@ use super::Modifier;
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
 use crate::infer::types::env::Env;
-use crate::infer::types::model::{ElementKind, Element, Mutability, TypeId};
+use crate::infer::types::model::{Element, ElementKind, Mutability, TypeId};
 
 impl<'a> Types<'a> {
     /// `[K in keyof T]`, where `T` is called `source_name` and is a list of `elements`.
@@ -43,13 +43,22 @@ impl<'a> Types<'a> {
         self.normalized_tuple(&mapped, mutability)
     }
 
-    fn map_element(&mut self, node: &'a TsMappedType, arity: ElementKind, env: &Env<'a>) -> Element {
+    fn map_element(
+        &mut self,
+        node: &'a TsMappedType,
+        arity: ElementKind,
+        env: &Env<'a>,
+    ) -> Element {
         let ty = self.template_type(node, env);
 
         match (Modifier::of(node.optional), arity) {
-            (Modifier::Keep, _) | (Modifier::Remove, ElementKind::Required) => Element::new(ty, arity),
+            (Modifier::Keep, _) | (Modifier::Remove, ElementKind::Required) => {
+                Element::new(ty, arity)
+            }
             // `Partial<A[]>` is `(A | undefined)[]`.
-            (Modifier::Add, ElementKind::Rest) => Element::new(self.or_undefined(ty), ElementKind::Rest),
+            (Modifier::Add, ElementKind::Rest) => {
+                Element::new(self.or_undefined(ty), ElementKind::Rest)
+            }
             (Modifier::Add, _) => Element::new(ty, ElementKind::Optional),
             (Modifier::Remove, ElementKind::Optional) => {
                 Element::new(self.deferred_without_undefined(ty), ElementKind::Required)

@@ -9,7 +9,7 @@ use super::{MappedKey, Modifier};
 use crate::infer::site::Exact;
 use crate::infer::types::Types;
 use crate::infer::types::env::Env;
-use crate::infer::types::model::{NotePart, Index, Member, Object, SYMBOL, TypeId, Type};
+use crate::infer::types::model::{Index, Member, NotePart, Object, SYMBOL, Type, TypeId};
 use crate::infer::types::syntax::without_parentheses;
 
 /// A member that is yet to be built.
@@ -60,7 +60,12 @@ impl<'a> Types<'a> {
     }
 
     /// The names that the `as` clause, if any, gives `key`. With `as never`, there are none.
-    fn mapped_names(&mut self, node: &'a TsMappedType, key: TypeId, env: &Env<'a>) -> Exact<Vec<TypeId>> {
+    fn mapped_names(
+        &mut self,
+        node: &'a TsMappedType,
+        key: TypeId,
+        env: &Env<'a>,
+    ) -> Exact<Vec<TypeId>> {
         let names = match &node.name_type {
             Some(name_type) => {
                 self.evaluate(name_type, &env.with(&node.type_param.name.sym, key))?

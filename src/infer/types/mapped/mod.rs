@@ -12,7 +12,7 @@ use swc_ecma_ast::{TruePlusMinus, TsMappedType, TsType};
 use super::Types;
 use super::env::{Binding, Env};
 use super::lazy::{InstanceKey, Thunk};
-use super::model::{Member, Object, TypeId, Type};
+use super::model::{Member, Object, Type, TypeId};
 use super::syntax::{keyof_operand, refers_to, without_parentheses};
 use crate::infer::site::Exact;
 
@@ -119,7 +119,12 @@ impl<'a> Types<'a> {
     }
 
     /// `[K in keyof Source]`
-    fn map_keys_of(&mut self, node: &'a TsMappedType, source: TypeId, env: &Env<'a>) -> Exact<TypeId> {
+    fn map_keys_of(
+        &mut self,
+        node: &'a TsMappedType,
+        source: TypeId,
+        env: &Env<'a>,
+    ) -> Exact<TypeId> {
         let keys = match self.force_kind(source)? {
             Type::Any => vec![MappedKey {
                 ty: TypeId::STRING,

@@ -6,7 +6,7 @@ mod pattern;
 use swc_ecma_ast::TplElement;
 
 use super::Types;
-use super::model::{Literal, Template, TypeId, Type};
+use super::model::{Literal, Template, Type, TypeId};
 use crate::infer::site::Exact;
 
 /// Copying this many bytes of text counts as one step of the budget.
@@ -69,7 +69,9 @@ impl Types<'_> {
             Type::Null => Ok(Template::of_text("null")),
             Type::Undefined => Ok(Template::of_text("undefined")),
             Type::Template(template) => Ok(Template::clone(&template)),
-            Type::String | Type::Any | Type::Unknown => Ok(Template::of_placeholder(TypeId::STRING)),
+            Type::String | Type::Any | Type::Unknown => {
+                Ok(Template::of_placeholder(TypeId::STRING))
+            }
             Type::Number | Type::Placeholder(_) => Ok(Template::of_placeholder(ty)),
             Type::Branded(base, ..) => self.as_template(base),
             _ => Err(self.unsupported(
@@ -91,7 +93,11 @@ impl Types<'_> {
     }
 
     /// `Uppercase<T>` and the like.
-    pub(super) fn string_mapping_type(&mut self, mapping: StringMapping, ty: TypeId) -> Exact<TypeId> {
+    pub(super) fn string_mapping_type(
+        &mut self,
+        mapping: StringMapping,
+        ty: TypeId,
+    ) -> Exact<TypeId> {
         self.map_members(ty, |types, member| match types.force_kind(member)? {
             Type::Literal(Literal::String(text), _) => {
                 Ok(types.string_literal(&mapping.apply(&text)))

@@ -11,7 +11,7 @@ use crate::infer::site::{Exact, Site};
 use crate::infer::types::Types;
 use crate::infer::types::env::Env;
 use crate::infer::types::lazy::Thunk;
-use crate::infer::types::model::{Literal, SYMBOL, TypeId, Type};
+use crate::infer::types::model::{Literal, SYMBOL, Type, TypeId};
 use crate::infer::types::signatures::written_parameter_type;
 use crate::parse::script::syntax::{Callable, annotation, as_call, as_named_member};
 use crate::parse::script::{Script, span_of};
@@ -33,7 +33,12 @@ impl<'a> Types<'a> {
         })
     }
 
-    pub fn deferred_expression(&mut self, expr: &'a Expr, env: &Env<'a>, widening: Widening) -> TypeId {
+    pub fn deferred_expression(
+        &mut self,
+        expr: &'a Expr,
+        env: &Env<'a>,
+        widening: Widening,
+    ) -> TypeId {
         self.deferred(Thunk::Expression(expr, env.clone(), widening))
     }
 
@@ -118,7 +123,11 @@ impl<'a> Types<'a> {
                 let right = self.expression_type(&binary.right, env, Widening::Mutable)?;
                 let adds_numbers = self.is_assignable(left, TypeId::NUMBER)?
                     && self.is_assignable(right, TypeId::NUMBER)?;
-                Ok(if adds_numbers { TypeId::NUMBER } else { TypeId::STRING })
+                Ok(if adds_numbers {
+                    TypeId::NUMBER
+                } else {
+                    TypeId::STRING
+                })
             }
             _ => Ok(TypeId::NUMBER),
         }

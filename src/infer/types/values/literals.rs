@@ -8,7 +8,9 @@ use crate::infer::constants::value::Value;
 use crate::infer::site::{Exact, Site};
 use crate::infer::types::Types;
 use crate::infer::types::env::Env;
-use crate::infer::types::model::{ElementKind, BIGINT, Element, Literal, Member, Mutability, Object, TypeId};
+use crate::infer::types::model::{
+    BIGINT, Element, ElementKind, Literal, Member, Mutability, Object, TypeId,
+};
 use crate::infer::types::objects::PropertyName;
 use crate::parse::script::span_of;
 use crate::parse::script::syntax::{Callable, string_of};
@@ -54,7 +56,11 @@ impl<'a> Types<'a> {
         self.widened_literal(literal, widening)
     }
 
-    pub(super) fn widened_literal(&mut self, literal: Literal, widening: Widening) -> Exact<TypeId> {
+    pub(super) fn widened_literal(
+        &mut self,
+        literal: Literal,
+        widening: Widening,
+    ) -> Exact<TypeId> {
         match widening {
             Widening::Declared | Widening::Const | Widening::Frozen => Ok(self.literal(literal)),
             Widening::Mutable => match literal {

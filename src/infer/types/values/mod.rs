@@ -16,7 +16,7 @@ use crate::infer::site::{Exact, Site};
 use crate::parse::script::Script;
 use crate::parse::script::syntax::{Callable, annotation, bindings};
 use crate::semantic::program::Symbol;
-use crate::semantic::scope::{Declaration, Declared, SymbolSpace, ScopeId, enum_member_name};
+use crate::semantic::scope::{Declaration, Declared, ScopeId, SymbolSpace, enum_member_name};
 
 /// Whether the literal `'a'` has the type `'a'` or is widened to `string`. That depends on where
 /// it stands.

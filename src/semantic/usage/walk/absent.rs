@@ -45,7 +45,9 @@ impl Walker<'_> {
                 root: object.clone(),
                 steps: vec![Some(key)],
             };
-            self.usage.dereferenced_members.push(self.use_here(access, span));
+            self.usage
+                .dereferenced_members
+                .push(self.use_here(access, span));
         }
 
         // `globalThis.document.title` fails as `document.title` does.

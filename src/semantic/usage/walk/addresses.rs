@@ -43,7 +43,11 @@ impl Walker<'_> {
     pub(super) fn record_require(&mut self, specifier: &Expr) {
         let text = self.known_text(specifier);
         if text.is_complete {
-            self.record_load(&text.start, span_of(unwrapped(specifier)), ImportKind::Require);
+            self.record_load(
+                &text.start,
+                span_of(unwrapped(specifier)),
+                ImportKind::Require,
+            );
         }
     }
 
