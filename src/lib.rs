@@ -45,7 +45,8 @@ pub mod cli;
 #[cfg(feature = "lsp")]
 pub mod lsp;
 
-#[cfg(target_family = "wasm")]
+// A test build has it too, so that its unit tests and Clippy need no WebAssembly build.
+#[cfg(any(target_family = "wasm", test))]
 mod wasm;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -28,7 +28,8 @@ pub fn list_tools(tree: &SkillTree, script: Option<&str>) -> ToolListing {
         }
 
         let has_errors = findings.iter().any(Finding::is_error);
-        let issues = if findings.is_empty() { Vec::new() } else { conclude(skill, findings, &Settings::default()).issues };
+        let issues =
+            if findings.is_empty() { Vec::new() } else { conclude(skill, findings, &Settings::default()).issues };
         if has_errors {
             return ToolListing { issues, tools: None };
         }

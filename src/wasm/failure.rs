@@ -1,58 +1,138 @@
-//! Why a request was turned down. `web/src/errors.ts` lists the codes.
+//! Why a request is turned down. `web/src/errors.ts` lists the codes.
 
-use serde::Serialize;
-use serde_json::Value;
+use std::{fmt, io};
 
-use crate::bundle::verify::{Status, Verification};
+use serde::{Serialize, Serializer};
+
+use super::report::JsonReport;
+use super::source::ArchiveError;
+use crate::bundle::verify::{FileStatus, Problem, Status, Verification};
 use crate::diagnostic::{Severity, quoted};
 use crate::engine::Report;
 use crate::engine::issue::inert;
 use crate::text::counted;
 
-#[derive(Serialize)]
-pub struct Failure {
-    code: &'static str,
-    message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    report: Option<Box<Value>>,
+pub enum Failure {
+    UnreadableRequest(serde_json::Error),
+    UnknownTarget(String),
+    UnknownRule(String),
+    MalformedDigest(String),
+    MalformedKey(String),
+
+    NoSkill { folder: String },
+    SeveralSkills { folder: String },
+
+    RefusedArchive(ArchiveError),
+    RefusedBundle(String),
+    RefusedInstalledCopy(String),
+    ForeignTools,
+    UnwritableZip(io::Error),
+
+    DamagedFile { skill: String, file: FileStatus },
+    Unverified { skill: String, problem: Problem },
+
+    SkillHasErrors(JsonReport),
+    ToolsHaveErrors,
 }
 
 impl Failure {
-    pub fn new(code: &'static str, message: String) -> Self {
-        Self { code, message: inert(&message), report: None }
+    /// The first fault that a verification found, if any.
+    pub fn first_in(verification: &Verification) -> Option<Self> {
+        let skill = verification.manifest.name.clone();
+        if let Some(file) = verification.files.iter().find(|file| file.status != Status::Verified) {
+            let file = FileStatus { path: file.path.clone(), status: file.status };
+            return Some(Self::DamagedFile { skill, file });
+        }
+
+        let problem = verification.problems.first()?;
+        let problem = Problem { code: problem.code, message: problem.message.clone() };
+        Some(Self::Unverified { skill, problem })
     }
 
-    pub fn report(&self) -> Option<&Value> {
-        self.report.as_deref()
+    pub fn report(&self) -> Option<&JsonReport> {
+        match self {
+            Self::SkillHasErrors(report) => Some(report),
+            _ => None,
+        }
     }
 
-    pub fn argument(message: String) -> Self {
-        Self::new("invalid-argument", message)
+    fn code(&self) -> &'static str {
+        match self {
+            Self::UnreadableRequest(_)
+            | Self::UnknownTarget(_)
+            | Self::UnknownRule(_)
+            | Self::MalformedDigest(_)
+            | Self::MalformedKey(_) => "invalid-argument",
+            Self::NoSkill { .. } => "no-skill",
+            Self::SeveralSkills { .. } => "several-skills",
+            Self::RefusedArchive(_)
+            | Self::RefusedBundle(_)
+            | Self::RefusedInstalledCopy(_)
+            | Self::ForeignTools
+            | Self::UnwritableZip(_) => "invalid-bundle",
+            Self::DamagedFile { .. } => "integrity",
+            Self::Unverified { problem, .. } => problem.code,
+            Self::SkillHasErrors(_) | Self::ToolsHaveErrors => "invalid-skill",
+        }
     }
+}
 
-    pub fn refused(subject: &str, cause: &str) -> Self {
-        Self::new("invalid-bundle", format!("{subject} is refused: {cause}."))
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnreadableRequest(cause) => write!(f, "The request cannot be read: {cause}."),
+            Self::UnknownTarget(cause) => write!(f, "`targets`: {cause}"),
+            Self::UnknownRule(cause) => write!(f, "`ignore`: {cause}"),
+            Self::MalformedDigest(cause) => write!(f, "`digest`: {cause}."),
+            Self::MalformedKey(cause) => write!(f, "`publicKey`: {cause}."),
+
+            Self::NoSkill { folder } => write!(f, "There is no skill in {}.", quoted(folder)),
+            Self::SeveralSkills { folder } => write!(f, "{} holds several skills. Choose one of them.", quoted(folder)),
+
+            Self::RefusedArchive(cause) => write!(f, "The archive is refused: {cause}."),
+            Self::RefusedBundle(cause) => write!(f, "The bundle is refused: {cause}."),
+            Self::RefusedInstalledCopy(cause) => write!(f, "The installed copy is refused: {cause}."),
+            Self::ForeignTools => {
+                f.write_str("The bundle is refused: its `tools.json` does not list this skill's own modules.")
+            }
+            Self::UnwritableZip(cause) => write!(f, "The bundle is refused: {cause}."),
+
+            Self::DamagedFile { skill, file } => {
+                let status = file.status.name();
+                write!(f, "{} failed verification. {} is {status}.", quoted(skill), quoted(&file.path))
+            }
+            Self::Unverified { skill, problem } => {
+                write!(f, "{} failed verification. {}", quoted(skill), problem.message)
+            }
+
+            Self::SkillHasErrors(report) => summarize_errors(report, f),
+            Self::ToolsHaveErrors => {
+                f.write_str("The skill's tools cannot be made from its sources, since its scripts have errors.")
+            }
+        }
     }
+}
 
-    pub fn no_skill(folder: &str) -> Self {
-        Self::new("no-skill", format!("There is no skill in {}.", quoted(folder)))
+/// Counts the errors, and shows the first.
+fn summarize_errors(report: &Report, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    write!(f, "The skill has {}.", counted(report.count(Severity::Error), "error"))?;
+
+    if let Some(first) = report.issues.iter().find(|issue| issue.severity == Severity::Error) {
+        write!(f, " {}: {}", first.place(), first.message)?;
     }
+    Ok(())
+}
 
-    /// The first fault of a verification that failed.
-    pub fn unverified(verification: &Verification) -> Self {
-        let damaged = verification.files.iter().find(|file| file.status != Status::Verified);
-        let (code, cause) = match (damaged, verification.problems.first()) {
-            (Some(file), _) => ("integrity", format!("{} is {}.", quoted(&file.path), file.status.name())),
-            (None, Some(problem)) => (problem.code, problem.message.clone()),
-            (None, None) => ("integrity", String::new()),
-        };
-        Self::new(code, format!("{} failed verification. {cause}", quoted(&verification.manifest.name)))
-    }
+impl Serialize for Failure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            code: &'static str,
+            message: String,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            report: Option<&'a JsonReport>,
+        }
 
-    pub fn faulty(report: &Report) -> Self {
-        let first = report.issues.iter().find(|issue| issue.severity == Severity::Error);
-        let first = first.map(|issue| format!(" {}: {}", issue.place(), issue.message)).unwrap_or_default();
-        let message = format!("The skill has {}.{first}", counted(report.count(Severity::Error), "error"));
-        Self { report: Some(Box::new(super::report_json(report))), ..Self::new("invalid-skill", message) }
+        Fields { code: self.code(), message: inert(&self.to_string()), report: self.report() }.serialize(serializer)
     }
 }

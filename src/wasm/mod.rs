@@ -1,167 +1,120 @@
-//! The engine for a browser. `web/src/engine/protocol.ts` types the same requests and answers.
+//! The engine for a browser, built as two WebAssembly modules. `web/src/engine/protocol.ts` types the other end.
+//!
+//! The Cargo feature `wasm-checker` chooses which requests a module answers, and the linker drops all code
+//! that those do not reach. So nothing that `verifier` calls may lead to the script parser.
 
-mod document;
+mod buffers;
+mod checker;
 mod failure;
 mod find;
-mod prepare;
+mod metadata;
+mod options;
+mod ready;
+mod report;
 mod source;
-mod tar;
+mod tar_gz;
+mod verifier;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+#[cfg(target_family = "wasm")]
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use self::buffers::{Buffers, Position};
 use self::failure::Failure;
-use self::source::{Opened, Source};
-use crate::bundle::verify::{Pins, verify};
-use crate::bundle::{inspect, signature};
-use crate::config::Settings;
-use crate::engine::{self, Report, Summary};
-use crate::hosts::Host;
-use crate::json_schema::validate::{Undecided, Validator};
-use crate::report::json::ValidationReport;
-use crate::rules::Rule;
 
-/// One request and its answer. Both are JSON, and name the bytes that go with them by position.
-#[wasm_bindgen]
+/// One request and its reply. Both are JSON, and refer to the bytes of files by position.
+#[cfg_attr(target_family = "wasm", wasm_bindgen)]
 #[derive(Default)]
 pub struct Exchange {
-    buffers: Vec<Vec<u8>>,
+    buffers: Buffers,
 }
 
-/// Each job reads only some of the fields.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Request {
-    job: Job,
-    source: Source,
-    options: Options,
-    only: Option<String>,
-    schema: Value,
-    input: Value,
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Reply<Answer> {
+    Answer(Answer),
+    Failure(Failure),
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Job {
-    #[default]
-    Check,
-    Prepare,
-    Preview,
-    Verify,
-    CheckInput,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Options {
-    targets: Vec<String>,
-    ignore: Vec<String>,
-    digest: Option<String>,
-    public_key: Option<String>,
-}
-
-#[wasm_bindgen]
+#[cfg_attr(target_family = "wasm", wasm_bindgen)]
 impl Exchange {
-    #[wasm_bindgen(constructor)]
+    #[cfg_attr(target_family = "wasm", wasm_bindgen(constructor))]
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Returns the position of `bytes`.
-    pub fn put(&mut self, bytes: Vec<u8>) -> usize {
-        self.buffers.push(bytes);
-        self.buffers.len() - 1
+    /// Returns `{"answer": …}` or `{"failure": …}`.
+    pub fn run(&mut self, request: &str) -> String {
+        if cfg!(feature = "wasm-checker") {
+            reply(request, |request| checker::answer(request, &mut self.buffers))
+        } else {
+            reply(request, |request| verifier::answer(request, &mut self.buffers))
+        }
+    }
+
+    /// Stores the bytes of a file, and returns their position.
+    pub fn put(&mut self, bytes: Vec<u8>) -> Position {
+        self.buffers.put(bytes)
+    }
+
+    pub fn take(&mut self, position: Position) -> Vec<u8> {
+        self.buffers.take(position)
     }
 
     pub fn count(&self) -> usize {
-        self.buffers.len()
-    }
-
-    pub fn take(&mut self, position: usize) -> Vec<u8> {
-        self.buffers.get_mut(position).map(std::mem::take).unwrap_or_default()
-    }
-
-    /// Gives `{"answer": …}` or `{"failure": …}`.
-    pub fn run(&mut self, request: &str) -> String {
-        let request = serde_json::from_slice(request.as_bytes())
-            .map_err(|error| Failure::argument(format!("The request cannot be read: {error}.")));
-        match request.and_then(|request| self.answer(request)) {
-            Ok(answer) => json!({ "answer": answer }),
-            Err(failure) => json!({ "failure": failure }),
-        }
-        .to_string()
+        self.buffers.count()
     }
 }
 
-impl Exchange {
-    fn answer(&mut self, request: Request) -> Result<Value, Failure> {
-        let Request { job, source, options, only, schema, input } = request;
-        let (settings, pins) = (options.settings()?, options.pins()?);
-        match job {
-            Job::Check => check(source.open(self), &settings, only.as_deref()),
-            Job::Prepare => Ok(prepare::prepare(source.open(self), &settings, &pins)?.answer(self)),
-            Job::Preview => prepare::preview(source.open(self), &settings, &pins, self),
-            Job::Verify => {
-                let verification = verify(&source.open_whole(self), &pins);
-                Ok(json!(verification.map_err(|cause| Failure::refused("The installed copy", &cause))?))
-            }
-            Job::CheckInput => match Validator::new(&schema).violations(&input) {
-                Ok(violations) => Ok(json!(violations)),
-                Err(Undecided(why)) => Err(Failure::new(
-                    "invalid-skill",
-                    format!("The input cannot be checked by the tool's schema: {why}."),
-                )),
-            },
-        }
-    }
+fn reply<Request: DeserializeOwned, Answer: Serialize>(
+    request: &str,
+    answer: impl FnOnce(Request) -> Result<Answer, Failure>,
+) -> String {
+    let request = serde_json::from_slice(request.as_bytes()).map_err(Failure::UnreadableRequest);
+    let reply = match request.and_then(answer) {
+        Ok(answer) => Reply::Answer(answer),
+        Err(failure) => Reply::Failure(failure),
+    };
+    serde_json::to_string(&reply).expect("every map in a reply has strings as keys")
 }
 
-impl Options {
-    fn settings(&self) -> Result<Settings, Failure> {
-        let targets = self.targets.iter().map(|id| Host::named(id)).collect::<Result<_, _>>();
-        let ignore = self.ignore.iter().map(|code| code.parse::<Rule>()).collect::<Result<_, _>>();
-        Ok(Settings {
-            targets: targets.map_err(|cause| Failure::argument(format!("`targets`: {cause}")))?,
-            ignore: ignore.map_err(|cause| Failure::argument(format!("`ignore`: {cause}")))?,
-            ..Settings::default()
-        })
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_failure_has_a_code_and_a_message() {
+        let mut exchange = Exchange::new();
+        let position = exchange.put(b"Hello".to_vec());
+        let source = json!({ "name": "notes", "single": false, "files": [["SKILL.md", position]], "folders": [] });
+        let request = json!({ "job": "verify", "source": source, "options": { "digest": "md5:0" } });
+
+        let reply = reply(&request.to_string(), |request| verifier::answer(request, &mut exchange.buffers));
+
+        let message = "`digest`: a digest is `sha256:` and 64 hexadecimal digits.";
+        assert_eq!(
+            serde_json::from_str::<Value>(&reply).unwrap(),
+            json!({ "failure": { "code": "invalid-argument", "message": message } })
+        );
     }
 
-    fn pins(&self) -> Result<Pins, Failure> {
-        let digest = self.digest.as_deref().map(Pins::parse_digest).transpose();
-        let key = self.public_key.as_deref().map(signature::public_key).transpose();
-        Ok(Pins {
-            digest: digest.map_err(|cause| Failure::argument(format!("`digest`: {cause}.")))?,
-            key: key.map_err(|cause| Failure::argument(format!("`publicKey`: {cause}.")))?,
-        })
-    }
-}
+    #[test]
+    fn a_request_without_a_job_is_an_invalid_argument() {
+        let reply: Value = serde_json::from_str(&Exchange::new().run("{}")).unwrap();
 
-/// With `only`, the other skills of the folder are just there to be depended on.
-fn check(opened: Opened, settings: &Settings, only: Option<&str>) -> Result<Value, Failure> {
-    let (mut checked, mut neighbours) = (Vec::new(), Vec::new());
-    match opened {
-        Opened::Archive(tree) => checked.extend(inspect::check_tree(tree, settings).0),
-        Opened::Refused { name, cause } => checked.push(inspect::refused(&name, &cause, settings)),
-        Opened::Folder(folder) => {
-            for tree in find::skills(&folder) {
-                if only
-                    .is_none_or(|only| only == tree.place.root || crate::paths::below(only, &tree.place.root).is_some())
-                {
-                    checked.push(engine::check(&tree, settings));
-                } else {
-                    neighbours.push(engine::with_skill(&tree, settings, |skill| Summary::of(skill, settings)));
-                }
-            }
-            if checked.is_empty() {
-                return Err(Failure::no_skill(only.unwrap_or(&folder.place.root)));
-            }
-        }
+        assert_eq!(reply["failure"]["code"], "invalid-argument");
     }
-    Ok(report_json(&Report::new(checked, &neighbours, settings)))
-}
 
-fn report_json(report: &Report) -> Value {
-    json!(ValidationReport::from(report))
+    #[test]
+    fn bytes_can_be_taken_once() {
+        let mut exchange = Exchange::new();
+        let position = exchange.put(vec![1, 2]);
+
+        assert_eq!(exchange.count(), 1);
+        assert_eq!(exchange.take(position), [1, 2]);
+        assert!(exchange.take(position).is_empty());
+    }
 }

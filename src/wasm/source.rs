@@ -2,21 +2,23 @@
 
 use serde::Deserialize;
 
-use super::{Exchange, tar};
+use super::buffers::{Buffers, Positions};
+use super::tar_gz::{self, TarError};
 use crate::bundle::archive;
 use crate::exclusions::{GIT_EXCLUDE, IgnoreFile, OuterIgnore};
 use crate::tree::{Entry, File, Place, SKILL_FILE, SkillTree, is_unlisted_folder};
 use crate::{limits, paths};
 
-#[derive(Default, Deserialize)]
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+#[derive(Deserialize)]
 pub struct Source {
-    /// As reports name it.
+    /// What reports call it.
     name: String,
     /// Whether its one file is the whole source: an archive or a lone `SKILL.md`.
     single: bool,
-    /// Each path with the position of its bytes.
-    files: Vec<(String, usize)>,
-    /// Folders that are empty or were not read.
+    files: Positions,
+    /// The folders that are empty or were not read.
     folders: Vec<String>,
 }
 
@@ -24,67 +26,104 @@ pub enum Opened {
     Archive(SkillTree),
     /// It may hold any number of skills.
     Folder(SkillTree),
-    /// The cause completes "The archive is refused:".
     Refused {
         name: String,
-        cause: String,
+        cause: ArchiveError,
     },
 }
 
+/// Completes "The archive is refused:".
+#[derive(Debug, thiserror::Error)]
+pub enum ArchiveError {
+    #[error("{0}")]
+    Zip(String),
+    #[error(transparent)]
+    Tar(TarError),
+}
+
 impl Source {
-    pub fn open(self, exchange: &mut Exchange) -> Opened {
-        if self.single {
-            let bytes = self.files.first().map(|&(_, position)| exchange.take(position)).unwrap_or_default();
-            return open_file(self.name, bytes);
+    pub fn open(self, buffers: &mut Buffers) -> Opened {
+        match self.files.first() {
+            Some(&(_, position)) if self.single => open_file(self.name, buffers.take(position)),
+            _ => Opened::Folder(self.open_folder(buffers)),
         }
-        let mut tree = SkillTree::new(self.place());
-        let folders = self.folders.iter().map(|path| (path, None));
-        for (path, position) in folders.chain(self.files.iter().map(|(path, position)| (path, Some(*position)))) {
-            let folder = if position.is_some() { paths::parent(path) } else { path };
-            match paths::prefixes(folder).find(|above| is_unlisted_folder(paths::file_name(above))) {
-                Some(unlisted) => tree.insert(unlisted.to_owned(), Entry::Unlisted),
-                None => tree.insert(path.clone(), position.map_or(Entry::Folder, |at| entry(path, exchange.take(at)))),
-            }
-            if path == GIT_EXCLUDE
-                && let Some(position) = position
-            {
-                let file = IgnoreFile::parse(&exchange.take(position));
-                tree.place.outer_ignores.push(OuterIgnore::above("", GIT_EXCLUDE, file.into()));
-            }
-        }
-        Opened::Folder(tree)
     }
 
-    /// Every file as it is, for verification.
-    pub fn open_whole(self, exchange: &mut Exchange) -> SkillTree {
+    /// Keeps every file, even in `node_modules`, since verification must see them all.
+    pub fn open_verbatim(self, buffers: &mut Buffers) -> SkillTree {
         let mut tree = SkillTree::new(self.place());
         for (path, position) in self.files {
-            tree.insert(path, Entry::File(File::new(exchange.take(position), None)));
+            tree.insert(path, Entry::File(File::new(buffers.take(position), None)));
+        }
+        tree
+    }
+
+    fn open_folder(self, buffers: &mut Buffers) -> SkillTree {
+        let mut tree = SkillTree::new(self.place());
+
+        for folder in self.folders {
+            match unlisted_ancestor(&folder) {
+                Some(unlisted) => tree.insert(unlisted.to_owned(), Entry::Unlisted),
+                None => tree.insert(folder, Entry::Folder),
+            }
+        }
+
+        for (path, position) in self.files {
+            let bytes = buffers.take(position);
+            if path == GIT_EXCLUDE {
+                let excludes = IgnoreFile::parse(&bytes);
+                tree.place.outer_ignores.push(OuterIgnore::above("", GIT_EXCLUDE, excludes.into()));
+            }
+
+            if let Some(unlisted) = unlisted_ancestor(paths::parent(&path)) {
+                tree.insert(unlisted.to_owned(), Entry::Unlisted);
+            } else {
+                let entry = file_entry(&path, bytes);
+                tree.insert(path, entry);
+            }
         }
         tree
     }
 
     fn place(&self) -> Place {
-        let folder = Some(paths::file_name(&self.name).to_owned()).filter(|name| !name.is_empty());
+        let folder = match paths::file_name(&self.name) {
+            "" => None,
+            name => Some(name.to_owned()),
+        };
         Place { root: self.name.clone(), folder, ..Place::default() }
     }
 }
 
-/// A browser does not tell whether a file is executable.
-fn entry(path: &str, bytes: Vec<u8>) -> Entry {
+/// The outermost folder on this path that the engine never looks into, such as `node_modules`.
+fn unlisted_ancestor(folder: &str) -> Option<&str> {
+    paths::prefixes(folder).find(|ancestor| is_unlisted_folder(paths::file_name(ancestor)))
+}
+
+fn file_entry(path: &str, bytes: Vec<u8>) -> Entry {
     if paths::is_markdown(path) && bytes.len() as u64 > limits::PAGE_BYTES {
         return Entry::Excessive(format!("the page is larger than {} MiB", limits::PAGE_BYTES / limits::MIB));
     }
+
+    // A browser does not tell whether a file is executable.
     Entry::File(File::new(bytes, None))
 }
 
+/// Opens a lone `SKILL.md`, a tar.gz or a zip.
 fn open_file(name: String, bytes: Vec<u8>) -> Opened {
-    let has_header = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).starts_with(b"---");
+    let has_header = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).starts_with(b"---");
     if has_header || paths::is_markdown(&name) {
         let mut tree = SkillTree::new(Place { root: ".".to_owned(), ..Place::default() });
-        tree.insert(SKILL_FILE.to_owned(), entry(SKILL_FILE, bytes));
+        tree.insert(SKILL_FILE.to_owned(), file_entry(SKILL_FILE, bytes));
         return Opened::Folder(tree);
     }
-    let tree = if bytes.starts_with(tar::GZIP_MAGIC) { tar::read(&bytes, &name) } else { archive::read(&bytes, &name) };
-    tree.map_or_else(|cause| Opened::Refused { name, cause }, Opened::Archive)
+
+    let tree = if tar_gz::is_gzip(&bytes) {
+        tar_gz::read(&bytes, &name).map_err(ArchiveError::Tar)
+    } else {
+        archive::read(&bytes, &name).map_err(ArchiveError::Zip)
+    };
+    match tree {
+        Ok(tree) => Opened::Archive(tree),
+        Err(cause) => Opened::Refused { name, cause },
+    }
 }

@@ -1,42 +1,58 @@
-// Compiles the Rust engine to WebAssembly, in src/engine/generated/. Most of the options are there to make it small.
+// Compiles the Rust engine to two WebAssembly modules, in src/engine/generated/.
 
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 
 const REPOSITORY = resolve(import.meta.dirname, '../..');
 const OUT = resolve(import.meta.dirname, '../src/engine/generated');
-const PATCHED = ['crc32fast', 'regex'];
 const TARGET = 'wasm32-unknown-unknown';
+/** The Cargo features of each module. */
+const MODULES = { verifier: '', checker: 'wasm-checker' };
 /** The default of 1 MiB is less than the engine's parser allows itself. Pages that are never touched cost nothing. */
 const STACK_BYTES = 32 * 1024 * 1024;
 
-const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
-const targetFolder = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? 'target', TARGET);
-const env = {
-  ...process.env,
-  // Lets stable Rust take the `-Z` options.
-  RUSTC_BOOTSTRAP: '1',
-  CARGO_ENCODED_RUSTFLAGS: [
+// Cargo writes both modules to one file, so on its own it would link each of them again on every run.
+const stamp = join(OUT, 'sources.sha256');
+const sources = hashSources();
+if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
+  rmSync(OUT, { recursive: true, force: true });
+  for (const [name, features] of Object.entries(MODULES)) bind(name, compile(features));
+  writeFileSync(stamp, sources);
+}
+
+for (const name of Object.keys(MODULES)) {
+  const module = readFileSync(join(OUT, `${name}_bg.wasm`));
+  console.log(`${name}: ${module.length} bytes, ${gzipSync(module, { level: 9 }).length} gzipped`);
+}
+
+/** Returns the path of the module. */
+function compile(features) {
+  const options = `--locked --lib --crate-type cdylib --target ${TARGET} --profile wasm --no-default-features`;
+  run(
+    'cargo',
+    'rustc',
+    ...options.split(' '),
+    `--features=${features}`,
+    '--',
     `-Clink-arg=-zstack-size=${STACK_BYTES}`,
-    // A browser shows no panic message, so none is made.
-    '-Zunstable-options',
-    '-Cpanic=immediate-abort',
-    '-Zlocation-detail=none',
-    // swc prints a whole syntax tree into one error, for a field that no message shows.
-    '-Zfmt-debug=shallow',
-    // One instruction copies a value, and not a load and a store for each word.
-    '-Cllvm-args=-max-store-memcpy=1',
-    '-Cllvm-args=-max-store-memset=1',
-    // Names that sort like code together.
-    '-Csymbol-mangling-version=v0',
-    `--remap-path-prefix=${cargoHome}=cargo`,
-  ].join('\x1f'),
-};
+  );
+  return resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? 'target', TARGET, 'wasm/skill_lint.wasm');
+}
+
+/** Writes `<name>_bg.wasm`, and `<name>.js` to call it from JavaScript. */
+function bind(name, module) {
+  const options = '--target web --omit-default-module-path --remove-name-section --remove-producers-section';
+  run('wasm-bindgen', ...options.split(' '), '--out-name', name, '--out-dir', OUT, module);
+}
 
 function run(program, ...args) {
+  // Panic messages would otherwise publish the path of the builder's home folder.
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), '.cargo');
+  const env = { ...process.env, CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${cargoHome}=cargo` };
   try {
     execFileSync(program, args, { cwd: REPOSITORY, env, stdio: 'inherit' });
   } catch {
@@ -45,42 +61,16 @@ function run(program, ...args) {
   }
 }
 
-function compile() {
-  // The patches change the lock file, so Cargo gets a copy.
-  const lock = join(targetFolder, 'Cargo.lock');
-  cpSync(join(REPOSITORY, 'Cargo.lock'), lock);
-  const patched = [
-    '-Zlockfile-path',
-    `--config=resolver.lockfile-path=${JSON.stringify(lock)}`,
-    ...PATCHED.map((name) => `--config=patch.crates-io.${name}.path="web/patches/${name}"`),
-  ];
-  run('cargo', 'update', '--quiet', ...PATCHED, ...patched);
-  const build = `--locked --lib --crate-type cdylib --target ${TARGET} --profile wasm --no-default-features`;
-  const smallStd = ['-Zbuild-std=std,panic_abort', '-Zbuild-std-features=optimize_for_size'];
-  // Cargo warns that the standard library does not use the patches.
-  run('cargo', 'rustc', ...build.split(' '), ...smallStd, ...patched);
-  return join(targetFolder, 'wasm/skill_lint.wasm');
-}
+function hashSources() {
+  const paths = ['Cargo.toml', 'Cargo.lock', 'build.rs', 'web/scripts/build-engine.js'];
+  for (const folder of ['src', 'rules']) {
+    paths.push(...readdirSync(join(REPOSITORY, folder), { recursive: true }).map((path) => join(folder, path)));
+  }
 
-const compiled = compile();
-const module = join(OUT, 'engine.wasm');
-const changed = (path) => statSync(path).mtimeMs;
-if (!existsSync(module) || changed(module) < Math.max(changed(compiled), changed(import.meta.filename))) {
-  run('wasm-bindgen', '--target=web', '--omit-default-module-path', '--out-name=bindings', '--out-dir', OUT, compiled);
-  run(
-    process.execPath,
-    resolve(import.meta.dirname, '../node_modules/binaryen/bin/wasm-opt'),
-    // Inlining, merging and the default order of functions all hide repetition from gzip.
-    '--one-caller-inline-max-function-size=0',
-    '--skip-pass=merge-similar-functions',
-    '--skip-pass=local-cse',
-    // No data lies in the first KiB, which is the far end of the stack.
-    '--low-memory-unused',
-    ...'--flatten --rereloop -Oz -Oz'.split(' '),
-    '--reorder-functions-by-name',
-    '--strip-producers',
-    join(OUT, 'bindings_bg.wasm'),
-    `--output=${module}`,
-  );
+  const hash = createHash('sha256');
+  for (const path of paths.toSorted()) {
+    const file = join(REPOSITORY, path);
+    if (statSync(file).isFile()) hash.update(`${path}\0`).update(readFileSync(file));
+  }
+  return hash.digest('hex');
 }
-console.log(`engine: ${statSync(module).size} bytes, ${gzipSync(readFileSync(module), { level: 9 }).length} gzipped`);

@@ -1,5 +1,5 @@
-import { type Answered, ask, engineOptions } from './engine/client.js';
-import type { Ready } from './engine/protocol.js';
+import { type Answered, askChecker, askVerifier, engineOptions } from './engine/client.js';
+import type { Files, Installation } from './engine/protocol.js';
 import { SkillError, stopIfAborted } from './errors.js';
 import { requireOptions, SOURCE_OPTIONS } from './options.js';
 import { openSource } from './sources/open.js';
@@ -14,7 +14,7 @@ export async function install(source: Source, options: InstallOptions = {}): Pro
   requireOptions(options, SOURCE_OPTIONS);
   requireStorage();
   const { files, origin, promisedName } = await openSource(source, options.signal);
-  const ready = await ask({ job: 'prepare', source: files, options: engineOptions(options) }, options.signal);
+  const ready = await prepare(files, options);
   const { name } = ready.answer.manifest;
   if (promisedName !== undefined && promisedName !== name) {
     throw new SkillError('invalid-index', `The index entry "${promisedName}" leads to a skill named "${name}".`);
@@ -29,8 +29,19 @@ export async function install(source: Source, options: InstallOptions = {}): Pro
   });
 }
 
+/** A pinned bundle needs only the small verifier. Anything else must be checked. */
+async function prepare(source: Files, options: InstallOptions): Promise<Answered<Installation>> {
+  const request = { source, options: engineOptions(options) };
+  const isPinned = options.digest !== undefined || options.publicKey !== undefined;
+  if (isPinned && source.single) {
+    const { answer, ...files } = await askVerifier({ job: 'prepare-pinned', ...request }, options.signal);
+    if (answer) return { answer, ...files };
+  }
+  return askChecker({ job: 'prepare', ...request }, options.signal);
+}
+
 /** Refuses to destroy files that no install put there. */
-async function requireRoom(layout: Layout, { manifest }: Ready): Promise<void> {
+async function requireRoom(layout: Layout, { manifest }: Installation): Promise<void> {
   const assets = (await namesIn(`${layout.skill}/assets`)).map((name) => `assets/${name}`);
   const present = [...(await namesIn(layout.skill)), ...assets];
   const isForeign = present.some((path) => path !== 'assets' && path !== USER_DATA) && !(await findFile(layout.record));
@@ -45,7 +56,7 @@ async function requireRoom(layout: Layout, { manifest }: Ready): Promise<void> {
 }
 
 /** Whoever changed the name of a bundle must not get to replace the skill of that name. */
-async function requireNoOther(layout: Layout, { manifest }: Ready): Promise<void> {
+async function requireNoOther(layout: Layout, { manifest }: Installation): Promise<void> {
   const record = await findFile(layout.record);
   if (!record) return;
   const installed: Installed | undefined = await new Response(record).json().catch(() => undefined);
@@ -59,7 +70,7 @@ async function requireNoOther(layout: Layout, { manifest }: Ready): Promise<void
 
 function filesToWrite(
   layout: Layout,
-  { answer, blobs }: Answered<Ready>,
+  { answer, blobs }: Answered<Installation>,
   record: Pick<InstalledSkillManifest, 'source' | 'installedAt'>,
 ): [string, Blob | string][] {
   const { manifest, metadata, skillFile, bodyStart } = answer;

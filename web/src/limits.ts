@@ -6,9 +6,16 @@ export const MIB = 1024 * 1024;
 export const SOURCE_BYTES = 512 * MIB;
 export const SOURCE_ENTRIES = 100_000;
 
+/** To download and start the script of one of this package's Workers. */
+export const WORKER_START_MS = 120_000;
 export const ENGINE_TIME_MS = 120_000;
 /** A WebAssembly memory never shrinks, so an engine that grew past this is let go. */
 export const ENGINE_KEPT_BYTES = 256 * MIB;
+
+export const INPUT_CHECK_MS = 5000;
+/** Objects and arrays inside one another. */
+export const INPUT_DEPTH = 128;
+export const MOST_VIOLATIONS = 100;
 
 export const SANDBOX_START_MS = 10_000;
 export const CALL_TIME_MS = 30_000;

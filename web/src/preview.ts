@@ -1,5 +1,5 @@
 import { listingOf } from './catalog.js';
-import { ask, engineOptions, errorOf } from './engine/client.js';
+import { askChecker, engineOptions, errorOf } from './engine/client.js';
 import type { SkillError } from './errors.js';
 import { requireOptions, SOURCE_OPTIONS } from './options.js';
 import { runTool, unknownTool } from './run-tool.js';
@@ -34,21 +34,22 @@ export interface Preview {
 export async function preview(source: Source, options: InstallOptions = {}): Promise<Preview> {
   requireOptions(options, SOURCE_OPTIONS);
   const { files } = await openSource(source, options.signal);
-  const { answer, blob, blobs } = await ask(
+  const { answer, blob, blobs } = await askChecker(
     { job: 'preview', source: files, options: engineOptions(options) },
     options.signal,
   );
   const shown = { root: answer.root, report: answer.report, sources: blobs(answer.sources) };
-  if ('refusal' in answer) {
-    const refusal = errorOf(answer.refusal);
-    return { ...shown, tools: answer.tools, refusal, callTool: () => Promise.reject(refusal) };
+  const { outcome } = answer;
+  if ('refusal' in outcome) {
+    const refusal = errorOf(outcome.refusal);
+    return { ...shown, tools: outcome.tools, refusal, callTool: () => Promise.reject(refusal) };
   }
-  const { manifest, metadata, tools } = answer.ready;
-  const contents = blobs([...answer.ready.files, ...answer.ready.remade]);
+  const { manifest, metadata, tools, files: shipped, remade } = outcome.installation;
+  const contents = blobs([...shipped, ...remade]);
   return {
     ...shown,
     tools: tools.map(listingOf),
-    bundle: { manifest, metadata, zip: new Blob([blob(answer.zip)], { type: 'application/zip' }) },
+    bundle: { manifest, metadata, zip: new Blob([blob(outcome.zip)], { type: 'application/zip' }) },
     async callTool(name, input = {}, callOptions = {}) {
       const tool = tools.find((each) => each.name === name);
       const code = tool && contents.get(tool.module);

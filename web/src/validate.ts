@@ -1,4 +1,4 @@
-import { ask, engineOptions } from './engine/client.js';
+import { askChecker, engineOptions } from './engine/client.js';
 import type { Files } from './engine/protocol.js';
 import { SkillError } from './errors.js';
 import { requireOptions, SOURCE_OPTIONS } from './options.js';
@@ -17,7 +17,7 @@ export async function validate(source: Source = SKILLS, options: CheckOptions = 
   requireOptions(options, SOURCE_OPTIONS);
   const check = async (files: Files, only?: string) => {
     const request = { source: files, options: engineOptions(options), ...(only && { only }) };
-    return (await ask({ job: 'check', ...request }, options.signal)).answer;
+    return (await askChecker({ job: 'check', ...request }, options.signal)).answer;
   };
   if (typeof source !== 'string') return check((await openSource(source, options.signal)).files);
 

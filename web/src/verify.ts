@@ -1,4 +1,4 @@
-import { ask, engineOptions } from './engine/client.js';
+import { askVerifier, engineOptions } from './engine/client.js';
 import { SkillError } from './errors.js';
 import { requireOptions, SOURCE_OPTIONS } from './options.js';
 import { listDirectory } from './sources/folder.js';
@@ -31,7 +31,7 @@ async function againstItsManifest(layout: Layout, pins: Pins): Promise<Verificat
   if (!directory) return refused(`${layout.skill} is missing.`);
   try {
     const source = await listDirectory(directory, (folder) => folder === USER_DATA);
-    return (await ask({ job: 'verify', source, options: engineOptions(pins) })).answer;
+    return (await askVerifier({ job: 'verify', source, options: engineOptions(pins) })).answer;
   } catch (error) {
     if (error instanceof SkillError && error.code === 'invalid-bundle') return refused(error.message);
     throw error;

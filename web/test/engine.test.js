@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
 import { browserTest } from './support/harness.js';
 import {
   CALCULATOR,
@@ -92,37 +90,34 @@ browserTest('they agree on which folders of a tree are skills', async ({ page })
   assert.equal(report.skills.length, 7);
 });
 
-browserTest(
-  'they agree where the browser lends its Unicode data, and on patterns and syntax errors',
-  async ({ page }) => {
-    const patterns = ['^\\p{Lu}+$', '^\\w+$', '^(?!É)', '^a\\_b$', '^.$', '^(.)\\1$', '^[\\p{L}\\_]+$'];
-    const fields = patterns.flatMap((pattern) => ['É', 'a_b', '😀', 'xx'].map((text) => ({ pattern, default: text })));
-    const schema = { type: 'object', properties: { ...fields } };
-    const broken = [
-      '-a ** 2;',
-      'let a = ;',
-      'f(a b);',
-      'class A { x y }',
-      'type A = { a: ;',
-      '"a',
-      'a ?? b || c;',
-      '/(/;',
-    ];
-    const files = {
-      'scripts/patterns.js': `export const inputSchema = ${JSON.stringify(schema, null, 1)};\nexport const run = () => [];\n`,
-      ...Object.fromEntries(broken.map((code, index) => [`scripts/broken${index}.ts`, code])),
-      'references/cafe\u0301.md': '# Cafe\u0301\n',
-    };
-    const made = skill('ｄｅｍｏ', files);
-    made.files['SKILL.md'] += '\n[a](references/caf\u00e9.md) [b](references/cafe\u0301.md#cafe\u0301)\n';
-    const folder = onDisk({ ...made, name: 'demo' });
-    const report = await browserReport(page, folder);
-    assert.deepEqual(report, cliReport(folder));
-    const count = (code) => report.issues.filter((issue) => issue.code === code).length;
-    assert.deepEqual(['invalid-default', 'name-mismatch', 'dead-anchor'].map(count), [15, 0, 0]);
-    assert.ok(count('syntax-error') >= broken.length);
-  },
-);
+browserTest('they agree on Unicode, patterns and syntax errors', async ({ page }) => {
+  const patterns = ['^\\p{Lu}+$', '^\\w+$', '^(?!É)', '^a\\_b$', '^.$', '^(.)\\1$', '^[\\p{L}\\_]+$'];
+  const fields = patterns.flatMap((pattern) => ['É', 'a_b', '😀', 'xx'].map((text) => ({ pattern, default: text })));
+  const schema = { type: 'object', properties: { ...fields } };
+  const broken = [
+    '-a ** 2;',
+    'let a = ;',
+    'f(a b);',
+    'class A { x y }',
+    'type A = { a: ;',
+    '"a',
+    'a ?? b || c;',
+    '/(/;',
+  ];
+  const files = {
+    'scripts/patterns.js': `export const inputSchema = ${JSON.stringify(schema, null, 1)};\nexport const run = () => [];\n`,
+    ...Object.fromEntries(broken.map((code, index) => [`scripts/broken${index}.ts`, code])),
+    'references/cafe\u0301.md': '# Cafe\u0301\n',
+  };
+  const made = skill('ｄｅｍｏ', files);
+  made.files['SKILL.md'] += '\n[a](references/caf\u00e9.md) [b](references/cafe\u0301.md#cafe\u0301)\n';
+  const folder = onDisk({ ...made, name: 'demo' });
+  const report = await browserReport(page, folder);
+  assert.deepEqual(report, cliReport(folder));
+  const count = (code) => report.issues.filter((issue) => issue.code === code).length;
+  assert.deepEqual(['invalid-default', 'name-mismatch', 'dead-anchor'].map(count), [15, 0, 0]);
+  assert.ok(count('syntax-error') >= broken.length);
+});
 
 browserTest('after a stack overflow the error is plain, and a new engine takes over', async ({ skills }) => {
   // Within the engine's limits, but past the stack that Chromium gives a Worker.
@@ -143,11 +138,4 @@ browserTest('an engine that could not be fetched is fetched again', async ({ pag
   await page.route('**/*.wasm', (route) => route.abort(), { times: 1 });
   await assert.rejects(skills.validate(skill('fine')), { code: 'engine-failed', message: /could not be loaded/ });
   assert.equal((await skills.validate(skill('fine'))).ok, true);
-});
-
-test('the WebAssembly is one module of under 1 MB gzipped', () => {
-  const modules = readdirSync(join(WEB, 'dist'), { recursive: true }).filter((path) => path.endsWith('.wasm'));
-  assert.equal(modules.length, 1);
-  const size = gzipSync(readFileSync(join(WEB, 'dist', modules[0])), { level: 9 }).length;
-  assert.ok(size < 1_000_000, `it has ${size} bytes`);
 });

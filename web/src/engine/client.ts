@@ -1,8 +1,18 @@
-// Starts the engine when it is first needed, gives it one job at a time, and replaces it when it breaks.
+// Sends a job to one of the two WebAssembly modules. Each is downloaded when it first gets one.
 
-import { abortion, messageOf, SkillError, stopIfAborted } from '../errors.js';
+import { SkillError } from '../errors.js';
+import { JobWorker } from '../job-worker.js';
 import { ENGINE_TIME_MS } from '../limits.js';
-import type { Answers, EngineOptions, Failure, Positions, Reply, Request } from './protocol.js';
+import type {
+  Answers,
+  CheckerRequest,
+  EngineOptions,
+  Failure,
+  Positions,
+  Reply,
+  Request,
+  VerifierRequest,
+} from './protocol.js';
 
 export interface Answered<Answer> {
   answer: Answer;
@@ -10,32 +20,22 @@ export interface Answered<Answer> {
   blobs(positions: Positions): Map<string, Blob>;
 }
 
-let worker: Worker | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+// A bundler finds a Worker's script only if `new Worker(new URL(…))` is written out.
+const verifier = engine(() => new Worker(new URL('./verifier-worker.js', import.meta.url), { type: 'module' }));
+const checker = engine(() => new Worker(new URL('./checker-worker.js', import.meta.url), { type: 'module' }));
 
-export async function ask<Job extends Request['job']>(
-  request: Request & { job: Job },
+export async function askVerifier<Job extends VerifierRequest['job']>(
+  request: VerifierRequest & { job: Job },
   signal?: AbortSignal,
 ): Promise<Answered<Answers[Job]>> {
-  const turn = queue.then(() => send(request, signal));
-  queue = turn.catch(() => undefined);
-  const reply = await unlessAborted(turn, signal);
-  if ('failure' in reply) throw errorOf(reply.failure);
-  const blob = (position: number) => new Blob(reply.buffers.slice(position, position + 1));
-  return {
-    answer: reply.answer as Answers[Job],
-    blob,
-    blobs: (positions) => new Map(positions.map(([path, position]) => [path, blob(position)])),
-  };
+  return answerOf(await verifier.run(request, signal));
 }
 
-/** A job that still waits for its turn is given up at once too. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(abortion(signal));
-    signal?.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
-  });
+export async function askChecker<Job extends CheckerRequest['job']>(
+  request: CheckerRequest & { job: Job },
+  signal?: AbortSignal,
+): Promise<Answered<Answers[Job]>> {
+  return answerOf(await checker.run(request, signal));
 }
 
 export function errorOf({ code, message, report }: Failure): SkillError {
@@ -47,34 +47,22 @@ export function engineOptions({ targets, ignore, digest, publicKey }: EngineOpti
   return { targets, ignore, digest, publicKey };
 }
 
-async function send(request: Request, signal: AbortSignal | undefined): Promise<Reply> {
-  stopIfAborted(signal);
-  const listening = new AbortController();
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  let isUsable = false;
-  try {
-    const engine = (worker ??= new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }));
-    const reply = await new Promise<Reply>((resolve, reject) => {
-      const fail = (message: string) => reject(new SkillError('engine-failed', message));
-      engine.addEventListener('message', ({ data }) => resolve(data), { signal: listening.signal });
-      engine.addEventListener('error', () => fail("The engine's Worker could not be started."), {
-        signal: listening.signal,
-      });
-      signal?.addEventListener('abort', () => reject(abortion(signal)), { signal: listening.signal });
-      timer = setTimeout(() => fail(`The engine gave no answer in ${ENGINE_TIME_MS / 1000} s.`), ENGINE_TIME_MS);
-      engine.postMessage(request);
-    });
-    isUsable = !reply.isSpent;
-    return reply;
-  } catch (cause) {
-    if (cause instanceof SkillError) throw cause;
-    throw new SkillError('engine-failed', `The engine could not be asked (${messageOf(cause)}).`, { cause });
-  } finally {
-    clearTimeout(timer);
-    listening.abort();
-    if (!isUsable) {
-      worker?.terminate();
-      worker = undefined;
-    }
-  }
+function engine(start: () => Worker): JobWorker<Request, Reply> {
+  return new JobWorker({
+    start,
+    timeLimitMs: ENGINE_TIME_MS,
+    timeoutError: () => new SkillError('engine-failed', `The engine gave no answer in ${ENGINE_TIME_MS / 1000} s.`),
+    isSpent: (reply) => reply.isSpent,
+  });
+}
+
+function answerOf<Answer>(reply: Reply): Answered<Answer> {
+  if ('failure' in reply) throw errorOf(reply.failure);
+
+  const blob = (position: number) => new Blob(reply.buffers.slice(position, position + 1));
+  return {
+    answer: reply.answer as Answer,
+    blob,
+    blobs: (positions) => new Map(positions.map(([path, position]) => [path, blob(position)])),
+  };
 }

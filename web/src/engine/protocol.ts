@@ -1,7 +1,7 @@
-// What the page asks of the engine, and its answers. `src/wasm/mod.rs` is the other end.
+// What the page asks of the engine, and its answers. `src/wasm/` is the other end.
 
 import type { ErrorCode } from '../errors.js';
-import type { JsonSchema, Manifest, SkillMetadata, Tool, ValidationReport, Verification, Violation } from '../types.js';
+import type { Manifest, SkillMetadata, Tool, ValidationReport, Verification } from '../types.js';
 
 export interface Files {
   /** As reports name it. */
@@ -20,10 +20,14 @@ export interface EngineOptions {
   publicKey?: string | undefined;
 }
 
-export type Request =
+export type VerifierRequest =
+  { job: 'prepare-pinned' | 'verify'; source: Files; options: EngineOptions } | { job: 'mask'; messages: string[] };
+
+export type CheckerRequest =
   | { job: 'check'; source: Files; options: EngineOptions; only?: string }
-  | { job: 'prepare' | 'preview' | 'verify'; source: Files; options: EngineOptions }
-  | { job: 'check-input'; schema: JsonSchema; input: unknown };
+  | { job: 'prepare' | 'preview'; source: Files; options: EngineOptions };
+
+export type Request = VerifierRequest | CheckerRequest;
 
 /** Each path with the position of its bytes in the reply. */
 export type Positions = [path: string, position: number][];
@@ -35,7 +39,8 @@ export interface RunnableTool extends Tool {
   sha256: string;
 }
 
-export interface Ready {
+/** All that is needed to write a skill into storage. */
+export interface Installation {
   manifest: Manifest;
   /** Whether the only pin is a digest that does not cover the name, as with some bundles of version 0.1.0. */
   nameEscapesPin: boolean;
@@ -56,13 +61,19 @@ export interface Failure {
 }
 
 export interface Answers {
-  check: ValidationReport;
-  prepare: Ready;
-  preview: { root: string; sources: Positions; report: ValidationReport } & (
-    { ready: Ready; zip: number } | { refusal: Failure; tools: Tool[] }
-  );
+  /** `null` if the source is no bundle, so that only the checker can prepare it. */
+  'prepare-pinned': Installation | null;
   verify: Verification;
-  'check-input': Violation[];
+  mask: string[];
+
+  check: ValidationReport;
+  prepare: Installation;
+  preview: {
+    root: string;
+    sources: Positions;
+    report: ValidationReport;
+    outcome: { installation: Installation; zip: number } | { refusal: Failure; tools: Tool[] };
+  };
 }
 
 export type Reply = { isSpent: boolean } & (

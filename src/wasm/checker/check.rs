@@ -1,0 +1,61 @@
+//! Runs the rules on what a page hands over.
+
+use crate::bundle::inspect;
+use crate::config::Settings;
+use crate::engine::{self, Report, Summary};
+use crate::paths;
+use crate::skill::nesting;
+use crate::tree::SkillTree;
+use crate::wasm::failure::Failure;
+use crate::wasm::find;
+use crate::wasm::source::Opened;
+
+/// Reports on every skill of a source, or on those at or below the folder `only`.
+pub fn check_source(opened: Opened, only: Option<&str>, settings: &Settings) -> Result<Report, Failure> {
+    match opened {
+        Opened::Archive(tree) => Ok(check_archive(tree, settings)),
+        Opened::Folder(folder) => check_folder(&folder, only, settings),
+        Opened::Refused { name, cause } => {
+            let checked = inspect::refused(&name, &cause.to_string(), settings);
+            Ok(Report::new(vec![checked], &[], settings))
+        }
+    }
+}
+
+/// Reports on one skill and the skills nested in it.
+pub fn check_skill(tree: &SkillTree, settings: &Settings) -> Report {
+    if tree.place.is_archive {
+        return check_archive(tree.clone(), settings);
+    }
+
+    let mut checked = vec![engine::check(tree, settings)];
+    for nested in nesting::nested_skills(tree) {
+        checked.push(engine::check(&nested, settings));
+    }
+    Report::new(checked, &[], settings)
+}
+
+fn check_archive(tree: SkillTree, settings: &Settings) -> Report {
+    let (checked, _rebuilt) = inspect::check_tree(tree, settings);
+    Report::new(checked, &[], settings)
+}
+
+fn check_folder(folder: &SkillTree, only: Option<&str>, settings: &Settings) -> Result<Report, Failure> {
+    let mut checked = Vec::new();
+    let mut neighbours = Vec::new();
+    for tree in find::skills(folder) {
+        let root = &tree.place.root;
+        let is_wanted = only.is_none_or(|only| only == root || paths::below(only, root).is_some());
+        if is_wanted {
+            checked.push(engine::check(&tree, settings));
+        } else {
+            neighbours.push(engine::with_skill(&tree, settings, |skill| Summary::of(skill, settings)));
+        }
+    }
+
+    if checked.is_empty() {
+        let folder = only.unwrap_or(&folder.place.root).to_owned();
+        return Err(Failure::NoSkill { folder });
+    }
+    Ok(Report::new(checked, &neighbours, settings))
+}

@@ -1,0 +1,77 @@
+//! Shows a skill's findings, sources and tools, whether or not it could be installed.
+
+use std::io::Cursor;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::check::check_skill;
+use super::prepare::{Prepared, prepare};
+use crate::bundle::archive;
+use crate::bundle::pack::Bundle;
+use crate::bundle::verify::Pins;
+use crate::config::Settings;
+use crate::exclusions::GENERATED;
+use crate::tree::SkillTree;
+use crate::wasm::buffers::{Buffers, Position, Positions};
+use crate::wasm::failure::Failure;
+use crate::wasm::ready::{Installation, Ready};
+use crate::wasm::report::JsonReport;
+use crate::{engine, paths};
+
+#[derive(Serialize)]
+pub struct Preview {
+    /// What the paths of the report start with.
+    root: String,
+    /// The author's files, without the generated ones.
+    sources: Positions,
+    report: JsonReport,
+    outcome: Outcome,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Outcome {
+    Accepted { installation: Box<Installation>, zip: Position },
+    Refused { refusal: Failure, tools: Vec<Value> },
+}
+
+pub fn preview(tree: &SkillTree, settings: &Settings, pins: &Pins, buffers: &mut Buffers) -> Result<Preview, Failure> {
+    let (report, outcome) = match prepare(tree, settings, pins) {
+        Ok(Prepared { ready, report }) => {
+            let zip = buffers.put(write_zip(&ready)?);
+            let installation = Box::new(ready.into_installation(buffers));
+            (report.map(JsonReport::from), Outcome::Accepted { installation, zip })
+        }
+        Err(refusal) => {
+            let tools = list_tools(tree, settings);
+            (refusal.report().cloned(), Outcome::Refused { refusal, tools })
+        }
+    };
+
+    // A pinned or damaged bundle has not been checked yet.
+    let report = report.unwrap_or_else(|| check_skill(tree, settings).into());
+    let sources = tree.files().filter(|(path, _)| paths::below(GENERATED, path).is_none());
+
+    Ok(Preview { root: tree.place.root.clone(), sources: buffers.put_files(sources), report, outcome })
+}
+
+fn write_zip(ready: &Ready) -> Result<Vec<u8>, Failure> {
+    let bundle = Bundle {
+        manifest: ready.manifest.clone(),
+        description: String::new(),
+        files: ready.bundle.files().map(|(path, file)| (path.to_owned(), file.clone())).collect(),
+        is_enclosed: ready.bundle.place.folder.is_some(),
+        most_zip_bytes: None,
+    };
+
+    let zip = archive::write(&bundle, Cursor::new(Vec::new()), |_| {}).map_err(Failure::UnwritableZip)?;
+    Ok(zip.into_inner())
+}
+
+/// The tools that have a schema, as MCP lists them.
+fn list_tools(tree: &SkillTree, settings: &Settings) -> Vec<Value> {
+    engine::with_skill(tree, settings, |skill| {
+        skill.tools.iter().filter_map(|tool| tool.listing(skill.name())).collect()
+    })
+}
