@@ -28,7 +28,10 @@ impl Buffers {
 
     /// Leaves an empty buffer behind, so that the other positions stay valid.
     pub fn take(&mut self, position: Position) -> Vec<u8> {
-        self.0.get_mut(position).map(std::mem::take).unwrap_or_default()
+        self.0
+            .get_mut(position)
+            .map(std::mem::take)
+            .unwrap_or_default()
     }
 
     pub fn count(&self) -> usize {

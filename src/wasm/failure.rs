@@ -6,11 +6,11 @@ use serde::{Serialize, Serializer};
 
 use super::report::JsonReport;
 use super::source::ArchiveError;
+use crate::base::text::counted;
 use crate::bundle::verify::{FileStatus, Problem, Status, Verification};
-use crate::diagnostic::{Severity, quoted};
 use crate::engine::Report;
-use crate::engine::issue::inert;
-use crate::text::counted;
+use crate::findings::sanitize;
+use crate::findings::{Severity, quoted};
 
 pub enum Failure {
     UnreadableRequest(serde_json::Error),
@@ -39,13 +39,23 @@ impl Failure {
     /// The first fault that a verification found, if any.
     pub fn first_in(verification: &Verification) -> Option<Self> {
         let skill = verification.manifest.name.clone();
-        if let Some(file) = verification.files.iter().find(|file| file.status != Status::Verified) {
-            let file = FileStatus { path: file.path.clone(), status: file.status };
+        if let Some(file) = verification
+            .files
+            .iter()
+            .find(|file| file.status != Status::Verified)
+        {
+            let file = FileStatus {
+                path: file.path.clone(),
+                status: file.status,
+            };
             return Some(Self::DamagedFile { skill, file });
         }
 
         let problem = verification.problems.first()?;
-        let problem = Problem { code: problem.code, message: problem.message.clone() };
+        let problem = Problem {
+            code: problem.code,
+            message: problem.message.clone(),
+        };
         Some(Self::Unverified { skill, problem })
     }
 
@@ -87,37 +97,61 @@ impl fmt::Display for Failure {
             Self::MalformedKey(cause) => write!(f, "`publicKey`: {cause}."),
 
             Self::NoSkill { folder } => write!(f, "There is no skill in {}.", quoted(folder)),
-            Self::SeveralSkills { folder } => write!(f, "{} holds several skills. Choose one of them.", quoted(folder)),
+            Self::SeveralSkills { folder } => write!(
+                f,
+                "{} holds several skills. Choose one of them.",
+                quoted(folder)
+            ),
 
             Self::RefusedArchive(cause) => write!(f, "The archive is refused: {cause}."),
             Self::RefusedBundle(cause) => write!(f, "The bundle is refused: {cause}."),
-            Self::RefusedInstalledCopy(cause) => write!(f, "The installed copy is refused: {cause}."),
-            Self::ForeignTools => {
-                f.write_str("The bundle is refused: its `tools.json` does not list this skill's own modules.")
+            Self::RefusedInstalledCopy(cause) => {
+                write!(f, "The installed copy is refused: {cause}.")
             }
+            Self::ForeignTools => f.write_str(
+                "The bundle is refused: its `tools.json` does not list this skill's own modules.",
+            ),
             Self::UnwritableZip(cause) => write!(f, "The bundle is refused: {cause}."),
 
             Self::DamagedFile { skill, file } => {
                 let status = file.status.name();
-                write!(f, "{} failed verification. {} is {status}.", quoted(skill), quoted(&file.path))
+                write!(
+                    f,
+                    "{} failed verification. {} is {status}.",
+                    quoted(skill),
+                    quoted(&file.path)
+                )
             }
             Self::Unverified { skill, problem } => {
-                write!(f, "{} failed verification. {}", quoted(skill), problem.message)
+                write!(
+                    f,
+                    "{} failed verification. {}",
+                    quoted(skill),
+                    problem.message
+                )
             }
 
             Self::SkillHasErrors(report) => summarize_errors(report, f),
-            Self::ToolsHaveErrors => {
-                f.write_str("The skill's tools cannot be made from its sources, since its scripts have errors.")
-            }
+            Self::ToolsHaveErrors => f.write_str(
+                "The skill's tools cannot be made from its sources, since its scripts have errors.",
+            ),
         }
     }
 }
 
 /// Counts the errors, and shows the first.
 fn summarize_errors(report: &Report, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    write!(f, "The skill has {}.", counted(report.count(Severity::Error), "error"))?;
+    write!(
+        f,
+        "The skill has {}.",
+        counted(report.count(Severity::Error), "error")
+    )?;
 
-    if let Some(first) = report.issues.iter().find(|issue| issue.severity == Severity::Error) {
+    if let Some(first) = report
+        .issues
+        .iter()
+        .find(|issue| issue.severity == Severity::Error)
+    {
         write!(f, " {}: {}", first.place(), first.message)?;
     }
     Ok(())
@@ -133,6 +167,11 @@ impl Serialize for Failure {
             report: Option<&'a JsonReport>,
         }
 
-        Fields { code: self.code(), message: inert(&self.to_string()), report: self.report() }.serialize(serializer)
+        Fields {
+            code: self.code(),
+            message: sanitize(&self.to_string()),
+            report: self.report(),
+        }
+        .serialize(serializer)
     }
 }

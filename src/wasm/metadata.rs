@@ -3,7 +3,8 @@
 use serde_json::{Map, Number, Value};
 
 use crate::parse::header::Header;
-use crate::parse::yaml::{self, Kind, Node, Pair};
+use crate::parse::yaml;
+use crate::parse::yaml::{Kind, Node, Pair};
 
 /// Every field of the header. Those that the draft defines get the draft's names and types.
 pub fn metadata(header: &Header, name: &str) -> Map<String, Value> {
@@ -14,8 +15,14 @@ pub fn metadata(header: &Header, name: &str) -> Map<String, Value> {
         ("version", header.version().map(Value::from)),
         ("license", header.text("license").map(Value::from)),
         ("tags", header.get("tags").map(list_of_strings)),
-        ("dependencies", header.get("dependencies").map(list_of_strings)),
-        ("dataSources", header.get("data-sources").map(list_of_strings)),
+        (
+            "dependencies",
+            header.get("dependencies").map(list_of_strings),
+        ),
+        (
+            "dataSources",
+            header.get("data-sources").map(list_of_strings),
+        ),
     ];
 
     let mut fields = object(&header.fields);
@@ -37,7 +44,10 @@ fn list_of_strings(node: &Node) -> Value {
 }
 
 fn object(pairs: &[Pair]) -> Map<String, Value> {
-    pairs.iter().map(|pair| (pair.key.clone(), to_json(&pair.value))).collect()
+    pairs
+        .iter()
+        .map(|pair| (pair.key.clone(), to_json(&pair.value)))
+        .collect()
 }
 
 fn to_json(node: &Node) -> Value {
@@ -70,7 +80,9 @@ mod tests {
 
     #[test]
     fn the_drafts_fields_get_its_types_and_the_others_keep_theirs() {
-        let header = Header::parse("---\ndescription: Adds.\ntags: math\nlevel: 2\nrelease: 1.10\nbeta: true\n---\n");
+        let header = Header::parse(
+            "---\ndescription: Adds.\ntags: math\nlevel: 2\nrelease: 1.10\nbeta: true\n---\n",
+        );
 
         assert_eq!(
             Value::from(metadata(&header, "sum")),

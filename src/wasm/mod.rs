@@ -47,9 +47,13 @@ impl Exchange {
     /// Returns `{"answer": …}` or `{"failure": …}`.
     pub fn run(&mut self, request: &str) -> String {
         if cfg!(feature = "wasm-checker") {
-            reply(request, |request| checker::answer(request, &mut self.buffers))
+            reply(request, |request| {
+                checker::answer(request, &mut self.buffers)
+            })
         } else {
-            reply(request, |request| verifier::answer(request, &mut self.buffers))
+            reply(request, |request| {
+                verifier::answer(request, &mut self.buffers)
+            })
         }
     }
 
@@ -90,9 +94,12 @@ mod tests {
         let mut exchange = Exchange::new();
         let position = exchange.put(b"Hello".to_vec());
         let source = json!({ "name": "notes", "single": false, "files": [["SKILL.md", position]], "folders": [] });
-        let request = json!({ "job": "verify", "source": source, "options": { "digest": "md5:0" } });
+        let request =
+            json!({ "job": "verify", "source": source, "options": { "digest": "md5:0" } });
 
-        let reply = reply(&request.to_string(), |request| verifier::answer(request, &mut exchange.buffers));
+        let reply = reply(&request.to_string(), |request| {
+            verifier::answer(request, &mut exchange.buffers)
+        });
 
         let message = "`digest`: a digest is `sha256:` and 64 hexadecimal digits.";
         assert_eq!(

@@ -6,8 +6,8 @@ use super::failure::Failure;
 use crate::bundle::signature;
 use crate::bundle::verify::Pins;
 use crate::config::Settings;
+use crate::findings::rules::Rule;
 use crate::hosts::Host;
-use crate::rules::Rule;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -26,12 +26,19 @@ pub struct ParsedOptions {
 
 impl Options {
     pub fn parse(&self) -> Result<ParsedOptions, Failure> {
-        Ok(ParsedOptions { settings: self.settings()?, pins: self.pins()? })
+        Ok(ParsedOptions {
+            settings: self.settings()?,
+            pins: self.pins()?,
+        })
     }
 
     fn settings(&self) -> Result<Settings, Failure> {
         let targets: Result<_, _> = self.targets.iter().map(|id| Host::named(id)).collect();
-        let ignore: Result<_, _> = self.ignore.iter().map(|code| code.parse::<Rule>()).collect();
+        let ignore: Result<_, _> = self
+            .ignore
+            .iter()
+            .map(|code| code.parse::<Rule>())
+            .collect();
 
         Ok(Settings {
             targets: targets.map_err(Failure::UnknownTarget)?,

@@ -8,10 +8,10 @@ use serde_json::{Map, Value};
 use super::buffers::{Buffers, Positions};
 use super::failure::Failure;
 use super::metadata::metadata;
+use crate::base::paths;
 use crate::bundle::manifest::{MANIFEST, Manifest, sha256};
 use crate::bundle::tools::{MODULES, TOOLS};
 use crate::bundle::verify::{Pins, verify};
-use crate::paths;
 use crate::skill::SkillFile;
 use crate::tree::{File, SkillTree};
 
@@ -89,8 +89,13 @@ impl Ready {
     }
 
     /// Takes the tools from generated files that were built again from the bundle's sources.
-    pub fn with_rebuilt_tools(mut self, rebuilt: &BTreeMap<String, Vec<u8>>) -> Result<Self, Failure> {
-        self.tools = read_tools(&self.manifest.name, |path| rebuilt.get(path).map(Vec::as_slice))?;
+    pub fn with_rebuilt_tools(
+        mut self,
+        rebuilt: &BTreeMap<String, Vec<u8>>,
+    ) -> Result<Self, Failure> {
+        self.tools = read_tools(&self.manifest.name, |path| {
+            rebuilt.get(path).map(Vec::as_slice)
+        })?;
 
         for tool in &self.tools {
             let code = &rebuilt[&tool.module];
@@ -113,7 +118,11 @@ impl Ready {
             name_escapes_pin: self.name_escapes_pin,
             tools: self.tools,
             files: buffers.put_files(self.bundle.files()),
-            remade: self.remade.into_iter().map(|(path, code)| (path, buffers.put(code))).collect(),
+            remade: self
+                .remade
+                .into_iter()
+                .map(|(path, code)| (path, buffers.put(code)))
+                .collect(),
         }
     }
 
@@ -123,7 +132,10 @@ impl Ready {
 }
 
 /// Parses `tools.json` and hashes each tool's module. `read` gives a generated file by its path.
-fn read_tools<'a>(skill: &str, read: impl Fn(&str) -> Option<&'a [u8]>) -> Result<Vec<Tool>, Failure> {
+fn read_tools<'a>(
+    skill: &str,
+    read: impl Fn(&str) -> Option<&'a [u8]>,
+) -> Result<Vec<Tool>, Failure> {
     let Some(json) = read(TOOLS) else {
         return Ok(Vec::new());
     };

@@ -4,10 +4,10 @@ use serde::Deserialize;
 
 use super::buffers::{Buffers, Positions};
 use super::tar_gz::{self, TarError};
+use crate::base::{limits, paths};
 use crate::bundle::archive;
-use crate::exclusions::{GIT_EXCLUDE, IgnoreFile, OuterIgnore};
+use crate::tree::exclusions::{GIT_EXCLUDE, IgnoreFile, OuterIgnore};
 use crate::tree::{Entry, File, Place, SKILL_FILE, SkillTree, is_unlisted_folder};
-use crate::{limits, paths};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -72,7 +72,9 @@ impl Source {
             let bytes = buffers.take(position);
             if path == GIT_EXCLUDE {
                 let excludes = IgnoreFile::parse(&bytes);
-                tree.place.outer_ignores.push(OuterIgnore::above("", GIT_EXCLUDE, excludes.into()));
+                tree.place
+                    .outer_ignores
+                    .push(OuterIgnore::above("", GIT_EXCLUDE, excludes.into()));
             }
 
             if let Some(unlisted) = unlisted_ancestor(paths::parent(&path)) {
@@ -90,7 +92,11 @@ impl Source {
             "" => None,
             name => Some(name.to_owned()),
         };
-        Place { root: self.name.clone(), folder, ..Place::default() }
+        Place {
+            root: self.name.clone(),
+            folder,
+            ..Place::default()
+        }
     }
 }
 
@@ -101,7 +107,10 @@ fn unlisted_ancestor(folder: &str) -> Option<&str> {
 
 fn file_entry(path: &str, bytes: Vec<u8>) -> Entry {
     if paths::is_markdown(path) && bytes.len() as u64 > limits::PAGE_BYTES {
-        return Entry::Excessive(format!("the page is larger than {} MiB", limits::PAGE_BYTES / limits::MIB));
+        return Entry::Excessive(format!(
+            "the page is larger than {} MiB",
+            limits::PAGE_BYTES / limits::MIB
+        ));
     }
 
     // A browser does not tell whether a file is executable.
@@ -110,9 +119,15 @@ fn file_entry(path: &str, bytes: Vec<u8>) -> Entry {
 
 /// Opens a lone `SKILL.md`, a tar.gz or a zip.
 fn open_file(name: String, bytes: Vec<u8>) -> Opened {
-    let has_header = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes).starts_with(b"---");
+    let has_header = bytes
+        .strip_prefix(BYTE_ORDER_MARK)
+        .unwrap_or(&bytes)
+        .starts_with(b"---");
     if has_header || paths::is_markdown(&name) {
-        let mut tree = SkillTree::new(Place { root: ".".to_owned(), ..Place::default() });
+        let mut tree = SkillTree::new(Place {
+            root: ".".to_owned(),
+            ..Place::default()
+        });
         tree.insert(SKILL_FILE.to_owned(), file_entry(SKILL_FILE, bytes));
         return Opened::Folder(tree);
     }

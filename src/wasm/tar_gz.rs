@@ -4,11 +4,11 @@ use std::io::{self, Read};
 
 use flate2::read::GzDecoder;
 
+use crate::base::{limits, paths};
 use crate::bundle::archive::enclosing_folder;
 use crate::bundle::names::escape_fault;
-use crate::diagnostic::quoted;
+use crate::findings::quoted;
 use crate::tree::{Entry, File, Place, SkillTree};
-use crate::{limits, paths};
 
 /// Completes "The archive is refused:".
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +37,11 @@ pub fn is_gzip(bytes: &[u8]) -> bool {
 pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, TarError> {
     let bytes = decompress(gzipped)?;
     let mut archive = tar::Archive::new(bytes.as_slice().chain(CutShort));
-    let mut tree = SkillTree::new(Place { root: root.to_owned(), is_archive: true, ..Place::default() });
+    let mut tree = SkillTree::new(Place {
+        root: root.to_owned(),
+        is_archive: true,
+        ..Place::default()
+    });
 
     for (index, entry) in archive.entries()?.enumerate() {
         if index == limits::ENTRIES {
@@ -50,7 +54,9 @@ pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, TarError> {
 
 fn decompress(gzipped: &[u8]) -> Result<Vec<u8>, TarError> {
     let mut bytes = Vec::new();
-    GzDecoder::new(gzipped).take(limits::SKILL_BYTES + 1).read_to_end(&mut bytes)?;
+    GzDecoder::new(gzipped)
+        .take(limits::SKILL_BYTES + 1)
+        .read_to_end(&mut bytes)?;
 
     if bytes.len() as u64 > limits::SKILL_BYTES {
         return Err(TarError::TooLarge);
@@ -74,7 +80,8 @@ fn add_entry(tree: &mut SkillTree, mut entry: tar::Entry<'_, impl Read>) -> Resu
         return Ok(());
     }
 
-    let name = String::from_utf8(entry.path_bytes().into_owned()).map_err(|_| TarError::NameNotUtf8)?;
+    let name =
+        String::from_utf8(entry.path_bytes().into_owned()).map_err(|_| TarError::NameNotUtf8)?;
     let path = name.trim_start_matches("./");
     if let Some(fault) = escape_fault(path) {
         return Err(TarError::UnsafePath { name, fault });
@@ -104,7 +111,10 @@ fn without_enclosing_folder(whole: SkillTree) -> SkillTree {
         return whole;
     };
 
-    let mut tree = SkillTree::new(Place { folder: Some(folder.to_owned()), ..whole.place.clone() });
+    let mut tree = SkillTree::new(Place {
+        folder: Some(folder.to_owned()),
+        ..whole.place.clone()
+    });
     for (path, file) in whole.files() {
         let path = paths::below(folder, path).unwrap_or(path);
         tree.insert(path.to_owned(), Entry::File(file.clone()));
@@ -147,7 +157,10 @@ mod tests {
     }
 
     fn refusal(blocks: &[&[u8]]) -> String {
-        read_blocks(blocks).err().expect("the archive is refused").to_string()
+        read_blocks(blocks)
+            .err()
+            .expect("the archive is refused")
+            .to_string()
     }
 
     #[test]
@@ -157,19 +170,37 @@ mod tests {
 
         let tree = read_blocks(&[&global, &folder, &file("./notes/SKILL.md"), &END]).unwrap();
 
-        let files: Vec<_> = tree.files().map(|(path, file)| (path, file.executable)).collect();
+        let files: Vec<_> = tree
+            .files()
+            .map(|(path, file)| (path, file.executable))
+            .collect();
         assert_eq!(files, [("SKILL.md", Some(true))]);
         assert_eq!(tree.place.folder.as_deref(), Some("notes"));
     }
 
     #[test]
     fn unsafe_entries_are_refused() {
-        assert_eq!(refusal(&[&file("../a"), &END]), "the entry `../a` leads out of the skill");
+        assert_eq!(
+            refusal(&[&file("../a"), &END]),
+            "the entry `../a` leads out of the skill"
+        );
         assert_eq!(refusal(&[&file("/a"), &END]), "the entry `/a` is absolute");
-        assert_eq!(refusal(&[&file(b"\xff"), &END]), "the name of an entry is not UTF-8");
-        assert_eq!(refusal(&[&entry("a", EntryType::Link), &END]), "the entry `a` is no regular file");
-        assert_eq!(refusal(&[&file("a"), &file("./a"), &END]), "the entry `./a` clashes with another");
-        assert_eq!(refusal(&[&file("a"), &file("a/b"), &END]), "the entry `a/b` clashes with another");
+        assert_eq!(
+            refusal(&[&file(b"\xff"), &END]),
+            "the name of an entry is not UTF-8"
+        );
+        assert_eq!(
+            refusal(&[&entry("a", EntryType::Link), &END]),
+            "the entry `a` is no regular file"
+        );
+        assert_eq!(
+            refusal(&[&file("a"), &file("./a"), &END]),
+            "the entry `./a` clashes with another"
+        );
+        assert_eq!(
+            refusal(&[&file("a"), &file("a/b"), &END]),
+            "the entry `a/b` clashes with another"
+        );
     }
 
     #[test]

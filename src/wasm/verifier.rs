@@ -8,7 +8,7 @@ use super::options::Options;
 use super::ready::{Installation, Ready, is_bundle};
 use super::source::{Opened, Source};
 use crate::bundle::verify::{Pins, Verification, verify};
-use crate::credentials;
+use crate::findings::credentials;
 
 #[derive(Deserialize)]
 #[serde(tag = "job", rename_all = "kebab-case")]
@@ -39,10 +39,16 @@ pub fn answer(request: Request, buffers: &mut Buffers) -> Result<Answer, Failure
         }
         Request::Verify { source, options } => {
             let pins = options.parse()?.pins;
-            let verification = verify(&source.open_verbatim(buffers), &pins).map_err(Failure::RefusedInstalledCopy)?;
+            let verification = verify(&source.open_verbatim(buffers), &pins)
+                .map_err(Failure::RefusedInstalledCopy)?;
             Ok(Answer::Verification(verification))
         }
-        Request::Mask { messages } => Ok(Answer::Masked(messages.iter().map(|message| mask_quotes(message)).collect())),
+        Request::Mask { messages } => Ok(Answer::Masked(
+            messages
+                .iter()
+                .map(|message| mask_quotes(message))
+                .collect(),
+        )),
     }
 }
 

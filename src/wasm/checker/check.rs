@@ -1,9 +1,10 @@
 //! Runs the rules on what a page hands over.
 
+use crate::base::paths;
 use crate::bundle::inspect;
 use crate::config::Settings;
-use crate::engine::{self, Report, Summary};
-use crate::paths;
+use crate::engine;
+use crate::engine::{Report, Summary};
 use crate::skill::nesting;
 use crate::tree::SkillTree;
 use crate::wasm::failure::Failure;
@@ -11,7 +12,11 @@ use crate::wasm::find;
 use crate::wasm::source::Opened;
 
 /// Reports on every skill of a source, or on those at or below the folder `only`.
-pub fn check_source(opened: Opened, only: Option<&str>, settings: &Settings) -> Result<Report, Failure> {
+pub fn check_source(
+    opened: Opened,
+    only: Option<&str>,
+    settings: &Settings,
+) -> Result<Report, Failure> {
     match opened {
         Opened::Archive(tree) => Ok(check_archive(tree, settings)),
         Opened::Folder(folder) => check_folder(&folder, only, settings),
@@ -40,7 +45,11 @@ fn check_archive(tree: SkillTree, settings: &Settings) -> Report {
     Report::new(checked, &[], settings)
 }
 
-fn check_folder(folder: &SkillTree, only: Option<&str>, settings: &Settings) -> Result<Report, Failure> {
+fn check_folder(
+    folder: &SkillTree,
+    only: Option<&str>,
+    settings: &Settings,
+) -> Result<Report, Failure> {
     let mut checked = Vec::new();
     let mut neighbours = Vec::new();
     for tree in find::skills(folder) {
@@ -49,7 +58,9 @@ fn check_folder(folder: &SkillTree, only: Option<&str>, settings: &Settings) -> 
         if is_wanted {
             checked.push(engine::check(&tree, settings));
         } else {
-            neighbours.push(engine::with_skill(&tree, settings, |skill| Summary::of(skill, settings)));
+            neighbours.push(engine::with_skill(&tree, settings, |skill| {
+                Summary::of(skill, settings)
+            }));
         }
     }
 

@@ -54,7 +54,9 @@ pub fn answer(request: Request, buffers: &mut Buffers) -> Result<Answer, Failure
         Job::Prepare => {
             let skill = prepare::single_skill(opened)?;
             let ready = prepare::prepare(&skill, &settings, &pins)?.ready;
-            Ok(Answer::Installation(Box::new(ready.into_installation(buffers))))
+            Ok(Answer::Installation(Box::new(
+                ready.into_installation(buffers),
+            )))
         }
         Job::Preview => {
             let skill = prepare::single_skill(opened)?;

@@ -1,13 +1,13 @@
 //! Makes any skill ready to install: verified, checked, and packed if it is no bundle yet.
 
+use crate::base::paths;
 use crate::bundle::inspect;
 use crate::bundle::pack::{Bundle, pack};
 use crate::bundle::tools::TOOLS;
 use crate::bundle::verify::Pins;
 use crate::config::Settings;
 use crate::engine::Report;
-use crate::paths;
-use crate::rules::Rule;
+use crate::findings::rules::Rule;
 use crate::tree::{Entry, Place, SkillTree};
 use crate::wasm::failure::Failure;
 use crate::wasm::find;
@@ -29,7 +29,10 @@ pub fn prepare(tree: &SkillTree, settings: &Settings, pins: &Pins) -> Result<Pre
     }
 
     let ready = Ready::as_shipped(tree.clone(), pins)?;
-    Ok(Prepared { ready, report: None })
+    Ok(Prepared {
+        ready,
+        report: None,
+    })
 }
 
 /// The one skill of a source. Other skills may only be nested in it.
@@ -42,10 +45,14 @@ pub fn single_skill(opened: Opened) -> Result<SkillTree, Failure> {
 
     let mut skills = find::skills(&folder).into_iter();
     let Some(mut outermost) = skills.next() else {
-        return Err(Failure::NoSkill { folder: folder.place.root });
+        return Err(Failure::NoSkill {
+            folder: folder.place.root,
+        });
     };
     if skills.any(|other| paths::below(&outermost.place.root, &other.place.root).is_none()) {
-        return Err(Failure::SeveralSkills { folder: folder.place.root });
+        return Err(Failure::SeveralSkills {
+            folder: folder.place.root,
+        });
     }
 
     // Its dependencies may be installed separately, so they need not lie beside it.
@@ -65,12 +72,19 @@ fn pack_sources(tree: &SkillTree, settings: &Settings, pins: &Pins) -> Result<Pr
         _ => return Err(Failure::SkillHasErrors(report.into())),
     };
     let ready = Ready::as_shipped(tree_of(bundle), pins)?;
-    Ok(Prepared { ready, report: Some(report) })
+    Ok(Prepared {
+        ready,
+        report: Some(report),
+    })
 }
 
 fn tree_of(bundle: Bundle) -> SkillTree {
     let folder = bundle.is_enclosed.then_some(bundle.manifest.name);
-    let mut tree = SkillTree::new(Place { folder, is_archive: true, ..Place::default() });
+    let mut tree = SkillTree::new(Place {
+        folder,
+        is_archive: true,
+        ..Place::default()
+    });
     for (path, file) in bundle.files {
         tree.insert(path, Entry::File(file));
     }
@@ -84,7 +98,11 @@ fn rebuild_tools(bundle: &SkillTree, settings: &Settings) -> Result<Prepared, Fa
     let report = Report::new(checked, &[], settings);
 
     // A stale module is no reason to refuse, since it will not run.
-    if report.issues.iter().any(|issue| report.fails(issue) && issue.rule != Rule::StaleModule) {
+    if report
+        .issues
+        .iter()
+        .any(|issue| report.fails(issue) && issue.rule != Rule::StaleModule)
+    {
         return Err(Failure::SkillHasErrors(report.into()));
     }
     if bundle.has(TOOLS) && !rebuilt.contains_key(TOOLS) {
@@ -92,5 +110,8 @@ fn rebuild_tools(bundle: &SkillTree, settings: &Settings) -> Result<Prepared, Fa
     }
 
     let ready = verified.with_rebuilt_tools(&rebuilt)?;
-    Ok(Prepared { ready, report: Some(report) })
+    Ok(Prepared {
+        ready,
+        report: Some(report),
+    })
 }
