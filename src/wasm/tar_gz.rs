@@ -157,10 +157,7 @@ mod tests {
     }
 
     fn refusal(blocks: &[&[u8]]) -> String {
-        read_blocks(blocks)
-            .err()
-            .expect("the archive is refused")
-            .to_string()
+        read_blocks(blocks).unwrap_err().to_string()
     }
 
     #[test]

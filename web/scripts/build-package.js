@@ -4,37 +4,53 @@ import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { build } from 'vite';
+import { build } from 'rolldown';
 
-const ENGINE_FILES = ['verifier.js', 'verifier_bg.wasm', 'checker.js', 'checker_bg.wasm'];
+const MODULES = ['verifier', 'checker'];
 
 process.chdir(resolve(import.meta.dirname, '..'));
-if (!ENGINE_FILES.every((file) => existsSync(`src/engine/generated/${file}`))) {
+if (!MODULES.every((name) => existsSync(`src/engine/generated/${name}_bg.wasm`))) {
   console.error('The engine is not compiled. Run `npm run build`.');
   process.exit(1);
 }
 
 rmSync('dist', { recursive: true, force: true });
 execSync('npx --no -- tsc --project tsconfig.json', { stdio: 'inherit' });
-for (const file of ENGINE_FILES) cpSync(`src/engine/generated/${file}`, `dist/engine/generated/${file}`);
-for (const license of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(`../${license}`, `dist/${license}`);
-await bundleInputWorker();
+for (const name of MODULES) {
+  cpSync(`src/engine/generated/${name}.js`, `dist/engine/generated/${name}.js`);
+  cpSync(`src/engine/generated/${name}_bg.wasm`, `dist/generated/${name}_bg.wasm`);
+}
 inlineGuestScripts();
+await bundleScripts();
+for (const license of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(`../${license}`, `dist/${license}`);
 
-/** A browser cannot resolve the validator's package name, so the Worker's script holds the library itself. */
-async function bundleInputWorker() {
-  const library = JSON.parse(readFileSync('node_modules/@cfworker/json-schema/package.json', 'utf8'));
-  const notice = `/*! Includes ${library.name} ${library.version} by ${library.author}, under the ${library.license} license. */`;
-  const { output } = await build({
-    configFile: false,
-    logLevel: 'warn',
-    build: { write: false, rolldownOptions: { input: 'dist/input/worker.js' } },
-  });
+/**
+ * Replaces the compiled scripts by one file for the page and one for each Worker, side by side.
+ * Then dist/ works from a static server, where nothing could resolve the package name of the validator.
+ */
+async function bundleScripts() {
+  const bundles = {
+    'index.js': await bundle('dist/index.js', { minify: false }),
+    'verifier-worker.js': await bundle('dist/engine/verifier-worker.js'),
+    'checker-worker.js': await bundle('dist/engine/checker-worker.js'),
+    'input-worker.js': `${validatorNotice()}\n${await bundle('dist/input/input-worker.js')}`,
+  };
 
-  // Only the page's side of the folder is still needed.
-  const bundled = readdirSync('dist/input').filter((file) => !file.startsWith('client.'));
-  for (const file of bundled) rmSync(`dist/input/${file}`);
-  writeFileSync('dist/input/worker.js', `${notice}\n${output[0].code}`);
+  const scripts = readdirSync('dist', { recursive: true }).filter((path) => path.endsWith('.js'));
+  for (const path of scripts) rmSync(`dist/${path}`);
+  for (const [name, code] of Object.entries(bundles)) writeFileSync(`dist/${name}`, code);
+}
+
+async function bundle(input, { minify = true } = {}) {
+  const { output } = await build({ input, write: false, output: { minify, comments: { jsdoc: false } } });
+  return output[0].code;
+}
+
+function validatorNotice() {
+  const { name, version, author, license } = JSON.parse(
+    readFileSync('node_modules/@cfworker/json-schema/package.json'),
+  );
+  return `/*! Includes ${name} ${version} by ${author}, under the ${license} license. */`;
 }
 
 /** The sandbox can fetch nothing, so its two scripts become strings. */

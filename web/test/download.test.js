@@ -31,7 +31,7 @@ browserTest('a pinned install and a tool call fetch at most 450 KB gzipped, and 
   console.log(`${sizes.length} requests, ${total} bytes gzipped`);
 
   assert.ok(total <= MOST_BYTES, `${total} bytes were fetched`);
-  assert.ok(site.requests.includes('/dist/input/worker.js'));
+  assert.ok(site.requests.includes('/dist/input-worker.js'));
   assert.deepEqual(fetchedModules(), ['verifier_bg.wasm']);
   assert.ok(!site.requests.some((path) => path.includes('checker')));
 });

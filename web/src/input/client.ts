@@ -12,7 +12,7 @@ import type { InputReply, InputRequest } from './protocol.js';
 const MAY_BE_CREDENTIAL = /\S{16}/;
 
 const validator = new JobWorker<InputRequest, InputReply>({
-  start: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+  start: () => new Worker(new URL('./input-worker.js', import.meta.url), { type: 'module' }),
   timeLimitMs: INPUT_CHECK_MS,
   timeoutError: () => undecided(`checking values by it takes more than ${INPUT_CHECK_MS / 1000} s`),
 });

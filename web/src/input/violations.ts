@@ -131,14 +131,20 @@ function withoutUncountedItems(faults: Fault[]): Fault[] {
   return faults.filter((fault) => ![...prefixes].some((prefix) => `${fault.keywordLocation}/`.startsWith(prefix)));
 }
 
-/** A listed property counts as unevaluated if its own schema failed, or the `allOf` that lists it. It is allowed, though. */
+/**
+ * A listed property also counts as unevaluated when its own schema fails, or the `allOf` that lists it.
+ * Calling it "not allowed" would mislead.
+ */
 function withoutFalselyUnevaluated(faults: Fault[]): Fault[] {
-  const isUnevaluated = ({ keyword }: Fault) => keyword.startsWith('unevaluated');
   const otherCauses = faults.filter((fault) => !isUnevaluated(fault)).flatMap(({ causes }) => causes);
   const failedValues = new Set(otherCauses.map(({ instanceLocation }) => instanceLocation));
 
   const hasFailed = ({ instanceLocation }: Fault) => failedValues.has(instanceLocation);
   return faults.filter((fault) => !isUnevaluated(fault) || !(hasFailed(fault) || fault.causes.some(hasFailed)));
+}
+
+function isUnevaluated({ keyword }: Fault): boolean {
+  return keyword.startsWith('unevaluated');
 }
 
 /** The fields that one keyword requires of `object`, always or because of the fields that it has. */
