@@ -5,26 +5,31 @@ use std::{fmt, io};
 use serde::{Serialize, Serializer};
 
 use super::report::JsonReport;
-use super::source::ArchiveError;
+use super::source::OpenError;
 use crate::base::text::counted;
-use crate::bundle::verify::{FileStatus, Problem, Status, Verification};
+use crate::bundle::manifest::ManifestError;
+use crate::bundle::signature::KeyError;
+use crate::bundle::verify::{
+    FileStatus, InvalidDigest, Problem, ProblemCode, Status, Verification,
+};
 use crate::engine::Report;
-use crate::findings::sanitize;
-use crate::findings::{Severity, quoted};
+use crate::findings::rules::UnknownRule;
+use crate::findings::{Severity, quoted, sanitize};
+use crate::hosts::UnknownTarget;
 
 pub enum Failure {
     UnreadableRequest(serde_json::Error),
-    UnknownTarget(String),
-    UnknownRule(String),
-    MalformedDigest(String),
-    MalformedKey(String),
+    UnknownTarget(UnknownTarget),
+    UnknownRule(UnknownRule),
+    MalformedDigest(InvalidDigest),
+    MalformedKey(KeyError),
 
     NoSkill { folder: String },
     SeveralSkills { folder: String },
 
-    RefusedArchive(ArchiveError),
-    RefusedBundle(String),
-    RefusedInstalledCopy(String),
+    RefusedArchive(OpenError),
+    RefusedBundle(ManifestError),
+    RefusedInstalledCopy(ManifestError),
     ForeignTools,
     UnwritableZip(io::Error),
 
@@ -33,6 +38,19 @@ pub enum Failure {
 
     SkillHasErrors(JsonReport),
     ToolsHaveErrors,
+}
+
+/// The `code` of the `SkillError` that the page throws.
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Code {
+    InvalidArgument,
+    NoSkill,
+    SeveralSkills,
+    InvalidBundle,
+    InvalidSkill,
+    #[serde(untagged)]
+    Verification(ProblemCode),
 }
 
 impl Failure {
@@ -66,23 +84,23 @@ impl Failure {
         }
     }
 
-    fn code(&self) -> &'static str {
+    fn code(&self) -> Code {
         match self {
             Self::UnreadableRequest(_)
             | Self::UnknownTarget(_)
             | Self::UnknownRule(_)
             | Self::MalformedDigest(_)
-            | Self::MalformedKey(_) => "invalid-argument",
-            Self::NoSkill { .. } => "no-skill",
-            Self::SeveralSkills { .. } => "several-skills",
+            | Self::MalformedKey(_) => Code::InvalidArgument,
+            Self::NoSkill { .. } => Code::NoSkill,
+            Self::SeveralSkills { .. } => Code::SeveralSkills,
             Self::RefusedArchive(_)
             | Self::RefusedBundle(_)
             | Self::RefusedInstalledCopy(_)
             | Self::ForeignTools
-            | Self::UnwritableZip(_) => "invalid-bundle",
-            Self::DamagedFile { .. } => "integrity",
-            Self::Unverified { problem, .. } => problem.code,
-            Self::SkillHasErrors(_) | Self::ToolsHaveErrors => "invalid-skill",
+            | Self::UnwritableZip(_) => Code::InvalidBundle,
+            Self::DamagedFile { .. } => Code::Verification(ProblemCode::Integrity),
+            Self::Unverified { problem, .. } => Code::Verification(problem.code),
+            Self::SkillHasErrors(_) | Self::ToolsHaveErrors => Code::InvalidSkill,
         }
     }
 }
@@ -161,7 +179,7 @@ impl Serialize for Failure {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Fields<'a> {
-            code: &'static str,
+            code: Code,
             message: String,
             #[serde(skip_serializing_if = "Option::is_none")]
             report: Option<&'a JsonReport>,

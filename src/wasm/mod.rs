@@ -6,7 +6,6 @@
 mod buffers;
 mod checker;
 mod failure;
-mod find;
 mod metadata;
 mod options;
 mod ready;

@@ -10,7 +10,7 @@ use super::failure::Failure;
 use super::metadata::metadata;
 use crate::base::paths;
 use crate::bundle::manifest::{MANIFEST, Manifest, sha256};
-use crate::bundle::tools::{MODULES, TOOLS};
+use crate::bundle::tools::{GeneratedFiles, MODULES, TOOLS};
 use crate::bundle::verify::{Pins, verify};
 use crate::skill::SkillFile;
 use crate::tree::{File, SkillTree};
@@ -89,10 +89,7 @@ impl Ready {
     }
 
     /// Takes the tools from generated files that were built again from the bundle's sources.
-    pub fn with_rebuilt_tools(
-        mut self,
-        rebuilt: &BTreeMap<String, Vec<u8>>,
-    ) -> Result<Self, Failure> {
+    pub fn with_rebuilt_tools(mut self, rebuilt: &GeneratedFiles) -> Result<Self, Failure> {
         self.tools = read_tools(&self.manifest.name, |path| {
             rebuilt.get(path).map(Vec::as_slice)
         })?;

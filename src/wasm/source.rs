@@ -5,9 +5,9 @@ use serde::Deserialize;
 use super::buffers::{Buffers, Positions};
 use super::tar_gz::{self, TarError};
 use crate::base::{limits, paths};
-use crate::bundle::archive;
+use crate::bundle::archive::{self, ArchiveError};
 use crate::tree::exclusions::{GIT_EXCLUDE, IgnoreFile, OuterIgnore};
-use crate::tree::{Entry, File, Place, SKILL_FILE, SkillTree, is_unlisted_folder};
+use crate::tree::{Entry, ExceededLimit, File, Place, SKILL_FILE, SkillTree, is_unlisted_folder};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
@@ -28,15 +28,15 @@ pub enum Opened {
     Folder(SkillTree),
     Refused {
         name: String,
-        cause: ArchiveError,
+        cause: OpenError,
     },
 }
 
 /// Completes "The archive is refused:".
 #[derive(Debug, thiserror::Error)]
-pub enum ArchiveError {
-    #[error("{0}")]
-    Zip(String),
+pub enum OpenError {
+    #[error(transparent)]
+    Zip(ArchiveError),
     #[error(transparent)]
     Tar(TarError),
 }
@@ -107,10 +107,7 @@ fn unlisted_ancestor(folder: &str) -> Option<&str> {
 
 fn file_entry(path: &str, bytes: Vec<u8>) -> Entry {
     if paths::is_markdown(path) && bytes.len() as u64 > limits::PAGE_BYTES {
-        return Entry::Excessive(format!(
-            "the page is larger than {} MiB",
-            limits::PAGE_BYTES / limits::MIB
-        ));
+        return Entry::Excessive(ExceededLimit::PageBytes);
     }
 
     // A browser does not tell whether a file is executable.
@@ -133,9 +130,9 @@ fn open_file(name: String, bytes: Vec<u8>) -> Opened {
     }
 
     let tree = if tar_gz::is_gzip(&bytes) {
-        tar_gz::read(&bytes, &name).map_err(ArchiveError::Tar)
+        tar_gz::read(&bytes, &name).map_err(OpenError::Tar)
     } else {
-        archive::read(&bytes, &name).map_err(ArchiveError::Zip)
+        archive::read(&bytes, &name).map_err(OpenError::Zip)
     };
     match tree {
         Ok(tree) => Opened::Archive(tree),

@@ -5,9 +5,8 @@ use std::io::{self, Read};
 use flate2::read::GzDecoder;
 
 use crate::base::{limits, paths};
-use crate::bundle::archive::enclosing_folder;
+use crate::bundle::archive::{ArchiveError, EntryFault, enclosing_folder};
 use crate::bundle::names::escape_fault;
-use crate::findings::quoted;
 use crate::tree::{Entry, File, Place, SkillTree};
 
 /// Completes "The archive is refused:".
@@ -15,18 +14,11 @@ use crate::tree::{Entry, File, Place, SkillTree};
 pub enum TarError {
     #[error("it is no readable tar.gz file")]
     Damaged(#[from] io::Error),
-    #[error("it unpacks to more than {} MiB", limits::SKILL_BYTES / limits::MIB)]
-    TooLarge,
-    #[error("it has more than {} entries", limits::ENTRIES)]
-    TooManyEntries,
     #[error("the name of an entry is not UTF-8")]
     NameNotUtf8,
-    #[error("the entry {} {fault}", quoted(name))]
-    UnsafePath { name: String, fault: String },
-    #[error("the entry {} is no regular file", quoted(name))]
-    NotAFile { name: String },
-    #[error("the entry {} clashes with another", quoted(name))]
-    Clash { name: String },
+    /// What a zip is refused for too.
+    #[error(transparent)]
+    Refused(#[from] ArchiveError),
 }
 
 pub fn is_gzip(bytes: &[u8]) -> bool {
@@ -45,7 +37,7 @@ pub fn read(gzipped: &[u8], root: &str) -> Result<SkillTree, TarError> {
 
     for (index, entry) in archive.entries()?.enumerate() {
         if index == limits::ENTRIES {
-            return Err(TarError::TooManyEntries);
+            return Err(ArchiveError::TooManyEntries.into());
         }
         add_entry(&mut tree, entry?)?;
     }
@@ -59,7 +51,7 @@ fn decompress(gzipped: &[u8]) -> Result<Vec<u8>, TarError> {
         .read_to_end(&mut bytes)?;
 
     if bytes.len() as u64 > limits::SKILL_BYTES {
-        return Err(TarError::TooLarge);
+        return Err(ArchiveError::UnpacksTooLarge.into());
     }
     Ok(bytes)
 }
@@ -84,13 +76,13 @@ fn add_entry(tree: &mut SkillTree, mut entry: tar::Entry<'_, impl Read>) -> Resu
         String::from_utf8(entry.path_bytes().into_owned()).map_err(|_| TarError::NameNotUtf8)?;
     let path = name.trim_start_matches("./");
     if let Some(fault) = escape_fault(path) {
-        return Err(TarError::UnsafePath { name, fault });
+        return Err(EntryFault::Path(fault).at(&name).into());
     }
     if !kind.is_file() {
-        return Err(TarError::NotAFile { name });
+        return Err(EntryFault::NotAFile.at(&name).into());
     }
-    if clashes(tree, path) {
-        return Err(TarError::Clash { name });
+    if !tree.has_room_for(path) {
+        return Err(EntryFault::Clash.at(&name).into());
     }
 
     let executable = entry.header().mode().ok().map(|mode| mode & 0o100 != 0);
@@ -98,12 +90,6 @@ fn add_entry(tree: &mut SkillTree, mut entry: tar::Entry<'_, impl Read>) -> Resu
     entry.read_to_end(&mut content)?;
     tree.insert(path.to_owned(), Entry::File(File::new(content, executable)));
     Ok(())
-}
-
-/// Whether `path` is taken, or one of its folders is a file.
-fn clashes(tree: &SkillTree, path: &str) -> bool {
-    let is_file = |prefix| matches!(tree.entry(prefix), Some(Entry::File(_)));
-    tree.entry(path).is_some() || paths::prefixes(path).any(is_file)
 }
 
 fn without_enclosing_folder(whole: SkillTree) -> SkillTree {

@@ -6,7 +6,7 @@ mod pins;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-pub use self::pins::Pins;
+pub use self::pins::{InvalidDigest, Pins};
 use super::attributes::{ATTRIBUTES, is_program};
 use super::manifest::{
     INSTALL_RECORD, ListedFile, MANIFEST, Manifest, ManifestError, SIGNATURE, sha256,

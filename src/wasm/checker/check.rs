@@ -1,14 +1,14 @@
 //! Runs the rules on what a page hands over.
 
 use crate::base::paths;
-use crate::bundle::inspect;
 use crate::config::Settings;
 use crate::engine;
 use crate::engine::{Report, Summary};
+use crate::packing::inspect::{inspect, refused};
+use crate::skill::discovery::skills_in_memory;
 use crate::skill::nesting;
 use crate::tree::SkillTree;
 use crate::wasm::failure::Failure;
-use crate::wasm::find;
 use crate::wasm::source::Opened;
 
 /// Reports on every skill of a source, or on those at or below the folder `only`.
@@ -18,10 +18,10 @@ pub fn check_source(
     settings: &Settings,
 ) -> Result<Report, Failure> {
     match opened {
-        Opened::Archive(tree) => Ok(check_archive(tree, settings)),
+        Opened::Archive(tree) => Ok(check_skill(&tree, settings)),
         Opened::Folder(folder) => check_folder(&folder, only, settings),
         Opened::Refused { name, cause } => {
-            let checked = inspect::refused(&name, &cause.to_string(), settings);
+            let checked = refused(&name, &cause, settings);
             Ok(Report::new(vec![checked], &[], settings))
         }
     }
@@ -30,18 +30,13 @@ pub fn check_source(
 /// Reports on one skill and the skills nested in it.
 pub fn check_skill(tree: &SkillTree, settings: &Settings) -> Report {
     if tree.place.is_archive {
-        return check_archive(tree.clone(), settings);
+        return Report::new(inspect(tree, settings).results, &[], settings);
     }
 
     let mut checked = vec![engine::check(tree, settings)];
     for nested in nesting::nested_skills(tree) {
         checked.push(engine::check(&nested, settings));
     }
-    Report::new(checked, &[], settings)
-}
-
-fn check_archive(tree: SkillTree, settings: &Settings) -> Report {
-    let (checked, _rebuilt) = inspect::check_tree(tree, settings);
     Report::new(checked, &[], settings)
 }
 
@@ -52,7 +47,7 @@ fn check_folder(
 ) -> Result<Report, Failure> {
     let mut checked = Vec::new();
     let mut neighbours = Vec::new();
-    for tree in find::skills(folder) {
+    for tree in skills_in_memory(folder) {
         let root = &tree.place.root;
         let is_wanted = only.is_none_or(|only| only == root || paths::below(only, root).is_some());
         if is_wanted {

@@ -1,16 +1,17 @@
 //! Makes any skill ready to install: verified, checked, and packed if it is no bundle yet.
 
 use crate::base::paths;
-use crate::bundle::inspect;
-use crate::bundle::pack::{Bundle, pack};
+use crate::bundle::Bundle;
 use crate::bundle::tools::TOOLS;
 use crate::bundle::verify::Pins;
 use crate::config::Settings;
 use crate::engine::Report;
 use crate::findings::rules::Rule;
+use crate::packing::inspect::{Inspection, inspect};
+use crate::packing::pack;
+use crate::skill::discovery::skills_in_memory;
 use crate::tree::{Entry, Place, SkillTree};
 use crate::wasm::failure::Failure;
-use crate::wasm::find;
 use crate::wasm::ready::{Ready, is_bundle};
 use crate::wasm::source::Opened;
 
@@ -43,7 +44,7 @@ pub fn single_skill(opened: Opened) -> Result<SkillTree, Failure> {
         Opened::Folder(folder) => folder,
     };
 
-    let mut skills = find::skills(&folder).into_iter();
+    let mut skills = skills_in_memory(&folder).into_iter();
     let Some(mut outermost) = skills.next() else {
         return Err(Failure::NoSkill {
             folder: folder.place.root,
@@ -63,9 +64,7 @@ pub fn single_skill(opened: Opened) -> Result<SkillTree, Failure> {
 /// Checks and packs a folder or a plain archive. The pins apply to the bundle that results.
 fn pack_sources(tree: &SkillTree, settings: &Settings, pins: &Pins) -> Result<Prepared, Failure> {
     let packed = pack(tree, settings, None);
-    let mut checked = packed.nested;
-    checked.push(packed.checked);
-    let report = Report::new(checked, &[], settings);
+    let report = Report::new(packed.results, &[], settings);
 
     let bundle = match packed.bundle {
         Some(bundle) if report.is_ok() => bundle,
@@ -94,8 +93,8 @@ fn tree_of(bundle: Bundle) -> SkillTree {
 /// Nobody vouches for a bundle without a pin, so its sources are checked, and its tools are built from them again.
 fn rebuild_tools(bundle: &SkillTree, settings: &Settings) -> Result<Prepared, Failure> {
     let verified = Ready::verified(bundle.clone(), &Pins::default())?;
-    let (checked, rebuilt) = inspect::check_tree(bundle.clone(), settings);
-    let report = Report::new(checked, &[], settings);
+    let Inspection { results, rebuilt } = inspect(bundle, settings);
+    let report = Report::new(results, &[], settings);
 
     // A stale module is no reason to refuse, since it will not run.
     if report
