@@ -3,5 +3,4 @@
 pub mod limits;
 pub mod parallel;
 pub mod paths;
-pub mod platform;
 pub mod text;
