@@ -3,7 +3,8 @@
 mod inference;
 mod invalid_result;
 mod invalid_tool_name;
-mod tool_inputs;
+mod schema_drift;
+mod undeclared_input_field;
 mod unknown_tool;
 mod unsupported_script;
 mod worker;
@@ -15,9 +16,9 @@ pub const CHECKS: &[Check] = &[
     unsupported_script::unsupported_script,
     invalid_tool_name::invalid_tool_name,
     unknown_tool::unknown_tool,
-    tool_inputs::contract,
-    tool_inputs::drift,
-    tool_inputs::undeclared_fields,
+    inference::inference,
+    schema_drift::schema_drift,
+    undeclared_input_field::undeclared_input_field,
     invalid_result::invalid_result,
     worker::running_in_worker,
 ];
