@@ -49,7 +49,8 @@ mod lsp;
 #[cfg(feature = "cli")]
 mod cli;
 
-#[cfg(target_family = "wasm")]
+// A test build has it too, so that its unit tests and Clippy need no WebAssembly build.
+#[cfg(any(target_family = "wasm", test))]
 mod wasm;
 
 #[cfg(feature = "cli")]

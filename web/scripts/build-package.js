@@ -2,19 +2,71 @@
 
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { build } from 'rolldown';
+
+const MODULES = ['verifier', 'checker'];
 
 process.chdir(resolve(import.meta.dirname, '..'));
-if (!existsSync('src/engine/generated/engine.wasm')) {
+if (!MODULES.every((name) => existsSync(`src/engine/generated/${name}_bg.wasm`))) {
   console.error('The engine is not compiled. Run `npm run build`.');
   process.exit(1);
 }
+
 rmSync('dist', { recursive: true, force: true });
 execSync('npx --no -- tsc --project tsconfig.json', { stdio: 'inherit' });
-for (const file of ['engine.wasm', 'bindings.js'])
-  cpSync(`src/engine/generated/${file}`, `dist/engine/generated/${file}`);
+for (const name of MODULES) {
+  cpSync(`src/engine/generated/${name}.js`, `dist/engine/generated/${name}.js`);
+  cpSync(`src/engine/generated/${name}_bg.wasm`, `dist/generated/${name}_bg.wasm`);
+}
+inlineGuestScripts();
+await bundleScripts();
 for (const license of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(`../${license}`, `dist/${license}`);
+
+/**
+ * Replaces the compiled scripts by one file for the page and one for each Worker, side by side.
+ * Then dist/ works from a static server, where nothing could resolve the package name of the validator.
+ */
+async function bundleScripts() {
+  const bundles = {
+    'index.js': await bundle('dist/index.js', { minify: false }),
+    'verifier-worker.js': await bundle('dist/engine/verifier-worker.js'),
+    'checker-worker.js': await bundle('dist/engine/checker-worker.js'),
+    'input-worker.js': `${validatorNotice()}\n${await bundle('dist/input/input-worker.js')}`,
+  };
+
+  const scripts = readdirSync('dist', { recursive: true }).filter((path) => path.endsWith('.js'));
+  for (const path of scripts) rmSync(`dist/${path}`);
+  for (const [name, code] of Object.entries(bundles)) writeFileSync(`dist/${name}`, code);
+}
+
+async function bundle(input, { minify = true } = {}) {
+  const { output } = await build({ input, write: false, output: { minify, comments: { jsdoc: false } } });
+  return output[0].code;
+}
+
+function validatorNotice() {
+  const { name, version, author, license } = JSON.parse(
+    readFileSync('node_modules/@cfworker/json-schema/package.json'),
+  );
+  return `/*! Includes ${name} ${version} by ${author}, under the ${license} license. */`;
+}
+
+/** The sandbox can fetch nothing, so its two scripts become strings. */
+function inlineGuestScripts() {
+  const frameScript = guestScript('frame');
+  const constants = {
+    FRAME_SCRIPT: frameScript,
+    WORKER_SCRIPT: guestScript('worker'),
+    FRAME_SCRIPT_HASH: `sha256-${createHash('sha256').update(frameScript).digest('base64')}`,
+  };
+  const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
+
+  writeFileSync('dist/sandbox/guest-code.js', lines.join(''));
+  cpSync('src/sandbox/guest-code.d.ts', 'dist/sandbox/guest-code.d.ts');
+  rmSync('dist/sandbox/guest', { recursive: true });
+}
 
 /** As a classic script with one kind of line end, so that its hash is the same wherever it is built. */
 function guestScript(name) {
@@ -24,14 +76,3 @@ function guestScript(name) {
     .replace(/^export \{\};$/m, '')
     .trim();
 }
-
-const frameScript = guestScript('frame');
-const constants = {
-  FRAME_SCRIPT: frameScript,
-  WORKER_SCRIPT: guestScript('worker'),
-  FRAME_SCRIPT_HASH: `sha256-${createHash('sha256').update(frameScript).digest('base64')}`,
-};
-const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
-writeFileSync('dist/sandbox/guest-code.js', lines.join(''));
-cpSync('src/sandbox/guest-code.d.ts', 'dist/sandbox/guest-code.d.ts');
-rmSync('dist/sandbox/guest', { recursive: true });
