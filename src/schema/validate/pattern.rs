@@ -28,8 +28,14 @@ pub struct Pattern {
     terms: usize,
     /// The same count for `\p{…}` alone, whose tables are slow to compile.
     properties: usize,
-    /// The engine backtracks only in patterns with a lookaround.
-    has_lookaround: bool,
+    /// The engine backtracks only in patterns with a lookaround or a backreference.
+    backtracks: bool,
+    /// Whether a term matches half of a surrogate pair, as `.` and `[^a]` do outside Unicode mode.
+    matches_surrogates: bool,
+    /// How many capturing groups have been opened.
+    group_count: u32,
+    /// The numbers of the groups that have surely matched, exactly once, by the current place.
+    settled_groups: Vec<u32>,
 }
 
 /// Where a term stands.
@@ -38,6 +44,8 @@ struct Context {
     /// The product of the counts of the repetitions around it.
     copies: usize,
     is_in_lookaround: bool,
+    /// Whether every match passes through the term once: it is in no group, repetition or alternative.
+    is_top_level: bool,
 }
 
 impl Pattern {
@@ -45,27 +53,16 @@ impl Pattern {
     pub fn translate(source: &str, texts: &[&str]) -> Option<Self> {
         let parsed = parse_pattern(source)?.ok()?;
 
+        let mut pattern = Self::default();
+        let context = Context { copies: 1, is_in_lookaround: false, is_top_level: parsed.body.body.len() == 1 };
+        pattern.alternatives("(?:", &parsed.body, context)?;
+
         // Outside Unicode mode, JavaScript sees two characters in `😀`, so `^[\w-.]..$` matches `a😀`.
-        let has_astral_text = texts
-            .iter()
-            .any(|text| text.chars().any(|character| character.len_utf16() > 1));
-        if has_astral_text
-            && LiteralParser::new(source, Some("u"), Options::default())
-                .parse()
-                .is_err()
-        {
+        // A lookaround can tell too, by standing between the two.
+        let has_astral_text = texts.iter().any(|text| text.chars().any(|character| character.len_utf16() > 1));
+        if has_astral_text && (pattern.matches_surrogates || pattern.backtracks) && !is_unicode_mode(source) {
             return None;
         }
-
-        let mut pattern = Self::default();
-        pattern.group(
-            "(?:",
-            &parsed.body,
-            Context {
-                copies: 1,
-                is_in_lookaround: false,
-            },
-        )?;
         Some(pattern)
     }
 
@@ -81,7 +78,7 @@ impl Pattern {
 
         for text in texts {
             // A lookaround may scan the text again from each position, and after each backtrack.
-            let scans = if self.has_lookaround {
+            let scans = if self.backtracks {
                 text.len() + limits::PATTERN_BACKTRACKS
             } else {
                 1
@@ -92,7 +89,35 @@ impl Pattern {
         steps
     }
 
-    fn group(&mut self, opening: &str, alternatives: &Disjunction, context: Context) -> Option<()> {
+    fn group(&mut self, opening: &str, body: &Disjunction, context: Context) -> Option<()> {
+        self.alternatives(opening, body, Context { is_top_level: false, ..context })
+    }
+
+    fn capturing_group(&mut self, body: &Disjunction, context: Context) -> Option<()> {
+        self.group_count += 1;
+        let number = self.group_count;
+        if !context.is_top_level {
+            return self.group("(?:", body, context);
+        }
+
+        self.group(&format!("(?<g{number}>"), body, context)?;
+        self.settled_groups.push(number);
+        Some(())
+    }
+
+    /// The two agree only on a group that has matched exactly once. JavaScript clears a group at each
+    /// repetition and lets an unset one match nothing, so only there does `^(?:(a)|b)*\1$` match `ab`.
+    fn backreference(&mut self, number: u32) -> Option<()> {
+        if !self.settled_groups.contains(&number) {
+            return None;
+        }
+
+        self.backtracks = true;
+        self.regex.push_str(&format!("\\k<g{number}>"));
+        Some(())
+    }
+
+    fn alternatives(&mut self, opening: &str, alternatives: &Disjunction, context: Context) -> Option<()> {
         self.regex.push_str(opening);
         for (index, alternative) in alternatives.body.iter().enumerate() {
             if index > 0 {
@@ -108,6 +133,7 @@ impl Pattern {
 
     fn term(&mut self, term: &Term, context: Context) -> Option<()> {
         self.terms = self.terms.saturating_add(context.copies);
+        self.matches_surrogates |= matches_surrogates(term);
 
         match term {
             Term::Character(character) => self.regex.push_str(&escaped(character.value)?),
@@ -118,14 +144,14 @@ impl Pattern {
             Term::BoundaryAssertion(boundary) => self.boundary(&boundary.kind),
             Term::LookAroundAssertion(lookaround) => self.lookaround(lookaround, context)?,
             Term::Quantifier(quantifier) => self.repetition(quantifier, context)?,
-            Term::CapturingGroup(group) => self.group("(?:", &group.body, context)?,
+            Term::CapturingGroup(group) => self.capturing_group(&group.body, context)?,
             Term::IgnoreGroup(group) if group.modifiers.is_none() => {
                 self.group("(?:", &group.body, context)?
             }
             // In `(?i:ß)`, the two fold case differently.
             Term::IgnoreGroup(_) => return None,
-            // JavaScript clears a group at each repetition, so only there does `^(?:(a)|b)*\1$` match `ab`.
-            Term::IndexedReference(_) | Term::NamedReference(_) => return None,
+            Term::IndexedReference(reference) => self.backreference(reference.index)?,
+            Term::NamedReference(_) => return None,
         }
         Some(())
     }
@@ -138,6 +164,7 @@ impl Pattern {
             body,
             Context {
                 copies: context.copies.saturating_mul(count),
+                is_top_level: false,
                 ..context
             },
         )?;
@@ -161,7 +188,7 @@ impl Pattern {
             LookAroundAssertionKind::Lookbehind => "(?<=",
             LookAroundAssertionKind::NegativeLookbehind => "(?<!",
         };
-        self.has_lookaround = true;
+        self.backtracks = true;
         self.group(
             opening,
             &lookaround.body,
@@ -184,7 +211,7 @@ impl Pattern {
                 format!("(?:(?<=[{WORD}])(?=[{WORD}])|(?<![{WORD}])(?![{WORD}]))")
             }
         };
-        self.has_lookaround = true;
+        self.backtracks = true;
         self.regex.push_str(&lookarounds);
     }
 
@@ -238,6 +265,34 @@ impl Pattern {
     }
 }
 
+/// A pattern that is valid with the flag `u` is read with it.
+fn is_unicode_mode(source: &str) -> bool {
+    LiteralParser::new(source, Some("u"), Options::default()).parse().is_ok()
+}
+
+fn matches_surrogates(term: &Term) -> bool {
+    const FIRST_SURROGATE: u32 = 0xD800;
+
+    let is_negated = |kind| {
+        use CharacterClassEscapeKind::{NegativeD, NegativeS, NegativeW};
+        matches!(kind, NegativeD | NegativeS | NegativeW)
+    };
+    let is_wide = |member: &CharacterClassContents| match member {
+        CharacterClassContents::CharacterClassRange(range) => range.max.value >= FIRST_SURROGATE,
+        CharacterClassContents::CharacterClassEscape(escape) => is_negated(escape.kind),
+        CharacterClassContents::Character(character) => character.value >= FIRST_SURROGATE,
+        _ => true,
+    };
+
+    match term {
+        Term::Dot(_) | Term::UnicodePropertyEscape(_) => true,
+        Term::Character(character) => character.value >= FIRST_SURROGATE,
+        Term::CharacterClassEscape(escape) => is_negated(escape.kind),
+        Term::CharacterClass(class) => class.negative || class.body.iter().any(is_wide),
+        _ => false,
+    }
+}
+
 fn class_escape(kind: CharacterClassEscapeKind) -> String {
     match kind {
         CharacterClassEscapeKind::D => format!("[{DIGIT}]"),
@@ -270,7 +325,7 @@ mod tests {
     fn classes_and_punctuation_are_spelt_out() {
         assert_eq!(
             regex(r"^(\d+?)\<$", "").unwrap(),
-            r"(?:^(?:[0-9]{1,})\x{3C}$)"
+            r"(?:^(?<g1>[0-9]{1,})\x{3C}$)"
         );
         assert_eq!(
             regex(r"[^\W&&a-c]", "").unwrap(),
@@ -280,8 +335,13 @@ mod tests {
     }
 
     #[test]
+    fn a_reference_to_a_group_that_matched_once_is_kept() {
+        assert_eq!(regex(r"(a)+(b)\2", "").unwrap(), r"(?:(?:a){1,}(?<g2>b)\k<g2>)");
+    }
+
+    #[test]
     fn what_may_match_otherwise_is_refused() {
-        for source in [r"(a)\1", r"(?<a>.)\k<a>", "(?i:a)", r"\uD83D", "(?=(?!a))"] {
+        for source in [r"(a)*\1", r"\1(a)", r"(a)|\1", r"(?<a>.)\k<a>", "(?i:a)", r"\uD83D", "(?=(?!a))"] {
             assert_eq!(regex(source, "a"), None, "{source}");
         }
         assert_eq!(regex(r"^[\w-.]..$", "a😀"), None);

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[cfg(target_family = "wasm")]
+#[cfg(any(target_family = "wasm", test))]
 pub use self::in_memory::skills_in_memory;
 use super::extension::{META, PROMPT};
 use super::nesting::SKILLS_FOLDER;
