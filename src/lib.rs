@@ -3,9 +3,8 @@
 //! The modules are layers, and each uses only those declared before it; `docs/architecture.md` describes them.
 //! The command line, the report and the bundle format are stable. This library's own interface is not.
 
-#![warn(unreachable_pub)]
 // A build without the command line uses only part of the engine.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unreachable_pub, unused_imports))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod base;
 
@@ -52,7 +51,6 @@ mod cli;
 
 // A test build has it too, so that its unit tests and Clippy need no WebAssembly build.
 #[cfg(any(target_family = "wasm", test))]
-#[allow(unreachable_pub, reason = "wasm-bindgen exports only public items")]
 mod wasm;
 
 #[cfg(feature = "cli")]

@@ -6,7 +6,9 @@ mod pins;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-pub use self::pins::{InvalidDigest, Pins};
+#[cfg(any(target_family = "wasm", test))]
+pub use self::pins::InvalidDigest;
+pub use self::pins::Pins;
 use super::attributes::{ATTRIBUTES, is_program};
 use super::manifest::{
     INSTALL_RECORD, ListedFile, MANIFEST, Manifest, ManifestError, SIGNATURE, sha256,

@@ -2,7 +2,7 @@
 
 mod ambient;
 mod budget;
-pub mod early_errors;
+mod early_errors;
 mod grammar;
 mod parser;
 pub mod regex;

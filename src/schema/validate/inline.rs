@@ -376,8 +376,7 @@ mod tests {
 
     #[test]
     fn what_the_value_does_not_reach_is_left_out() {
-        let schema =
-            json!({ "properties": { "a": { "pattern": "(.)*\\1" }, "b": { "$ref": "elsewhere" } } });
+        let schema = json!({ "properties": { "a": { "pattern": "(.)*\\1" }, "b": { "$ref": "elsewhere" } } });
         assert_eq!(
             inlined(&schema, json!({ "a": 1 })),
             Ok(json!({ "properties": { "a": {} } }))

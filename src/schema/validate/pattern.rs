@@ -54,13 +54,22 @@ impl Pattern {
         let parsed = parse_pattern(source)?.ok()?;
 
         let mut pattern = Self::default();
-        let context = Context { copies: 1, is_in_lookaround: false, is_top_level: parsed.body.body.len() == 1 };
+        let context = Context {
+            copies: 1,
+            is_in_lookaround: false,
+            is_top_level: parsed.body.body.len() == 1,
+        };
         pattern.alternatives("(?:", &parsed.body, context)?;
 
         // Outside Unicode mode, JavaScript sees two characters in `😀`, so `^[\w-.]..$` matches `a😀`.
         // A lookaround can tell too, by standing between the two.
-        let has_astral_text = texts.iter().any(|text| text.chars().any(|character| character.len_utf16() > 1));
-        if has_astral_text && (pattern.matches_surrogates || pattern.backtracks) && !is_unicode_mode(source) {
+        let has_astral_text = texts
+            .iter()
+            .any(|text| text.chars().any(|character| character.len_utf16() > 1));
+        if has_astral_text
+            && (pattern.matches_surrogates || pattern.backtracks)
+            && !is_unicode_mode(source)
+        {
             return None;
         }
         Some(pattern)
@@ -90,7 +99,14 @@ impl Pattern {
     }
 
     fn group(&mut self, opening: &str, body: &Disjunction, context: Context) -> Option<()> {
-        self.alternatives(opening, body, Context { is_top_level: false, ..context })
+        self.alternatives(
+            opening,
+            body,
+            Context {
+                is_top_level: false,
+                ..context
+            },
+        )
     }
 
     fn capturing_group(&mut self, body: &Disjunction, context: Context) -> Option<()> {
@@ -117,7 +133,12 @@ impl Pattern {
         Some(())
     }
 
-    fn alternatives(&mut self, opening: &str, alternatives: &Disjunction, context: Context) -> Option<()> {
+    fn alternatives(
+        &mut self,
+        opening: &str,
+        alternatives: &Disjunction,
+        context: Context,
+    ) -> Option<()> {
         self.regex.push_str(opening);
         for (index, alternative) in alternatives.body.iter().enumerate() {
             if index > 0 {
@@ -267,7 +288,9 @@ impl Pattern {
 
 /// A pattern that is valid with the flag `u` is read with it.
 fn is_unicode_mode(source: &str) -> bool {
-    LiteralParser::new(source, Some("u"), Options::default()).parse().is_ok()
+    LiteralParser::new(source, Some("u"), Options::default())
+        .parse()
+        .is_ok()
 }
 
 fn matches_surrogates(term: &Term) -> bool {
@@ -336,12 +359,23 @@ mod tests {
 
     #[test]
     fn a_reference_to_a_group_that_matched_once_is_kept() {
-        assert_eq!(regex(r"(a)+(b)\2", "").unwrap(), r"(?:(?:a){1,}(?<g2>b)\k<g2>)");
+        assert_eq!(
+            regex(r"(a)+(b)\2", "").unwrap(),
+            r"(?:(?:a){1,}(?<g2>b)\k<g2>)"
+        );
     }
 
     #[test]
     fn what_may_match_otherwise_is_refused() {
-        for source in [r"(a)*\1", r"\1(a)", r"(a)|\1", r"(?<a>.)\k<a>", "(?i:a)", r"\uD83D", "(?=(?!a))"] {
+        for source in [
+            r"(a)*\1",
+            r"\1(a)",
+            r"(a)|\1",
+            r"(?<a>.)\k<a>",
+            "(?i:a)",
+            r"\uD83D",
+            "(?=(?!a))",
+        ] {
             assert_eq!(regex(source, "a"), None, "{source}");
         }
         assert_eq!(regex(r"^[\w-.]..$", "a😀"), None);

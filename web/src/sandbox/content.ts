@@ -1,4 +1,4 @@
-// Turns what a script returned into MCP content. `src/checks/results.rs` holds scripts to the same shapes.
+// Turns what a script returned into MCP content. `src/checks/webskill/invalid_result/` holds scripts to the same shapes.
 
 import { SkillError } from '../errors.js';
 import type { ContentPart, ToolResult } from '../types.js';
