@@ -3,7 +3,7 @@
 use skill_lint::testing::{Entry, File, Settings, pack};
 
 use crate::support::{Sandbox, serious, skill_md, tree};
-use crate::zips::{ZipEntry, rewrite_zip};
+use crate::zips::{ZipEntry, rewrite_zip, zip_folder};
 
 /// A sandbox with `good.zip`, which has an executable `run.sh` and a plain `data.txt`, and that bundle's digest.
 fn with_bundle(header: &str) -> (Sandbox, String) {
@@ -121,7 +121,7 @@ fn a_nested_skill_gets_one_verdict_from_the_folder_the_zip_and_pack() {
         "demo/skills/needy/SKILL.md",
         skill_md("needy", "dependencies: [good, gone]\n", ""),
     );
-    sandbox.shell("zip -qr demo.zip demo").exits(0);
+    sandbox.write("demo.zip", zip_folder(&sandbox.path("demo")));
 
     let findings = |path: &str| -> Vec<String> {
         let report = sandbox.report(&format!(

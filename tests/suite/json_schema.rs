@@ -7,10 +7,13 @@ use skill_lint::testing::{NoVerdict, ProblemKind, Validator, losses, problems};
 const KEYS: [&str; 4] = ["a", "b", "c", "x1"];
 
 fn some_keys(rng: &mut Rng) -> Vec<String> {
-    KEYS.iter()
-        .filter(|_| rng.usize(..5) < 2)
-        .map(|key| key.to_string())
-        .collect()
+    let mut keys = Vec::new();
+    for key in KEYS {
+        if rng.usize(..5) < 2 {
+            keys.push(key.to_owned());
+        }
+    }
+    keys
 }
 
 fn schema(rng: &mut Rng, depth: usize) -> Value {
@@ -101,7 +104,9 @@ fn edit(rng: &mut Rng, part: &mut Value) {
         }
         ("items" | "additionalProperties" | "not", inner) => edit(rng, inner),
         (_, number @ Value::Number(_)) => *number = json!(rng.u8(1..4)),
-        _ => drop(keywords.remove(&key)),
+        _ => {
+            keywords.remove(&key);
+        }
     }
 }
 
@@ -546,7 +551,9 @@ fn edit_any_keyword(rng: &mut Rng, part: &mut Value, definitions: &Value) {
                 .into_iter()
                 .take(1),
         ),
-        _ => drop(keywords.remove(&key)),
+        _ => {
+            keywords.remove(&key);
+        }
     }
 }
 

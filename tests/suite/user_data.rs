@@ -4,6 +4,7 @@ use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::support::Sandbox;
+use crate::zips::zip_folder;
 
 const SITE: &str = "site/.well-known/agent-skills";
 
@@ -19,12 +20,8 @@ fn with_installed_skill() -> Sandbox {
 fn an_output_folder_keeps_a_zip_that_is_no_bundle() {
     let sandbox = with_installed_skill();
     for source in ["demo", "to/demo"] {
-        sandbox
-            .shell(&format!(
-                "rm -rf out; mkdir out; cd {source}; zip -qr $OLDPWD/out/demo.zip ."
-            ))
-            .exits(0);
-        let before = sandbox.bytes("out/demo.zip");
+        let before = zip_folder(&sandbox.path(source));
+        sandbox.write("out/demo.zip", &before);
 
         sandbox
             .run("pack demo --out out")

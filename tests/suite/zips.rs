@@ -1,6 +1,8 @@
 //! Reads and writes zips without skill-lint, to look into bundles and to tamper with them.
 
+use std::fs;
 use std::io::{Cursor, Read, Write};
+use std::path::Path;
 
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
@@ -67,6 +69,27 @@ pub fn write_zip(entries: &[ZipEntry]) -> Vec<u8> {
     }
 
     writer.finish().unwrap().into_inner()
+}
+
+/// A zip that holds `folder` with all its files, as a user would make it.
+pub fn zip_folder(folder: &Path) -> Vec<u8> {
+    let parent = folder.parent().unwrap();
+    let mut entries = Vec::new();
+
+    let mut pending = vec![folder.to_owned()];
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(
+                fs::read_dir(path)
+                    .unwrap()
+                    .map(|entry| entry.unwrap().path()),
+            );
+        } else {
+            let name = path.strip_prefix(parent).unwrap().to_str().unwrap();
+            entries.push(ZipEntry::new(name, fs::read(&path).unwrap()));
+        }
+    }
+    write_zip(&entries)
 }
 
 /// A copy of a zip, with each entry as `change` leaves it.

@@ -3,10 +3,11 @@
 use crate::base::paths;
 use crate::config::Settings;
 use crate::engine;
-use crate::engine::{Report, Summary};
+use crate::engine::Report;
 use crate::packing::inspect::{inspect, refused};
 use crate::skill::discovery::skills_in_memory;
 use crate::skill::nesting;
+use crate::skill::summary::Summary;
 use crate::tree::SkillTree;
 use crate::wasm::failure::Failure;
 use crate::wasm::source::Opened;
