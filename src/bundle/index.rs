@@ -18,7 +18,7 @@ const LONGEST_DESCRIPTION: usize = 1024;
 const MOST_FILES: usize = 1000;
 const MOST_BYTES: u64 = 50 * MIB;
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Index {
     #[serde(rename = "$schema")]
     schema: String,
@@ -55,6 +55,16 @@ pub enum Unlistable {
 }
 
 impl Index {
+    /// `None` unless it is an index as `pack` writes them, with each artifact beside it under the skill's name.
+    pub fn parse_own(bytes: &[u8]) -> Option<Self> {
+        let index: Self = serde_json::from_slice(bytes).ok()?;
+
+        let is_own = |IndexEntry { name, url, .. }: &IndexEntry| {
+            *url == format!("{name}.zip") || *url == format!("{name}/{SKILL_FILE}")
+        };
+        index.skills.iter().all(is_own).then_some(index)
+    }
+
     pub fn new(mut skills: Vec<IndexEntry>) -> Self {
         skills.sort_by(|first, second| first.name.cmp(&second.name));
         Self {

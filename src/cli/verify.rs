@@ -192,6 +192,9 @@ fn describe_verdict(verification: &Verification, pins: &Pins) -> String {
 
     let trust = match (&pins.digest, &pins.key) {
         (Some(_), Some(_)) => "It has the given digest, and is signed by the given key.",
+        (Some(_), None) if verification.name_escapes_pin => {
+            "It has the given digest. That does not cover its name, which only its manifest states."
+        }
         (Some(_), None) => "It has the given digest.",
         (None, Some(_)) => "It is signed by the given key.",
         (None, None) if verification.signed => {

@@ -40,23 +40,37 @@ pub fn ignores_case(root: &Path) -> bool {
     setting(root, "--bool", "core.ignoreCase").is_some_and(|value| value == "true")
 }
 
+/// The committed files that the ignore file at `excludes` matches. Git ignores no file that it tracks.
+pub fn tracked_despite(root: &Path, excludes: &Path) -> Vec<String> {
+    let exclude_from = format!("--exclude-from={}", excludes.display());
+    let listing = run(
+        root,
+        &["ls-files", "-z", "--cached", "--ignored", &exclude_from],
+    )
+    .unwrap_or_default();
+
+    listing.split_terminator('\0').map(str::to_owned).collect()
+}
+
 /// Only git knows all the files and includes that its settings come from. Without git there are none.
 fn setting(root: &Path, type_option: &str, key: &str) -> Option<String> {
+    let value = run(root, &["config", type_option, "--get", key])?;
+    Some(value.trim_end().to_owned())
+}
+
+fn run(root: &Path, arguments: &[&str]) -> Option<String> {
     let output = Command::new("git")
-        .arg("-C")
+        // A repository's config may name any program as its monitor, and packing runs no code of a skill.
+        .args(["-c", "core.fsmonitor=", "-C"])
         .arg(root)
-        .args(["config", type_option, "--get", key])
+        .args(arguments)
         .stdin(Stdio::null())
         .output()
         .ok()?;
     if !output.status.success() {
         return None;
     }
-    Some(
-        String::from_utf8_lossy(&output.stdout)
-            .trim_end()
-            .to_owned(),
-    )
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn read_line(path: &Path) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, bail};
@@ -36,6 +36,7 @@ pub fn install(
     }
 
     let write = || {
+        let target = &anchored(target)?;
         let staged = stage(bundle, verification, source, target)?;
         if exists {
             user_data::upgrade(staged, target)
@@ -44,6 +45,18 @@ pub fn install(
         }
     };
     write().with_context(|| cannot_write(target))
+}
+
+/// `target` from the root. A relative path changes its meaning if the working directory lies in the folder that
+/// is replaced, as with `cd skill; skill-lint unpack ../skill.zip --out ..`.
+fn anchored(target: &Path) -> io::Result<PathBuf> {
+    let target = std::path::absolute(target)?;
+    let (Some(parent), Some(name)) = (target.parent(), target.file_name()) else {
+        return Ok(target);
+    };
+
+    fs::create_dir_all(parent)?;
+    Ok(parent.canonicalize()?.join(name))
 }
 
 fn stage(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use rustc_hash::FxHashSet;
 
 use super::{printable_path, write};
@@ -28,19 +28,27 @@ pub enum Leftover {
 }
 
 impl Site {
-    pub fn open(out: &Path) -> Self {
+    /// Fails if the site has an index that `pack` cannot have written.
+    pub fn open(out: &Path) -> anyhow::Result<Self> {
         let folder = out.join(INDEX_FOLDER);
-        let bytes = fs::read(folder.join("index.json")).unwrap_or_default();
-        let index: Index = serde_json::from_slice(&bytes).unwrap_or_default();
-        let listed_before = index
-            .skills
-            .into_iter()
-            .map(|entry| (folder.join(entry.url), entry.digest))
-            .collect();
-        Self {
+        let file = folder.join("index.json");
+
+        let mut listed_before = BTreeMap::new();
+        if let Ok(bytes) = fs::read(&file) {
+            let Some(index) = Index::parse_own(&bytes) else {
+                bail!(
+                    "{} was not written by `pack`, and is left as it is; move it, or name another `--out`",
+                    printable_path(&file)
+                );
+            };
+            for entry in index.skills {
+                listed_before.insert(folder.join(entry.url), entry.digest);
+            }
+        }
+        Ok(Self {
             folder,
             listed_before,
-        }
+        })
     }
 
     /// Where the artifact with this relative URL lies.

@@ -191,17 +191,23 @@ impl Repository {
     }
 
     fn user_settings(&self) -> &UserSettings {
-        self.user_settings.get_or_init(|| {
-            let path = git::user_excludes_file(&self.root);
-            UserSettings {
-                excludes: path.and_then(|path| read_ignore_file(&path).map(|file| (path, file))),
-                case: if git::ignores_case(&self.root) {
-                    Case::Insensitive
-                } else {
-                    Case::Sensitive
-                },
-            }
+        self.user_settings.get_or_init(|| UserSettings {
+            excludes: self.read_user_excludes(),
+            case: if git::ignores_case(&self.root) {
+                Case::Insensitive
+            } else {
+                Case::Sensitive
+            },
         })
+    }
+
+    /// One person's `*.csv` must not take a committed table out of the bundle.
+    fn read_user_excludes(&self) -> Option<(PathBuf, Arc<IgnoreFile>)> {
+        let path = git::user_excludes_file(&self.root)?;
+        let mut file = Arc::into_inner(read_ignore_file(&path)?)?;
+
+        file.bring_back(&git::tracked_despite(&self.root, &path));
+        Some((path, Arc::new(file)))
     }
 }
 

@@ -1,46 +1,70 @@
 //! Carries `assets/intermediate/` over an upgrade. The folder itself moves, so it keeps its modes and open files,
 //! and whatever a running tool writes meanwhile.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::write::{StagedFolder, exchange};
 use crate::tree::exclusions::USER_DATA;
 
-/// Puts `staged` in the place of the installed copy at `target`.
+/// Where the user's data really is, since `assets` or `assets/intermediate` may be a symlink.
+enum Home {
+    /// At this path in the installed copy, from which it must be rescued.
+    Inside(PathBuf),
+    /// In another folder, which is not replaced.
+    Elsewhere(PathBuf),
+}
+
+/// Puts `staged` in the place of the installed copy at `target`. No folder above `target` may be a symlink.
 pub fn upgrade(mut staged: StagedFolder, target: &Path) -> io::Result<()> {
     let data = target.join(USER_DATA);
-    let staged_data = staged.path().join(USER_DATA);
-    let assets = data.parent().unwrap_or(target);
-    let staged_assets = staged.path().join("assets");
+    let home = home_of(&data, target);
+    // After the swap, the old copy lies at the staged path.
+    let old_copy = staged.path();
 
-    // Behind a symlink, the data belongs to another folder, which is not replaced.
-    let is_elsewhere = target.is_symlink() || assets.is_symlink();
     if fs::symlink_metadata(&data).is_ok() {
-        fs::create_dir_all(&staged_assets)?;
-        // The old copy will lie at the staged path, so this link leads to the data until that has moved.
-        let destination = if is_elsewhere {
-            data.canonicalize()?
-        } else {
-            std::path::absolute(&staged_data)?
+        // This link leads to the data from the swap until the data has moved.
+        let destination = match &home {
+            Home::Inside(path) => old_copy.join(path),
+            Home::Elsewhere(path) => path.clone(),
         };
-        link(&destination, &staged_data)?;
+        fs::create_dir_all(staged.path().join("assets"))?;
+        link(&destination, &staged.path().join(USER_DATA))?;
     }
-    keep_mode(assets, &staged_assets)?;
+    keep_mode(&target.join("assets"), &staged.path().join("assets"))?;
     keep_mode(target, &staged.path())?;
 
     staged.swap_with(target)?;
 
-    let old_data = staged_data;
-    if is_elsewhere || fs::symlink_metadata(&old_data).is_err() {
+    let Home::Inside(path) = home else {
         return Ok(());
-    }
-    if let Err(error) = move_back(&old_data, &data) {
+    };
+    let old_data = old_copy.join(path);
+    if fs::symlink_metadata(&old_data).is_ok()
+        && let Err(error) = move_back(&old_data, &data)
+    {
         staged.keep();
         let message = format!("the skill's data stays in {} ({error})", old_data.display());
         return Err(io::Error::new(error.kind(), message));
     }
     Ok(())
+}
+
+fn home_of(data: &Path, target: &Path) -> Home {
+    // Data that is not there yet may still be made before the swap.
+    let Ok(real) = data.canonicalize() else {
+        return Home::Inside(USER_DATA.into());
+    };
+    if let Ok(inside) = real.strip_prefix(target) {
+        return Home::Inside(inside.to_owned());
+    }
+
+    // The user's own link moves along as it is written.
+    let is_own_link = !target.is_symlink() && !target.join("assets").is_symlink();
+    if is_own_link {
+        return Home::Inside(USER_DATA.into());
+    }
+    Home::Elsewhere(real)
 }
 
 fn move_back(old: &Path, new: &Path) -> io::Result<()> {

@@ -15,6 +15,7 @@ use crate::config::{CONFIG_FILE, Config, Settings};
 use crate::engine::{self, Report, SkillResult};
 use crate::packing::inspect;
 use crate::skill::nesting;
+use crate::tree::exclusions::{Exclusions, Reason};
 use crate::tree::{Place, SkillTree};
 
 pub struct Workspace {
@@ -96,6 +97,19 @@ impl Workspace {
         let place = self.surroundings.place(folder, &self.base, git_settings);
 
         load(folder, place, reading)
+    }
+
+    /// The line of an ignore file that hides the whole skill in `folder`, if there is one.
+    pub fn reason_to_ignore(&self, folder: &Path) -> Option<Reason> {
+        let place = self
+            .surroundings
+            .place(folder, &self.base, GitSettings::Read);
+        if place.outer_ignores.is_empty() {
+            return None;
+        }
+
+        let tree = load(folder, place, Reading::Listing);
+        Exclusions::new(&tree).reason_for_whole_skill()
     }
 
     /// The skill that a script belongs to, and its folder. Outside any skill, the script and what it imports.

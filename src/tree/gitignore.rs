@@ -32,24 +32,29 @@ pub enum Case {
 impl Gitignore {
     pub fn new<'a>(lines: impl IntoIterator<Item = &'a str>) -> Self {
         let mut all = Self::default();
-        for text in lines {
-            let Some((pattern, ..)) = gix_ignore::parse(text.as_bytes(), false).next() else {
-                continue;
-            };
-            let list = if pattern.first_wildcard_pos.is_some() {
-                &mut all.with_wildcards
-            } else {
-                all.literal
-                    .entry(pattern.text.to_string().to_ascii_lowercase())
-                    .or_default()
-            };
-            list.push(all.lines.len());
-            all.lines.push(Line {
-                text: text.trim_end().to_owned(),
-                pattern,
-            });
+        for line in lines {
+            all.push(line);
         }
         all
+    }
+
+    /// Adds a line at the end. A comment or a blank line adds nothing.
+    pub fn push(&mut self, text: &str) {
+        let Some((pattern, ..)) = gix_ignore::parse(text.as_bytes(), false).next() else {
+            return;
+        };
+
+        let list = if pattern.first_wildcard_pos.is_some() {
+            &mut self.with_wildcards
+        } else {
+            let key = pattern.text.to_string().to_ascii_lowercase();
+            self.literal.entry(key).or_default()
+        };
+        list.push(self.lines.len());
+        self.lines.push(Line {
+            text: text.trim_end().to_owned(),
+            pattern,
+        });
     }
 
     pub fn is_empty(&self) -> bool {

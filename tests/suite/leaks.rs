@@ -274,3 +274,98 @@ fn the_advice_for_a_needed_secret_is_one_that_works() {
         .says(".env.example");
     assert!(!run.stderr.contains("`!`"));
 }
+
+#[test]
+fn an_ignored_skill_among_others_is_packed_only_by_name() {
+    let ignores = [
+        (".gitignore", "skills/private/"),
+        (".gitignore", "skills/*\n!skills/public"),
+        (".gitignore", "skills/private/*"),
+        (".git/info/exclude", "private"),
+        ("skills/.skillignore", "private/"),
+    ];
+    for (file, lines) in ignores {
+        let sandbox = Sandbox::new();
+        sandbox
+            .skill("skills/public")
+            .skill("skills/private")
+            .write(".git/HEAD", "")
+            .write(file, lines);
+
+        sandbox
+            .run("pack skills --out all")
+            .exits(0)
+            .says("skills/private is not packed");
+        assert!(
+            sandbox.has("all/public.zip") && !sandbox.has("all/private.zip"),
+            "{lines}"
+        );
+
+        sandbox
+            .run("pack skills skills/private --out named")
+            .exits(0);
+        assert!(sandbox.has("named/private.zip"), "{lines}");
+    }
+}
+
+#[test]
+fn a_tree_that_git_ignores_whole_is_packed_when_it_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("local/a")
+        .skill("local/b")
+        .write(".gitignore", "local/");
+
+    sandbox.run("pack local --out out").exits(0);
+
+    assert!(sandbox.has("out/a.zip") && sandbox.has("out/b.zip"));
+}
+
+#[test]
+fn the_global_ignore_file_leaves_committed_files_in() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("repo/demo")
+        .write("repo/demo/a[1].csv", "")
+        .write("repo/demo/data/deep/kept", "");
+    sandbox
+        .shell("cd repo; git init -q; git add .; git config core.fsmonitor 'touch ran'")
+        .exits(0);
+    for untracked in ["b.csv", "data/mine", "data/deep/mine"] {
+        sandbox.write(&format!("repo/demo/{untracked}"), "");
+    }
+    sandbox.write(".home/.config/git/ignore", "*.csv\ndata/\n");
+
+    assert_eq!(
+        packed(&sandbox, "repo/demo"),
+        ["SKILL.md", "a[1].csv", "data/deep/kept"]
+    );
+    assert!(!sandbox.has("repo/ran"));
+}
+
+#[test]
+fn a_nested_skills_output_stays_out() {
+    let sandbox = Sandbox::with_skill("");
+    sandbox
+        .skill("demo/inner")
+        .write("demo/inner/assets/intermediate/a", "");
+
+    assert_eq!(packed(&sandbox, "demo"), ["SKILL.md", "inner/SKILL.md"]);
+}
+
+#[test]
+fn a_token_between_other_values_stops_the_pack() {
+    let long_column = "eyJhbGciOiJIUzI1NiJ9".repeat(40);
+    let database = format!("SQLite format 3\0\x04bob{}{long_column}", token());
+    let pickle = [b"\x80\x02X(\0\0\0".as_slice(), token().as_bytes(), b"q\0."].concat();
+
+    for content in [database.as_bytes(), &pickle] {
+        let sandbox = Sandbox::with_skill("");
+        sandbox.write("demo/state", content);
+
+        sandbox
+            .run("pack demo --out out.zip")
+            .exits(1)
+            .says("a GitHub token");
+    }
+}

@@ -172,3 +172,52 @@ fn an_index_lists_no_skill_with_more_files_than_its_client_takes() {
         .exits(2)
         .says("more than 1000 files");
 }
+
+#[test]
+fn an_upgrade_from_inside_the_skill_keeps_its_data() {
+    let sandbox = with_installed_skill();
+    sandbox.write("to/demo/assets/intermediate/a", "mine");
+
+    sandbox
+        .run_in("to/demo", "unpack ../../demo.zip --out ..")
+        .exits(0);
+
+    assert_eq!(sandbox.read("to/demo/assets/intermediate/a"), "mine");
+    assert_eq!(fs::read_dir(sandbox.path("to")).unwrap().count(), 1);
+}
+
+#[test]
+fn an_upgrade_rescues_data_that_is_linked_inside_the_skill() {
+    for (link, target, file) in [
+        ("assets", "real", "real/intermediate/a"),
+        ("assets/intermediate", "../state", "state/a"),
+    ] {
+        let sandbox = with_installed_skill();
+        sandbox
+            .write(&format!("to/demo/{file}"), "mine")
+            .link(&format!("to/demo/{link}"), target);
+
+        sandbox.run("unpack demo.zip --out to --force").exits(0);
+
+        assert_eq!(
+            sandbox.read("to/demo/assets/intermediate/a"),
+            "mine",
+            "{link}"
+        );
+    }
+}
+
+#[test]
+fn an_index_that_lists_other_addresses_is_not_replaced() {
+    let entry = r#"{"name":"a","description":"A.","type":"archive","url":"/elsewhere/a.zip","digest":"sha256:0"}"#;
+    let index = format!(r#"{{"$schema":"","skills":[{entry}]}}"#);
+    let sandbox = Sandbox::with_skill("");
+    sandbox.write(&format!("{SITE}/index.json"), &index);
+
+    sandbox
+        .run("pack demo --index --out site")
+        .exits(2)
+        .says("was not written by `pack`");
+
+    assert_eq!(sandbox.read(&format!("{SITE}/index.json")), index);
+}

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::base::paths;
 use crate::base::text::estimated_tokens;
 use crate::bundle::manifest::INSTALL_RECORD;
-use crate::findings::credentials::mask;
+use crate::findings::credentials::mask_lines;
 use crate::parse::header::Header;
 use crate::parse::yaml::Node;
 use crate::skill::{SkillFile, name_of};
@@ -119,5 +119,5 @@ fn tags(header: &Header) -> Vec<String> {
 }
 
 fn masked(text: &str) -> String {
-    mask(text).into_owned()
+    mask_lines(text).into_owned()
 }

@@ -54,7 +54,7 @@ impl Destination {
         }
 
         if wants_index {
-            Ok(Self::Site(Site::open(out)))
+            Ok(Self::Site(Site::open(out)?))
         } else {
             Ok(Self::Folder(out.to_owned()))
         }

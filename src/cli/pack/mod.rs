@@ -2,11 +2,12 @@
 
 mod destination;
 mod publish;
+mod selection;
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::Context;
 use ed25519_dalek::SigningKey;
 
 use self::destination::{Destination, Progress};
@@ -16,7 +17,6 @@ use super::{Outcome, output};
 use crate::base::text::counted;
 use crate::base::{parallel, paths};
 use crate::bundle::signature;
-use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
 use crate::disk::{printable_path, read_text};
@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         .as_deref()
         .map(read_private_key)
         .transpose()?;
-    let folders = skill_folders(&workspace, &arguments.paths)?;
+    let folders = selection::skill_folders(&workspace, &arguments.paths)?;
     let packer = Packer { workspace, key };
 
     let out = match &arguments.out {
@@ -80,24 +80,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn read_private_key(file: &Path) -> anyhow::Result<SigningKey> {
     signature::private_key(&read_text(file)?).with_context(|| printable_path(file))
-}
-
-fn skill_folders(workspace: &Workspace, paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
-    let mut folders = Vec::new();
-    for source in workspace.find(paths)? {
-        match source {
-            Source::Folder(folder) => folders.push(folder),
-            Source::Archive(file) => {
-                bail!(
-                    "{}: this is already an archive; `pack` takes a skill's folder",
-                    printable_path(&file)
-                )
-            }
-        }
-    }
-
-    ensure!(!folders.is_empty(), "the paths name no skill");
-    Ok(folders)
 }
 
 impl Packer {

@@ -26,8 +26,9 @@ pub fn find(text: &str) -> Vec<Credential> {
 
 /// One credential of each kind in a file that is not UTF-8 text. Their spans are not offsets into `bytes`.
 pub fn find_in_binary(bytes: &[u8]) -> Vec<Credential> {
-    // SQLite stores the columns of a row with nothing between them.
-    let boundaries = if is_sqlite(bytes) {
+    // SQLite stores the columns of a row with nothing between them, and a pickle's opcodes are letters.
+    let is_pickle = matches!(bytes, [0x80, 2..=5, ..]);
+    let boundaries = if is_sqlite(bytes) || is_pickle {
         Boundaries::Optional
     } else {
         Boundaries::Required

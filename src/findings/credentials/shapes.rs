@@ -46,6 +46,13 @@ impl Shape {
     }
 }
 
+/// How RSA, EC and PKCS #8 keys start once their PEM form is encoded again, as it is in a kubeconfig.
+const BASE64_KEY_HEADERS: &[&str] = &[
+    "LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVk",
+    "LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS",
+    "LS0tLS1CRUdJTiBQUklWQVRFIEtFWS",
+];
+
 const OPENAI_MARKER: &str = "T3BlbkFJ";
 
 #[rustfmt::skip]
@@ -89,6 +96,7 @@ pub const SHAPES: &[Shape] = &[
     shape("a PlanetScale credential", &["pscale_tkn_", "pscale_pw_", "pscale_oauth_"], MixedCase("_-"), 32..=64),
     shape("a Postman API key", &["PMAK-"], Hexadecimal("-"), 59..=59),
     shape("a Pulumi token", &["pul-"], Hexadecimal(""), 40..=40),
+    shape("a private key in base64", BASE64_KEY_HEADERS, MixedCase("+/"), 100..=8000),
     shape("a PyPI token", &["pypi-AgEIcHlwaS5vcmc"], MixedCase("_-"), 50..=1000),
     shape("a RubyGems key", &["rubygems_"], Hexadecimal(""), 48..=48),
     shape("a SendGrid API key", &["SG."], MixedCase("_-."), 66..=66),

@@ -46,8 +46,9 @@ pub fn find(text: &str, boundaries: Boundaries) -> Vec<Credential> {
             .expect("an unanchored search cannot fail");
         for prefix in matches {
             let prefix = Span::from(prefix.range()).shifted(word.start);
-            // In a long run of base64, any prefix turns up by chance.
-            let may_touch = boundaries == Boundaries::Optional && word.range().len() < 512;
+            // In the middle of a long run of base64, any prefix turns up by chance.
+            let is_near_an_end = prefix.start - word.start < 256 || word.end - prefix.end < 256;
+            let may_touch = boundaries == Boundaries::Optional && is_near_an_end;
             found.extend(token_at(text, prefix, may_touch));
         }
     }
@@ -92,11 +93,23 @@ fn token_at(text: &str, prefix: Span, may_touch: bool) -> Option<Credential> {
 
 /// Whether what follows `before` is the middle of a longer run, such as base64 data.
 fn continues_a_word(before: &str) -> bool {
-    let ends_in_escape = ["\\n", "\\t", "%3D", "%20"]
-        .iter()
-        .any(|escape| before.ends_with(escape));
-    !ends_in_escape
-        && before.ends_with(|character: char| character.is_ascii_alphanumeric() || character == '+')
+    let is_word_part = |character: char| character.is_ascii_alphanumeric() || character == '+';
+    before.ends_with(is_word_part) && !ends_in_escape(before)
+}
+
+/// `\n` in a string, `%3A` in an address, or a colour code in a log.
+fn ends_in_escape(text: &str) -> bool {
+    match text.as_bytes() {
+        [.., b'\\', b'n' | b't'] => true,
+        [.., b'%', high, low] if high.is_ascii_hexdigit() && low.is_ascii_hexdigit() => true,
+        [.., b'm'] => {
+            let is_parameter = |character: char| character.is_ascii_digit() || character == ';';
+            text[..text.len() - 1]
+                .trim_end_matches(is_parameter)
+                .ends_with("\x1b[")
+        }
+        _ => false,
+    }
 }
 
 fn match_shape(text: &str, prefix: Span, shape: &Shape, may_touch: bool) -> Option<Credential> {
@@ -167,6 +180,21 @@ mod tests {
                 assert_eq!(kinds(&format!("Use {token}.")), [shape.kind], "{token}");
                 assert_eq!(kinds(&format!("base64{token}")), [""; 0], "{token}");
             }
+        }
+    }
+
+    #[test]
+    fn an_escape_before_a_token_does_not_hide_it() {
+        let shape = &SHAPES[0];
+        let token =
+            shape.prefixes[0].to_owned() + &random_secret(shape, &mut fastrand::Rng::with_seed(3));
+
+        for escape in ["\\n", "user%3A", "\x1b[1;32m"] {
+            assert_eq!(
+                kinds(&format!("{escape}{token}")),
+                [shape.kind],
+                "{escape:?}"
+            );
         }
     }
 

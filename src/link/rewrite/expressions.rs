@@ -97,6 +97,7 @@ impl Rewriter<'_, '_> {
 
         let has_attributes = call.args.len() > 1;
         let is_json_module = has_attributes && self.dependencies.scripts[index].is_json();
+        // The generator declares `$linkat0` as the place of dependency 0 among all modules of the tool.
         let position = self.linker_variable(format_args!("at{index}"));
 
         let arguments = vec![position.as_arg(), is_json_module.as_arg()];

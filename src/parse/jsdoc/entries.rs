@@ -97,7 +97,8 @@ pub fn property_entries(tags: &[Tag]) -> impl Iterator<Item = Entry<'_>> {
     entries(tags).filter(|entry| entry.tag.is_property())
 }
 
-/// Gives a `@property` its full path under the `@param` before it, unless it is a field of the result.
+/// Gives a `@property` its full path: after `@param {Object} input`, `@property {string} city` is `input.city`.
+/// `None` if a `@returns` stands between them, since it is then a field of the result.
 fn as_field_of<'a>(
     parameter: &Entry<'a>,
     mut property: Entry<'a>,

@@ -46,8 +46,10 @@ const CREDENTIAL_FILES: &[&str] = &[
     ".cargo/credentials",
     ".cargo/credentials.toml",
     ".claude/settings.local.json",
+    ".claude.json",
     ".codex/auth.json",
     ".credentials.json",
+    ".databrickscfg",
     ".docker/config.json",
     ".dockercfg",
     ".gem/credentials",
@@ -55,11 +57,14 @@ const CREDENTIAL_FILES: &[&str] = &[
     ".htpasswd",
     ".my.cnf",
     ".mylogin.cnf",
+    ".mysql_history",
     ".netrc",
     ".npmrc",
     ".pgpass",
+    ".psql_history",
     ".pypirc",
     ".s3cfg",
+    ".secrets",
     ".streamlit/secrets.toml",
     ".terraformrc",
     ".vault-token",
@@ -70,7 +75,7 @@ const CREDENTIAL_FILES: &[&str] = &[
     "kaggle.json",
     "oauth_creds.json",
     "pgpass.conf",
-    "terraform.tfstate",
+    "rclone.conf",
     "token.pickle",
 ];
 
@@ -94,7 +99,8 @@ pub fn reason(path: &str, is_folder: bool) -> Option<Reason> {
     let path = path.to_ascii_lowercase();
     let name = paths::file_name(&path);
 
-    if path == USER_DATA {
+    // A nested skill has its own.
+    if ends_with_steps(&path, USER_DATA) {
         return Some(Reason::UserData);
     }
     if name == GENERATED || path.ends_with(INDEX_FOLDER) || name.starts_with(TEMPORARY_PREFIX) {
@@ -127,30 +133,30 @@ fn folder_reason(path: &str) -> Option<Reason> {
 
 fn secret_reason(path: &str) -> Option<Reason> {
     let name = paths::file_name(path);
-    let extension = paths::extension(name);
+    let original = without_copy_marks(name);
 
-    if extension == "env" {
-        return Some(Reason::Environment);
+    match paths::extension(original) {
+        "env" => return Some(Reason::Environment),
+        "tfstate" => return Some(Reason::Credentials),
+        extension if KEY_EXTENSIONS.contains(&extension) => return Some(Reason::PrivateKey),
+        _ => {}
     }
-    if KEY_EXTENSIONS.contains(&extension) || KEY_FILES.contains(&name) {
+    if KEY_FILES.contains(&original) {
         return Some(Reason::PrivateKey);
     }
     if SAMPLE_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
         return None;
     }
 
-    // `prod.env.local`, but not the script `load.env.js`.
-    let is_named_environment =
-        name.contains(".env.") && matches!(extension, "local" | "bak" | "backup" | "old");
-    if is_named_environment
-        || ENVIRONMENT_FILES
-            .iter()
-            .any(|known| is_variant_of(path, known))
+    if ENVIRONMENT_FILES
+        .iter()
+        .any(|known| is_variant_of(path, known))
     {
         return Some(Reason::Environment);
     }
-    // A page such as `token.pickle.md` describes the file.
-    if !paths::is_markdown(name)
+    // `.npmrc.j2` makes such a file, and `token.pickle.md` describes one.
+    let is_about_one = paths::has_extension(name, &["md", "j2", "jinja", "tmpl", "tpl", "hbs"]);
+    if !is_about_one
         && CREDENTIAL_FILES
             .iter()
             .any(|known| is_variant_of(path, known))
@@ -158,6 +164,23 @@ fn secret_reason(path: &str) -> Option<Reason> {
         return Some(Reason::Credentials);
     }
     None
+}
+
+/// `prod.env` for `prod.env.bak`, `prod.env copy 2` and `prod.env (1)`.
+fn without_copy_marks(mut name: &str) -> &str {
+    const MARKS: &[&str] = &["bak", "backup", "copy", "local", "old", "save", "txt"];
+
+    while let Some((rest, last)) = name.rsplit_once(['.', ' ', '-']) {
+        let is_number = last
+            .trim_matches(['(', ')'])
+            .bytes()
+            .all(|byte| byte.is_ascii_digit());
+        if !is_number && !MARKS.contains(&last) {
+            break;
+        }
+        name = rest;
+    }
+    name
 }
 
 /// Whether `path` is the file `known`, or a copy of it: `.env.local`, `.env copy`, `.env2`, `Copy of .npmrc`.
@@ -209,6 +232,8 @@ mod tests {
             ".env2",
             "a/.ENV.prod",
             "prod.env.local",
+            "prod.env - Copy (2)",
+            "prod.env.1",
         ] {
             assert_eq!(reason(path, false), Some(Reason::Environment), "{path}");
         }
@@ -232,6 +257,8 @@ mod tests {
             "load.env.js",
             "config.json",
             "id_rsa.pub",
+            ".npmrc.j2",
+            "notes.txt",
         ];
         for path in paths
             .into_iter()

@@ -1,9 +1,11 @@
 //! One `.gitignore`, `.skillignore` or other list of what the author keeps out.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
+use crate::base::paths;
 use crate::base::text::BOM;
-use crate::tree::gitignore::Gitignore;
+use crate::tree::gitignore::{Gitignore, Line};
 
 /// Later names win, so `.skillignore` can bring back what git ignores.
 pub const IGNORE_FILES: [&str; 2] = [GITIGNORE, SKILLIGNORE];
@@ -52,6 +54,37 @@ impl IgnoreFile {
             fault: Some(IgnoreFault::Unreadable(cause.to_string())),
         }
     }
+
+    /// Adds the lines that bring these files back, and none beside them.
+    pub fn bring_back(&mut self, files: &[String]) {
+        let mut folders = BTreeSet::new();
+        for file in files {
+            folders.extend(paths::prefixes(file).rev().skip(1));
+        }
+
+        // Nothing comes back from an ignored folder. So the folder comes back, and each of its entries is ignored.
+        for folder in folders {
+            if self
+                .patterns
+                .deciding_line(folder, true)
+                .is_some_and(Line::ignores)
+            {
+                self.patterns.push(&format!("!/{}/", escape(folder)));
+                self.patterns.push(&format!("/{}/*", escape(folder)));
+            }
+        }
+        for file in files {
+            self.patterns.push(&format!("!/{}", escape(file)));
+        }
+    }
+}
+
+/// The pattern that matches exactly `path`.
+fn escape(path: &str) -> String {
+    path.replace('\\', "\\\\")
+        .replace('*', "\\*")
+        .replace('?', "\\?")
+        .replace('[', "\\[")
 }
 
 fn encoding_fault(bytes: &[u8]) -> Option<IgnoreFault> {

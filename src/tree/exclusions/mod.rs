@@ -137,6 +137,48 @@ impl Exclusions {
         }
     }
 
+    /// The line that ignores the skill's folder, a folder above it, or all that it holds.
+    pub fn reason_for_whole_skill(&self) -> Option<Reason> {
+        if let Some((position, pattern)) = self.disregarded.first() {
+            return Some(Reason::Ignored {
+                file: self.outer[*position].name.clone(),
+                pattern: pattern.clone(),
+            });
+        }
+
+        let deepest = self
+            .outer
+            .iter()
+            .map(|outer| paths::steps(&outer.skill).count())
+            .max()?;
+        (0..deepest).find_map(|steps_up| self.reason_for_ancestor(steps_up))
+    }
+
+    /// Why the folder `steps_up` above the skill is ignored. With 0 that is the skill's own.
+    fn reason_for_ancestor(&self, steps_up: usize) -> Option<Reason> {
+        for outer in self.outer.iter().rev() {
+            let Some(folder) = paths::prefixes(&outer.skill).rev().nth(steps_up) else {
+                continue;
+            };
+            if folder.is_empty() {
+                continue;
+            }
+
+            if let Some(line) = outer
+                .file
+                .patterns
+                .last_match(folder, true, self.case, |_| true)
+            {
+                let reason = Reason::Ignored {
+                    file: outer.name.clone(),
+                    pattern: line.text.clone(),
+                };
+                return line.ignores().then_some(reason);
+            }
+        }
+        None
+    }
+
     /// The ignore files that apply and cannot be trusted, by name.
     pub fn faults(&self) -> Vec<(&str, &IgnoreFault)> {
         let mut files: Vec<(&str, &IgnoreFile)> = self
