@@ -11,12 +11,12 @@ archive_name() {
 
 # A hash of all that the binary is made from. The version alone does not tell a release from the commits after it.
 source_id() {
-  local sources=(Cargo.toml Cargo.lock build.rs src rules) setting
+  local inputs=(Cargo.toml Cargo.lock build.rs src rules) setting
   # Cargo and rustup obey these wherever a checkout has them.
   for setting in .cargo rust-toolchain rust-toolchain.toml; do
-    if [ -e "$setting" ]; then sources+=("$setting"); fi
+    if [ -e "$setting" ]; then inputs+=("$setting"); fi
   done
-  find "${sources[@]}" -type f | LC_ALL=C sort | tr '\n' '\0' | sha256_lines | sed 's/ \*/  /' | sha256
+  find "${inputs[@]}" -type f | LC_ALL=C sort | tr '\n' '\0' | sha256_lines | sed 's/ \*/  /' | sha256
 }
 
 # The SHA-256 of standard input.

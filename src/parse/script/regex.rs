@@ -16,12 +16,20 @@ pub fn pattern_error(pattern: &str) -> Option<String> {
 pub fn parse_pattern(pattern: &str) -> Option<Result<Pattern, String>> {
     let in_unicode_mode = parse_regex(&with_hex_escapes(pattern), "u")?;
 
-    // Outside Unicode mode, `\p{L}` would silently match the letter p.
-    let needs_unicode_mode = pattern.contains("\\p{") || pattern.contains("\\P{");
-    if in_unicode_mode.is_ok() || needs_unicode_mode {
+    if in_unicode_mode.is_ok() || needs_unicode_mode(pattern) {
         return Some(in_unicode_mode);
     }
     parse_regex(pattern, "")
+}
+
+/// Whether every validator reads `pattern` in Unicode mode, or cannot read it as it is meant at all.
+pub fn is_surely_unicode_mode(pattern: &str) -> bool {
+    needs_unicode_mode(pattern) || matches!(parse_regex(pattern, "u"), Some(Ok(_)))
+}
+
+/// Outside Unicode mode, `\p{L}` would silently match the letter p.
+fn needs_unicode_mode(pattern: &str) -> bool {
+    pattern.contains("\\p{") || pattern.contains("\\P{")
 }
 
 /// Why `/pattern/flags` is not a regular expression.

@@ -8,11 +8,10 @@ use swc_ecma_regexp::ast::{
     Disjunction, LookAroundAssertion, LookAroundAssertionKind, Quantifier, Term,
     UnicodePropertyEscape,
 };
-use swc_ecma_regexp::{LiteralParser, Options};
 
 use super::budget::SCANNED_PER_STEP;
 use crate::base::limits;
-use crate::parse::script::regex::parse_pattern;
+use crate::parse::script::regex::{is_surely_unicode_mode, parse_pattern};
 
 const ANY: &str = r"\x{0}-\x{10FFFF}";
 const DIGIT: &str = "0-9";
@@ -68,7 +67,7 @@ impl Pattern {
             .any(|text| text.chars().any(|character| character.len_utf16() > 1));
         if has_astral_text
             && (pattern.matches_surrogates || pattern.backtracks)
-            && !is_unicode_mode(source)
+            && !is_surely_unicode_mode(source)
         {
             return None;
         }
@@ -284,13 +283,6 @@ impl Pattern {
         };
         self.regex.push_str(&format!("\\{letter}{{{name}}}"));
     }
-}
-
-/// A pattern that is valid with the flag `u` is read with it.
-fn is_unicode_mode(source: &str) -> bool {
-    LiteralParser::new(source, Some("u"), Options::default())
-        .parse()
-        .is_ok()
 }
 
 fn matches_surrogates(term: &Term) -> bool {
