@@ -17,7 +17,7 @@ use crate::findings::Severity;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::Callable;
 use crate::schema;
-use crate::semantic::functions::{Function, Resolved, declared_function};
+use crate::semantic::functions::{Function, NonFunction, Resolved, declared_function};
 use crate::semantic::program::{Program, Symbol};
 use crate::semantic::scope::{ScopeId, SymbolSpace};
 
@@ -97,7 +97,7 @@ impl<'a> Tool<'a> {
 
         let site = declaration_site(program, &symbol);
         match declared_function(program, &symbol) {
-            Resolved::Other(what) => self.problems.push(run_not_function(site, what)),
+            Resolved::Other(kind) => self.problems.push(run_not_function(site, describe(kind))),
             Resolved::Function(function) if is_generator(function) => {
                 self.problems.push(run_not_function(site, "a generator"));
             }
@@ -248,6 +248,17 @@ fn declaration_site<'a>(program: &Program<'a>, symbol: &Symbol<'a>) -> Site<'a> 
 
 fn is_generator(function: Function<'_>) -> bool {
     matches!(function.callable, Callable::Function(function) if function.is_generator)
+}
+
+fn describe(kind: NonFunction) -> &'static str {
+    match kind {
+        NonFunction::WithoutValue => "only declared, without a value",
+        NonFunction::Signature => "a signature without a body",
+        NonFunction::Class => "a class",
+        NonFunction::Object => "an object",
+        NonFunction::Array => "an array",
+        NonFunction::Primitive => "a plain value",
+    }
 }
 
 fn run_not_function(site: Site<'_>, what: &str) -> Problem {

@@ -21,10 +21,22 @@ pub struct Function<'a> {
 #[derive(Clone, Copy)]
 pub enum Resolved<'a> {
     Function(Function<'a>),
-    /// Certainly not a function. The text says what it is, such as "a class".
-    Other(&'static str),
+    Other(NonFunction),
     /// Only running the script would tell.
     Unknown,
+}
+
+/// What a name stands for when it is certainly not a function.
+#[derive(Clone, Copy, Debug)]
+pub enum NonFunction {
+    /// `declare const run: Tool;`
+    WithoutValue,
+    /// `function run(): void;`
+    Signature,
+    Class,
+    Object,
+    Array,
+    Primitive,
 }
 
 /// What the dotted name `steps` stands for in `scope`.
@@ -87,7 +99,7 @@ impl<'p, 'a> Resolver<'p, 'a> {
             return Resolved::Unknown;
         };
         if declared.is_ambient {
-            return Resolved::Other("only declared, without a value");
+            return Resolved::Other(NonFunction::WithoutValue);
         }
 
         let location = Location {
@@ -97,7 +109,7 @@ impl<'p, 'a> Resolver<'p, 'a> {
         match (declared.what, keys) {
             (Declaration::Function(function), []) => match function.body {
                 Some(_) => function_at(location, Callable::Function(function)),
-                None => Resolved::Other("a signature without a body"),
+                None => Resolved::Other(NonFunction::Signature),
             },
             (Declaration::Expression(expr), _) => self.expression(expr, location, keys),
             (Declaration::Variable(variable, _), _) => {
@@ -107,8 +119,8 @@ impl<'p, 'a> Resolver<'p, 'a> {
                 let member = self.program.member(symbol, key, SymbolSpace::Runtime);
                 self.symbol(&member.unwrap_or_default(), rest)
             }
-            (Declaration::Class(_), []) => Resolved::Other("a class"),
-            (_, []) => Resolved::Other("an object"),
+            (Declaration::Class(_), []) => Resolved::Other(NonFunction::Class),
+            (_, []) => Resolved::Other(NonFunction::Object),
             _ => Resolved::Unknown,
         }
     }
@@ -149,10 +161,12 @@ impl<'p, 'a> Resolver<'p, 'a> {
             (Expr::Object(object), [key, rest @ ..]) => {
                 self.property(object, location.scope, key, rest)
             }
-            (Expr::Object(_), []) => Resolved::Other("an object"),
-            (Expr::Array(_), []) => Resolved::Other("an array"),
-            (Expr::Class(_), []) => Resolved::Other("a class"),
-            (Expr::Lit(_) | Expr::Tpl(_) | Expr::Unary(_), []) => Resolved::Other("a plain value"),
+            (Expr::Object(_), []) => Resolved::Other(NonFunction::Object),
+            (Expr::Array(_), []) => Resolved::Other(NonFunction::Array),
+            (Expr::Class(_), []) => Resolved::Other(NonFunction::Class),
+            (Expr::Lit(_) | Expr::Tpl(_) | Expr::Unary(_), []) => {
+                Resolved::Other(NonFunction::Primitive)
+            }
             _ => Resolved::Unknown,
         }
     }
@@ -218,7 +232,7 @@ mod tests {
 
         match resolve_function(&program, program.module_scope(script), &["run"]) {
             Resolved::Function(function) => script.source(&function.callable.span()).to_owned(),
-            Resolved::Other(what) => what.to_owned(),
+            Resolved::Other(what) => format!("{what:?}"),
             Resolved::Unknown => "unknown".to_owned(),
         }
     }
@@ -233,7 +247,7 @@ mod tests {
             resolve_run("const { a: run } = { a: 1, a: () => 2 };"),
             "() => 2"
         );
-        assert_eq!(resolve_run("const a = [], run = a;"), "an array");
+        assert_eq!(resolve_run("const a = [], run = a;"), "Array");
     }
 
     #[test]

@@ -5,14 +5,14 @@
 
 use std::rc::Rc;
 
-use swc_ecma_ast::{Expr, TsType};
+use swc_ecma_ast::{Expr, Ident, TsType};
+use swc_ecma_visit::{Visit, VisitWith};
 
 use super::Types;
 use super::env::{Binding, Env};
 use super::model::{Brand, NodeId, NoteId, NotePart, Object, Type, TypeId};
 use super::signatures::DocumentedFunction;
 use super::values::{ValueKey, Widening};
-use crate::base::text;
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
 use crate::semantic::program::Symbol;
@@ -177,20 +177,18 @@ impl<'a> Types<'a> {
 /// The types of those type parameters that `node` may depend on, in the order of their names.
 ///
 /// In `type Box<T> = { size: { width: number } }`, `size` has one type for every `T`. Counting a
-/// parameter that is not used only makes two instances of one, so a quick search for its name is
-/// enough.
+/// parameter that is not used only makes two instances of one, so shadowing is not looked at.
 fn used_type_arguments(node: &TsType, env: &Env<'_>) -> Vec<TypeId> {
     if env.bindings.is_empty() {
         return Vec::new();
     }
 
-    let source = env.script.source(node);
-    let mut used: Vec<&Binding<'_>> = Vec::new();
-    for binding in env.bindings.iter() {
-        if text::word_offsets(source, binding.name).next().is_some() {
-            used.push(binding);
-        }
-    }
+    let mut finder = UsedBindings {
+        env,
+        used: Vec::new(),
+    };
+    node.visit_with(&mut finder);
+    let mut used = finder.used;
 
     // With `K extends keyof T`, `{ [P in K]: 1 }` takes its modifiers from `T` without naming it.
     let has_keyof_constraint = used
@@ -202,4 +200,25 @@ fn used_type_arguments(node: &TsType, env: &Env<'_>) -> Vec<TypeId> {
 
     used.sort_by_key(|binding| binding.name);
     used.iter().map(|binding| binding.ty).collect()
+}
+
+/// Collects the bindings of `env` that a type names, each once.
+struct UsedBindings<'e, 'a> {
+    env: &'e Env<'a>,
+    used: Vec<&'e Binding<'a>>,
+}
+
+impl Visit for UsedBindings<'_, '_> {
+    fn visit_ident(&mut self, ident: &Ident) {
+        let name = ident.sym.as_str();
+        if self.used.iter().any(|binding| binding.name == name) {
+            return;
+        }
+
+        for binding in self.env.bindings.iter() {
+            if binding.name == name {
+                self.used.push(binding);
+            }
+        }
+    }
 }
