@@ -93,6 +93,14 @@ impl Host {
         Self::built_in("opentiny")
     }
 
+    pub fn codex() -> &'static Self {
+        Self::built_in("codex")
+    }
+
+    pub fn openclaw() -> &'static Self {
+        Self::built_in("openclaw")
+    }
+
     fn built_in(id: &str) -> &'static Self {
         Self::named(id).expect("build.rs lists this host")
     }

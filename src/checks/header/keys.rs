@@ -135,7 +135,7 @@ fn advice_if_ignored(skill: &Skill<'_>, host: &Host, key: &str) -> Option<&'stat
     let advice = host.ignores.get(key)?;
 
     // The skill has followed the advice already, in `agents/openai.yaml`.
-    if host.id == "codex" && forbids_implicit_invocation(skill) {
+    if host == Host::codex() && forbids_implicit_invocation(skill) {
         return None;
     }
     Some(advice)

@@ -5,7 +5,7 @@ use std::slice;
 use super::Checker;
 use crate::base::text::Span;
 use crate::findings::quoted;
-use crate::hosts::Outcome;
+use crate::hosts::{Host, Outcome};
 use crate::parse::yaml;
 use crate::parse::yaml::Node;
 
@@ -57,7 +57,7 @@ impl Checker<'_, '_> {
 
     fn report_for_openclaw(&mut self, span: Span, message: String, help: &str) {
         let targets = &self.skill.targets;
-        let verdict = targets.judge(|host| (host.id == "openclaw").then_some(Outcome::Misread));
+        let verdict = targets.judge(|host| (host == Host::openclaw()).then_some(Outcome::Misread));
         self.findings
             .push(self.finding(span, message).help(help).verdict(verdict));
     }
