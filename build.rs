@@ -1,4 +1,4 @@
-//! Turns the host facts in `rules/` into Rust constants, so that no run has to parse them.
+//! Turns the facts in `rules/` into Rust constants, so that no run has to parse them.
 //!
 //! A misspelt name or a value of the wrong type in those files gives code that does not compile.
 
@@ -9,7 +9,7 @@
 
 use std::error::Error;
 use std::fmt::Write as _;
-use std::path::Path;
+use std::path::PathBuf;
 
 use toml::{Table, Value};
 
@@ -31,6 +31,14 @@ const HOST_IDS: &[&str] = &[
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
+    let out_dir = PathBuf::from(std::env::var("OUT_DIR")?);
+
+    std::fs::write(out_dir.join("hosts.rs"), hosts()?)?;
+    std::fs::write(out_dir.join("python_packages.rs"), python_packages()?)?;
+    Ok(())
+}
+
+fn hosts() -> Result<String, Box<dyn Error>> {
     let mut hosts = String::new();
     for id in HOST_IDS {
         let mut fields = String::new();
@@ -41,16 +49,33 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let meanings = table(&read_toml("rules/keys.toml")?.into(), string, literal);
-    let code = format!(
+    Ok(format!(
         "pub const HOST_IDS: &[&str] = &{HOST_IDS:?};
         pub static HOSTS: &[Host] = &[{hosts}];
         /// What each header key means, for editors.
         pub static KEY_MEANINGS: Table<&str, &str> = {meanings};"
-    );
+    ))
+}
 
-    let out_dir = std::env::var("OUT_DIR")?;
-    std::fs::write(Path::new(&out_dir).join("hosts.rs"), code)?;
-    Ok(())
+fn python_packages() -> Result<String, Box<dyn Error>> {
+    let file = read_toml("rules/python-packages.toml")?;
+
+    let mut packages = String::new();
+    for (name, facts) in file["packages"].as_table().into_iter().flatten() {
+        let own_module = format!("&[{:?}]", name.replace('-', "_"));
+        let modules = facts.get("modules").map_or(own_module, literal);
+        let brings = facts.get("brings").map_or("&[]".to_owned(), literal);
+        writeln!(
+            packages,
+            "Package {{ name: {name:?}, modules: {modules}, brings: {brings} }},"
+        )?;
+    }
+
+    let common_words = literal(&file["common_words"]);
+    Ok(format!(
+        "static PACKAGES: &[Package] = &[{packages}];
+        static COMMON_WORDS: &[&str] = {common_words};"
+    ))
 }
 
 fn read_toml(path: &str) -> Result<Table, Box<dyn Error>> {

@@ -24,6 +24,8 @@ mod schema;
 
 mod infer;
 
+mod command_line;
+
 mod link;
 
 mod skill;

@@ -23,6 +23,18 @@ pub const SCRIPT_NESTING: usize = 250;
 pub const SCRIPT_CHAIN: usize = 5_000;
 pub const ELSE_IF_CHAIN: usize = 1_000;
 
+/// Blocks, or expansions, inside one another in a shell script.
+pub const SHELL_NESTING: usize = 100;
+/// `$(…)`, `${…}` and the like in one shell script.
+pub const SHELL_EXPANSIONS: usize = 20_000;
+/// Estimated steps to parse one shell script. A step is one reading of one word.
+pub const SHELL_STEPS: usize = 5_000_000;
+
+/// Options, positionals and subcommands of one command.
+pub const COMMAND_PARAMETERS: usize = 1_000;
+/// Words in one documented command.
+pub const COMMAND_WORDS: usize = 1_000;
+
 /// Steps to work out one tool's types, or its constants.
 pub const EVALUATION_STEPS: usize = 1_000_000;
 /// Types or constants that wait on one another.

@@ -5,12 +5,16 @@
 pub mod across;
 mod body;
 pub mod bundles;
+mod commands;
+mod data;
 mod files;
 mod header;
 mod opentiny;
+mod python;
 mod references;
 mod safety;
 mod scripts;
+mod shell;
 mod webskill;
 
 pub use self::files::{size_finding, unreadable_entries};
@@ -28,6 +32,10 @@ const GROUPS: &[&[Check]] = &[
     body::CHECKS,
     references::CHECKS,
     scripts::CHECKS,
+    python::CHECKS,
+    shell::CHECKS,
+    commands::CHECKS,
+    data::CHECKS,
     webskill::CHECKS,
     opentiny::CHECKS,
     safety::CHECKS,

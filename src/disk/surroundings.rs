@@ -1,4 +1,4 @@
-//! What lies above a skill: the ignore files that apply to it, and any skill that encloses it.
+//! What lies above a skill: the ignore files that apply to it, its project, and any skill that encloses it.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{git, real_path};
 use crate::base::paths::{self, to_slash};
+use crate::parse::data::{PackageType, package_type};
 use crate::skill::nesting::{self, Ancestor};
 use crate::tree::exclusions::{GIT_EXCLUDE, GITIGNORE, IgnoreFile, OuterIgnore, SKILLIGNORE};
 use crate::tree::gitignore::Case;
@@ -23,6 +24,8 @@ struct Folder {
     /// Its path without symlinks.
     real: PathBuf,
     is_skill: bool,
+    /// Whether its `package.json` has `"type": "module"`. `None` if it has no such file.
+    is_module_project: Option<bool>,
     gitignore: Option<Arc<IgnoreFile>>,
     skillignore: Option<Arc<IgnoreFile>>,
     repository: Option<Arc<Repository>>,
@@ -63,6 +66,7 @@ impl Surroundings {
                 self.steps_to_enclosing_skill(folder)
             },
             absolute: Some(absolute),
+            is_in_module_project: own_repository.is_none() && self.is_in_module_project(folder),
             ..Place::default()
         };
 
@@ -92,6 +96,17 @@ impl Surroundings {
             }
         }
         nesting::steps_to_enclosing(&above)
+    }
+
+    /// Only the skill's own repository counts, since what lies above that differs between machines.
+    fn is_in_module_project(&self, skill: &Path) -> bool {
+        for path in skill.ancestors().skip(1) {
+            let folder = self.folder(path);
+            if folder.is_module_project.is_some() || folder.repository.is_some() {
+                return folder.is_module_project == Some(true);
+            }
+        }
+        false
     }
 
     /// Adds each `.skillignore` above the skill, and git's files up to the repository's root.
@@ -168,6 +183,7 @@ impl Surroundings {
         let folder = Arc::new(Folder {
             real: real_path(path),
             is_skill: path.join(SKILL_FILE).is_file(),
+            is_module_project: is_module_package(&path.join("package.json")),
             gitignore: read_ignore_file(&path.join(GITIGNORE)),
             skillignore: read_ignore_file(&path.join(SKILLIGNORE)),
             repository: Repository::at(path),
@@ -209,6 +225,15 @@ impl Repository {
         file.bring_back(&git::tracked_despite(&self.root, &path));
         Some((path, Arc::new(file)))
     }
+}
+
+/// `None` if there is no file at `path`.
+fn is_module_package(path: &Path) -> Option<bool> {
+    if !path.is_file() {
+        return None;
+    }
+    let text = std::fs::read_to_string(path).unwrap_or_default();
+    Some(package_type(&text) == Some(PackageType::Module))
 }
 
 /// `None` if there is no file at `path`.

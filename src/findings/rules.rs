@@ -98,7 +98,15 @@ rules! {
         UnresolvedImport "unresolved-import" Error,
         ModuleFormat "module-format" Error,
         CrlfShebang "crlf-shebang" Warning,
+        CrlfShellScript "crlf-shell-script" Warning,
         ScriptNotExecutable "script-not-executable" Warning,
+        RefusedCommand "refused-command" Warning,
+        UnboundName "unbound-name" Error,
+        UndeclaredPackage "undeclared-package" Warning,
+        NeedsNewerPython "needs-newer-python" Warning,
+        NeedsNewerBash "needs-newer-bash" Warning,
+        InteractivePrompt "interactive-prompt" Warning,
+        InvalidDataFile "invalid-data-file" Warning,
     }
     WebSkill {
         UnsupportedScript "unsupported-script" Error,

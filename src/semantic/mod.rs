@@ -12,6 +12,8 @@
 //! - [`program`] resolves a name to its declarations, and [`functions`] follows it on to a function.
 //! - [`reachability`] finds the code that runs when a tool is loaded or called.
 //! - [`provided`] finds the globals that the scripts create themselves.
+//!
+//! All of that is about JavaScript and TypeScript. [`python`] has the same for Python.
 
 pub mod functions;
 pub mod globals;
@@ -19,6 +21,7 @@ pub mod guards;
 pub mod modules;
 pub mod program;
 pub mod provided;
+pub mod python;
 pub mod reachability;
 pub mod scope;
 pub mod usage;

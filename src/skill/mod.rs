@@ -2,18 +2,26 @@
 
 pub mod discovery;
 pub mod extension;
+mod interfaces;
+pub mod invocations;
 pub mod nesting;
 pub mod pages;
+pub mod programs;
+pub mod python;
 pub mod references;
 pub mod scripts;
 pub mod summary;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::invocations::Invocation;
 use self::pages::Page;
 use self::references::Reference;
 use crate::base::paths;
+use crate::command_line::model::Interface;
 use crate::hosts::Host;
 use crate::hosts::targets::{Basis, Targets};
 use crate::infer::tool::Tool;
@@ -21,12 +29,14 @@ use crate::parse::header::Header;
 use crate::parse::script::Script;
 use crate::semantic::modules::Modules;
 use crate::semantic::program::Program;
+use crate::semantic::python::PythonModules;
 use crate::tree::SkillTree;
 use crate::tree::exclusions::Exclusions;
 
 pub struct Skill<'a> {
     pub tree: &'a SkillTree,
     pub program: Rc<Program<'a>>,
+    pub python: PythonModules<'a>,
     /// `SKILL.md`, if it can be read as text.
     pub file: Option<SkillFile<'a>>,
     /// `SKILL.md` first, then every page that it leads to, nearest first.
@@ -35,6 +45,10 @@ pub struct Skill<'a> {
     /// Empty unless the skill is a WebSkill.
     pub tools: Vec<Tool<'a>>,
     exclusions: OnceCell<Exclusions>,
+    inner_skills: OnceCell<FxHashSet<&'a str>>,
+    invocations: OnceCell<Vec<Invocation<'a>>>,
+    /// By the path of the script.
+    interfaces: RefCell<FxHashMap<&'a str, Option<Rc<Interface>>>>,
 }
 
 impl<'a> Skill<'a> {
@@ -50,11 +64,15 @@ impl<'a> Skill<'a> {
         let mut skill = Self {
             tree,
             program: Rc::new(Program::new(modules)),
+            python: PythonModules::new(tree),
             file,
             pages,
             targets: Targets::new(named_targets, &tree.place),
             tools: Vec::new(),
             exclusions: OnceCell::new(),
+            inner_skills: OnceCell::new(),
+            invocations: OnceCell::new(),
+            interfaces: RefCell::default(),
         };
 
         if skill.targets.basis != Basis::Named {
@@ -117,6 +135,29 @@ impl<'a> Skill<'a> {
             return false;
         };
         self.tree.place.is_archive || self.exclusions().reason(path, entry).is_none()
+    }
+
+    /// Whether the file at `path` is published, and belongs to no other skill inside this one.
+    pub fn is_own(&self, path: &str) -> bool {
+        let inner_skills = self
+            .inner_skills
+            .get_or_init(|| FxHashSet::from_iter(nesting::inner_skills(self.tree)));
+        self.publishes(path) && !paths::prefixes(path).any(|folder| inner_skills.contains(folder))
+    }
+
+    /// The commands on its pages that start its scripts.
+    pub fn invocations(&self) -> &[Invocation<'a>] {
+        self.invocations.get_or_init(|| invocations::find(self))
+    }
+
+    /// The path and text of each Markdown file that `SKILL.md` does not lead to.
+    fn unreached_pages(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let reached: FxHashSet<&str> = self.pages.iter().map(|page| page.path).collect();
+
+        self.tree
+            .files()
+            .filter(move |(path, _)| paths::is_markdown(path) && !reached.contains(path))
+            .filter_map(|(path, file)| Some((path, file.text()?)))
     }
 
     /// Whether the text sends a model to the entry at `path`, or to a file below it.

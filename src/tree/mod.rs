@@ -38,6 +38,8 @@ pub struct Place {
     pub nested: Option<usize>,
     /// The ignore files outside the skill that apply to it, weakest first.
     pub outer_ignores: Vec<OuterIgnore>,
+    /// Whether the nearest `package.json` above the skill has `"type": "module"`.
+    pub is_in_module_project: bool,
     /// How ignore files match names.
     pub ignore_case: Case,
 }
@@ -114,7 +116,10 @@ impl SkillTree {
         } else {
             format!("{folder}/")
         };
+        self.entries_starting_with(prefix)
+    }
 
+    pub fn entries_starting_with(&self, prefix: String) -> impl Iterator<Item = (&str, &Entry)> {
         let from_prefix = (Bound::Included(prefix.as_str()), Bound::Unbounded);
         self.entries
             .range::<str, _>(from_prefix)

@@ -9,6 +9,7 @@ pub use self::escape::{is_unprintable, printable};
 pub use self::lines::{LineIndex, Position, Unit};
 pub use self::phrases::{counted, listed, nearest};
 pub use self::span::Span;
+use super::paths;
 
 /// The byte order mark, which Windows programs put at the start of a file.
 pub const BOM: char = '\u{feff}';
@@ -31,6 +32,45 @@ pub fn line_end(text: &str) -> &'static str {
         Some((first_line, _)) if first_line.ends_with('\r') => "\r\n",
         _ => "\n",
     }
+}
+
+/// The line that holds `offset`, without its line end.
+pub fn line_at(text: &str, offset: usize) -> &str {
+    let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+    text[start..].lines().next().unwrap_or_default()
+}
+
+/// The program that a script's `#!` line names: `bash` for `#!/usr/bin/env -S bash -e`.
+pub fn interpreter(script: &str) -> Option<&str> {
+    let line = without_bom(script).strip_prefix("#!")?.lines().next()?;
+
+    line.split_whitespace()
+        .filter(|word| !word.starts_with('-') && !word.contains('='))
+        .map(paths::file_name)
+        .find(|&program| program != "env")
+}
+
+/// Whether `text` has one of `phrases` as whole words.
+pub fn has_phrase(text: &str, phrases: &[&str]) -> bool {
+    for phrase in phrases {
+        // `contains` is much faster than `match_indices`, and nearly always says no.
+        if !text.contains(phrase) {
+            continue;
+        }
+
+        for (start, _) in text.match_indices(phrase) {
+            if !is_inside_word(text, start) && !is_inside_word(text, start + phrase.len()) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Only ASCII counts, since Chinese has no spaces between words.
+fn is_inside_word(text: &str, offset: usize) -> bool {
+    let is_word_character = |character: char| character.is_ascii_alphanumeric();
+    text[..offset].ends_with(is_word_character) && text[offset..].starts_with(is_word_character)
 }
 
 /// The offsets at which `word` stands in `text` as a whole identifier.

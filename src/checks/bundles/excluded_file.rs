@@ -144,12 +144,12 @@ fn add_needs_of_python_and_shell<'a>(
         is_ignored && skill.tree.file(path).is_some() && !is_users_own(path)
     };
 
-    for (script, file) in &contents.files {
+    for script in contents.files.keys() {
         if is_test(script) {
             continue;
         }
 
-        for load in startup_files::find(script, file.text().unwrap_or_default()) {
+        for load in startup_files::find(skill, script) {
             if let Some(needed) = load.candidates.into_iter().find(is_ignored_file) {
                 needs.push(Need {
                     source: script,

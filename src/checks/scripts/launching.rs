@@ -3,11 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::paths;
-use crate::base::text::BOM;
+use crate::base::text::{BOM, Span};
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::skill::Skill;
-use crate::skill::references::{Origin, Reference};
+use crate::skill::invocations::{Invocation, Runner};
+use crate::skill::references::Origin;
 use crate::tree::File;
 
 /// The first command that starts a script directly.
@@ -17,7 +18,9 @@ pub struct Launch<'s> {
     file: &'s File,
     /// The path of the page that has the command.
     page: &'s str,
-    reference: &'s Reference,
+    /// The script as the command names it.
+    written: &'s str,
+    span: Span,
 }
 
 pub fn script_not_executable(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
@@ -47,12 +50,52 @@ pub fn launches<'s>(skill: &'s Skill<'_>) -> Vec<Launch<'s>> {
                     path,
                     file,
                     page: page.path,
-                    reference,
+                    written: &reference.written,
+                    span: reference.span,
                 });
             }
         }
     }
+
+    for command in runs_in_sentences(skill) {
+        if let Some(file) = skill.tree.file(command.script)
+            && seen.insert(command.script)
+        {
+            launches.push(Launch {
+                path: command.script,
+                file,
+                page: command.page,
+                written: command.script,
+                span: command.script_span,
+            });
+        }
+    }
     launches
+}
+
+/// Code spans such as `scripts/sum.sh 1 2`.
+///
+/// Prose often leaves the interpreter out. That is so if the script has no `#!` line, or if another
+/// command names one.
+fn runs_in_sentences<'s, 'a>(skill: &'s Skill<'a>) -> impl Iterator<Item = &'s Invocation<'a>> {
+    let commands = skill.invocations().iter();
+    let interpreted: FxHashSet<&str> = commands
+        .clone()
+        .filter(|command| command.runner != Runner::Itself)
+        .map(|command| command.script)
+        .collect();
+
+    commands.filter(move |command| {
+        let written =
+            &skill.tree.text(command.page).unwrap_or_default()[command.script_span.range()];
+        let can_run_alone = paths::extension(command.script) == "sh"
+            || skill.tree.text(command.script).is_some_and(has_shebang);
+
+        command.is_in_sentence
+            && written.contains('/')
+            && can_run_alone
+            && !interpreted.contains(command.script)
+    })
 }
 
 fn is_script(path: &str, file: &File) -> bool {
@@ -91,16 +134,10 @@ fn missing_executable_bit(launch: &Launch<'_>) -> Finding {
 }
 
 fn report(launch: &Launch<'_>, obstacle: &str) -> Finding {
-    let reference = launch.reference;
     let message = format!(
         "{} is run directly, but {obstacle}.",
-        quoted(&reference.written)
+        quoted(launch.written)
     );
 
-    Finding::new(
-        Rule::ScriptNotExecutable,
-        launch.page,
-        reference.span,
-        message,
-    )
+    Finding::new(Rule::ScriptNotExecutable, launch.page, launch.span, message)
 }

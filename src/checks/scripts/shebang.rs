@@ -7,12 +7,21 @@ use crate::base::paths;
 use crate::base::text::{BOM, Span};
 use crate::findings::rules::Rule;
 use crate::findings::{Edit, Finding, Fix, Severity};
+use crate::parse::shell::Dialect;
 use crate::skill::Skill;
+use crate::skill::invocations::Runner;
 use crate::skill::scripts::SCRIPTS;
 
-/// Checks the files below `scripts/`, and any other that a command starts directly.
+/// Checks the files below `scripts/`, and any other that a command starts directly or with a shell.
 pub fn shebangs(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
-    let launched: FxHashSet<&str> = launches(skill).iter().map(|launch| launch.path).collect();
+    let mut launched: FxHashSet<&str> = launches(skill).iter().map(|launch| launch.path).collect();
+
+    // `bash script.sh` skips the `#!` line, and trips over the next one.
+    let by_shell = skill
+        .invocations()
+        .iter()
+        .filter(|command| command.runner == Runner::Shell);
+    launched.extend(by_shell.map(|command| command.script));
 
     for (path, file) in skill.tree.files() {
         let is_launched = launched.contains(path);
@@ -66,13 +75,13 @@ fn crlf_shebang(path: &str, text: &str) -> Option<Finding> {
     let help =
         "Save the script with LF line ends, and keep them with `eol=lf` in `.gitattributes`.";
 
+    let is_shell = Dialect::of(path, text).is_some();
     let finding = Finding::new(Rule::CrlfShebang, path, Span::at(0, shebang.len()), message);
-    Some(finding.help(help).fix(line_ends_fix(text, shebang)))
+    Some(finding.help(help).fix(line_ends_fix(text, is_shell)))
 }
 
 /// A shell trips over every carriage return. Other interpreters need only the first line mended.
-fn line_ends_fix(text: &str, shebang: &str) -> Fix {
-    let is_shell = names_shell(shebang);
+pub fn line_ends_fix(text: &str, is_shell: bool) -> Fix {
     let line_count = if is_shell { usize::MAX } else { 1 };
 
     let edits = text
@@ -90,10 +99,4 @@ fn line_ends_fix(text: &str, shebang: &str) -> Fix {
         title: "End the lines with LF".to_owned(),
         edits,
     }
-}
-
-/// `#!/bin/bash` and `#!/bin/sh -e` do, and `#!/usr/bin/env pwsh` does not.
-fn names_shell(shebang: &str) -> bool {
-    let ends_with_shell = shebang.trim_end().ends_with("sh") && !shebang.contains("pwsh");
-    ends_with_shell || shebang.contains("sh -")
 }

@@ -1,10 +1,13 @@
 //! Scripts that do not parse.
 
 use super::loading::Runtime;
-use crate::findings::Finding;
+use crate::base::text::line_at;
 use crate::findings::rules::Rule;
+use crate::findings::{Finding, Severity};
+use crate::parse::SyntaxError;
+use crate::parse::script::Script;
 use crate::parse::script::tokens::{Token, tokens};
-use crate::parse::script::{Script, SyntaxError};
+use crate::skill::programs::{Standing, has_template_gap};
 
 /// The directives of Adobe's ExtendScript.
 const DIRECTIVES: [&str; 3] = ["#target", "#include", "#script"];
@@ -25,19 +28,40 @@ pub fn syntax_error(script: &Script, runtime: Runtime, findings: &mut Vec<Findin
 
 /// A finding for each reason why `script` is no valid ES module.
 pub fn syntax_errors(script: &Script) -> impl Iterator<Item = Finding> {
-    script.errors.iter().map(|error| report(script, error))
+    script
+        .errors
+        .iter()
+        .map(|error| report(&script.path, error))
 }
 
-fn report(script: &Script, error: &SyntaxError) -> Finding {
+fn report(path: &str, error: &SyntaxError) -> Finding {
     let cause = error.message.trim_end_matches('.');
 
     if error.past_limit {
         let message = format!("The script was not checked: {cause}.");
-        Finding::new(Rule::LimitExceeded, &script.path, error.span, message)
+        Finding::new(Rule::LimitExceeded, path, error.span, message)
     } else {
         let message = format!("Syntax error: {cause}.");
-        Finding::new(Rule::SyntaxError, &script.path, error.span, message)
+        Finding::new(Rule::SyntaxError, path, error.span, message)
     }
+}
+
+/// For a Python or shell file. `None` if the error is a gap in a template.
+pub fn syntax_error_in_program(
+    path: &str,
+    text: &str,
+    error: &SyntaxError,
+    standing: Standing,
+) -> Option<Finding> {
+    if !error.past_limit && has_template_gap(line_at(text, error.span.start)) {
+        return None;
+    }
+
+    let finding = report(path, error);
+    Some(match standing {
+        Standing::Possible if !error.past_limit => finding.severity(Severity::Warning),
+        _ => finding,
+    })
 }
 
 /// Other runtimes accept more than ES modules, such as CommonJS, JSX and JSON with comments.
@@ -59,11 +83,6 @@ fn is_preprocessed(script: &Script) -> bool {
         .iter()
         .any(|directive| line.starts_with(directive))
         || has_placeholder(line)
-}
-
-fn line_at(text: &str, offset: usize) -> &str {
-    let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-    text[start..].lines().next().unwrap_or_default()
 }
 
 /// Whether the line has something like `{{ name }}`. One in a string or a comment does not count,

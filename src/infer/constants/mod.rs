@@ -24,9 +24,9 @@ use rustc_hash::FxHashMap;
 use swc_ecma_ast::{Expr, TsEnumDecl};
 
 use self::error::NotConstant;
-pub(super) use self::json::json_number;
+pub use self::json::json_number;
 use self::members::Chaining;
-pub(super) use self::mutation::first_change;
+pub use self::mutation::first_change;
 use self::read_log::ReadLog;
 use self::value::{Constant, Properties, Value};
 use super::problem::ProblemKind;

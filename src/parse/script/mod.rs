@@ -20,8 +20,9 @@ use swc_ecma_transforms_base::resolver;
 use swc_ecma_visit::VisitMutWith;
 
 pub use self::grammar::{Grammar, is_declaration_file};
-pub use self::parser::{Parsed, SyntaxError, parse};
+pub use self::parser::{Parsed, parse};
 use self::syntax::unwrapped;
+use super::SyntaxError;
 use super::jsdoc::Translation;
 use super::jsdoc::doc::Doc;
 use crate::base::paths;

@@ -1,6 +1,5 @@
 //! Runs swc's parser within the limits, and converts its errors and comments to byte spans.
 
-use serde::de::IgnoredAny;
 use swc_common::comments::SingleThreadedComments;
 use swc_common::{BytePos, Spanned};
 use swc_ecma_ast::{EsVersion, ExportDefaultExpr, Expr, Module, ModuleDecl, ModuleItem, Program};
@@ -8,10 +7,10 @@ use swc_ecma_parser::error::Error as SwcError;
 use swc_ecma_parser::input::Tokens;
 use swc_ecma_parser::{Lexer, PResult, Parser, StringInput};
 
-use super::budget::{BudgetedLexer, Limit};
+use super::budget::BudgetedLexer;
 use super::{Grammar, span_of};
-use crate::base::limits;
-use crate::base::text::{LineIndex, Position, Span, Unit};
+use crate::base::text::Span;
+use crate::parse::{SyntaxError, data};
 
 pub struct Parsed {
     /// `None` if the parser could not recover from an error.
@@ -22,24 +21,16 @@ pub struct Parsed {
     pub comments: Vec<Span>,
 }
 
-#[derive(Clone, Debug)]
-pub struct SyntaxError {
-    pub span: Span,
-    pub message: String,
-    /// Whether the parse stopped at a limit, so that the script may well be valid.
-    pub past_limit: bool,
-}
-
 /// Parses `source`, which starts at `offset` in its file.
 pub fn parse(source: &str, offset: usize, grammar: Grammar) -> Parsed {
-    if source.len() > limits::SCRIPT_BYTES {
-        return Parsed::failed(SyntaxError::at_limit(offset, Limit::Size));
+    if let Err(error) = SyntaxError::check_size(source) {
+        return Parsed::failed(error.shifted(offset));
     }
     // swc reads JSON as a JavaScript expression, and so would allow comments and single quotes.
     if grammar == Grammar::Json
-        && let Some(error) = json_error(source, offset)
+        && let Some(error) = data::json_error(source)
     {
-        return Parsed::failed(error);
+        return Parsed::failed(error.shifted(offset));
     }
 
     let comments = SingleThreadedComments::default();
@@ -57,7 +48,7 @@ pub fn parse(source: &str, offset: usize, grammar: Grammar) -> Parsed {
 
     if let Some((limit, position)) = budget.exceeded() {
         let at = clamp_to_source(position.0 as usize - 1, source, offset);
-        return Parsed::failed(SyntaxError::at_limit(at, limit));
+        return Parsed::failed(SyntaxError::at_limit(at, limit.to_string()));
     }
 
     let mut errors: Vec<SyntaxError> = swc_errors
@@ -82,37 +73,6 @@ impl Parsed {
             comments: Vec::new(),
         }
     }
-}
-
-impl SyntaxError {
-    pub(super) fn new(span: Span, message: String) -> Self {
-        Self {
-            span,
-            message,
-            past_limit: false,
-        }
-    }
-
-    fn at_limit(offset: usize, limit: Limit) -> Self {
-        Self {
-            span: Span::at(offset, 0),
-            message: limit.to_string(),
-            past_limit: true,
-        }
-    }
-}
-
-fn json_error(source: &str, offset: usize) -> Option<SyntaxError> {
-    let error = serde_json::from_slice::<IgnoredAny>(source.as_bytes()).err()?;
-    let position = Position {
-        line: error.line(),
-        column: error.column(),
-    };
-    let at = offset + LineIndex::new(source, Unit::Bytes).offset(position);
-    Some(SyntaxError::new(
-        Span::at(at, 0),
-        format!("invalid JSON: {error}"),
-    ))
 }
 
 fn convert_error(error: &SwcError, source: &str, offset: usize) -> SyntaxError {
@@ -185,6 +145,7 @@ fn comment_spans(comments: &SingleThreadedComments) -> Vec<Span> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::limits;
 
     const JAVASCRIPT: Grammar = Grammar::Module { jsx: false };
 

@@ -2,6 +2,7 @@
 
 use super::Origin;
 use super::mentions::Mention;
+use crate::base::text::has_phrase;
 
 /// How many bytes before and after a path are read.
 const NEARBY: usize = 300;
@@ -183,29 +184,6 @@ fn is_about_another_skill(sentence: &str) -> bool {
 fn ends_with_verb_of_use(sentence: &str) -> bool {
     let words = sentence.trim_end_matches([' ', '`', '*', ':']);
     USE.iter().any(|verb| words.ends_with(verb))
-}
-
-/// Whether `text` has one of `phrases` as whole words.
-fn has_phrase(text: &str, phrases: &[&str]) -> bool {
-    for phrase in phrases {
-        // `contains` is much faster than `match_indices`, and nearly always says no.
-        if !text.contains(phrase) {
-            continue;
-        }
-
-        for (start, _) in text.match_indices(phrase) {
-            if !is_inside_word(text, start) && !is_inside_word(text, start + phrase.len()) {
-                return true;
-            }
-        }
-    }
-    false
-}
-
-/// Only ASCII counts, since Chinese has no spaces between words.
-fn is_inside_word(text: &str, offset: usize) -> bool {
-    let is_word_character = |character: char| character.is_ascii_alphanumeric();
-    text[..offset].ends_with(is_word_character) && text[offset..].starts_with(is_word_character)
 }
 
 #[cfg(test)]

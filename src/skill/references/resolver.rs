@@ -76,6 +76,19 @@ impl<'a> Resolver<'a> {
         references
     }
 
+    /// The entry of the skill that `path` leads to, when it is written on `page`.
+    pub fn find(&self, page: &str, path: &str) -> Option<String> {
+        let written = self.strip_skill_folder(path);
+        if !written.is_relative() {
+            return None;
+        }
+
+        match self.resolve(written.path, written.folder(page)).target {
+            Target::Found(path) => Some(path),
+            _ => None,
+        }
+    }
+
     fn resolve_mention(&self, page: &str, text: &str, mention: Mention) -> Option<Reference> {
         let written = self.strip_skill_folder(&text[mention.span.range()]);
         if written.path.is_empty() || !written.is_relative() {

@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use serde_json::Value;
-
-use crate::base::{paths, text};
+use crate::base::paths;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
+use crate::parse::data::{PackageType as Format, package_type};
 use crate::parse::script::{Script, span_of};
 use crate::semantic::provided::ProvidedGlobals;
 use crate::semantic::usage::Use;
@@ -34,12 +33,6 @@ pub fn module_format(
     }
 }
 
-#[derive(Clone, Copy)]
-enum Format {
-    CommonJs,
-    Module,
-}
-
 /// Why Node reads a script in a format.
 enum Reason {
     Extension(&'static str),
@@ -47,6 +40,7 @@ enum Reason {
         package: String,
         value: &'static str,
     },
+    OuterProject,
     ModuleSyntax,
     TopLevelAwait,
 }
@@ -58,13 +52,16 @@ impl fmt::Display for Reason {
             Self::PackageType { package, value } => {
                 write!(formatter, "{} has `\"type\": \"{value}\"`", quoted(package))
             }
+            Self::OuterProject => formatter.write_str(
+                "the `package.json` of the project around the skill has `\"type\": \"module\"`",
+            ),
             Self::ModuleSyntax => formatter.write_str("it has `import` or `export`"),
             Self::TopLevelAwait => formatter.write_str("it has `await` at its top level"),
         }
     }
 }
 
-/// Decides as Node does. `None` if nothing in the skill settles it.
+/// Decides as Node does. `None` if nothing settles it.
 fn format_of(tree: &SkillTree, script: &Script) -> Option<(Format, Reason)> {
     match paths::extension(&script.path) {
         "cjs" => return Some((Format::CommonJs, Reason::Extension("cjs"))),
@@ -81,24 +78,27 @@ fn format_of(tree: &SkillTree, script: &Script) -> Option<(Format, Reason)> {
     if script.usage().has_top_level_await {
         return Some((Format::Module, Reason::TopLevelAwait));
     }
+    if tree.place.is_in_module_project && nearest_package(tree, &script.path).is_none() {
+        return Some((Format::Module, Reason::OuterProject));
+    }
     None
 }
 
-/// Reads `type` in the nearest `package.json`. One above the skill is not installed with it, and so
-/// does not count.
-fn format_by_package(tree: &SkillTree, path: &str) -> Option<(Format, Reason)> {
-    let package = paths::prefixes(path)
+/// The nearest `package.json` inside the skill.
+fn nearest_package(tree: &SkillTree, path: &str) -> Option<String> {
+    paths::prefixes(path)
         .rev()
         .map(|prefix| paths::child(paths::parent(prefix), "package.json"))
-        .find(|package| tree.has(package))?;
+        .find(|package| tree.has(package))
+}
 
-    let json = text::without_bom(tree.text(&package)?);
-    let fields: Value = serde_json::from_slice(json.as_bytes()).ok()?;
+fn format_by_package(tree: &SkillTree, path: &str) -> Option<(Format, Reason)> {
+    let package = nearest_package(tree, path)?;
+    let format = package_type(tree.text(&package)?)?;
 
-    let (format, value) = match fields.get("type")?.as_str()? {
-        "commonjs" => (Format::CommonJs, "commonjs"),
-        "module" => (Format::Module, "module"),
-        _ => return None,
+    let value = match format {
+        Format::CommonJs => "commonjs",
+        Format::Module => "module",
     };
     Some((format, Reason::PackageType { package, value }))
 }
@@ -148,7 +148,8 @@ fn common_js_in_module(
         let span = span_of(&first_use.access.root);
 
         let mut finding = Finding::new(Rule::ModuleFormat, &script.path, span, message).help(help);
-        if is_in_function(first_use) {
+        // A copy of the skill in another place may well run.
+        if is_in_function(first_use) || matches!(reason, Reason::OuterProject) {
             finding = finding.severity(Severity::Warning);
         }
         findings.push(finding);

@@ -27,8 +27,6 @@ const SPARE_TOKENS: usize = 1024;
 /// The limit that a script exceeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Limit {
-    #[error("it is larger than {} MiB", limits::SCRIPT_BYTES as u64 / limits::MIB)]
-    Size,
     #[error("it is nested more than {} deep", limits::SCRIPT_NESTING)]
     Nesting,
     #[error("one expression chains more than {} operations", limits::SCRIPT_CHAIN)]

@@ -1,0 +1,148 @@
+//! JSON, YAML and TOML files that a script loads, and that do not parse.
+//!
+//! A file that nothing loads may be a template or a sample of bad input, so it is not checked.
+
+mod javascript;
+mod python;
+
+use rustc_hash::FxHashSet;
+
+use super::Check;
+use crate::base::{paths, text};
+use crate::findings::rules::Rule;
+use crate::findings::{Finding, quoted};
+use crate::parse::data::Format;
+use crate::parse::shell::ShellScript;
+use crate::semantic::python::Module;
+use crate::skill::Skill;
+use crate::skill::programs::paths_of_shell_word;
+
+pub const CHECKS: &[Check] = &[loaded_by_javascript];
+
+/// A file that a script hands to a parser.
+struct Load<'s> {
+    script: &'s str,
+    /// It need not exist.
+    path: String,
+    format: Format,
+}
+
+pub fn loaded_by_python(skill: &Skill<'_>, modules: &[&Module<'_>], findings: &mut Vec<Finding>) {
+    if has_data_files(skill) {
+        let loads = modules
+            .iter()
+            .flat_map(|module| python::loads(&module.file));
+        invalid_data_file(skill, loads, findings);
+    }
+}
+
+fn loaded_by_javascript(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
+    if !has_data_files(skill) {
+        return;
+    }
+
+    // A look at the text spares most scripts a walk.
+    let modules = skill.modules();
+    let may_load = |path: &&str| {
+        !path.ends_with(".json")
+            && skill
+                .tree
+                .text(path)
+                .is_some_and(|text| text.contains("readFile"))
+    };
+    let scripts = modules
+        .paths()
+        .filter(may_load)
+        .filter(|path| skill.standing_by_place(path).is_some())
+        .filter_map(|path| modules.get(path));
+    invalid_data_file(skill, scripts.flat_map(javascript::loads), findings);
+}
+
+/// The last word of `jq` or `yq` is the file that it reads.
+pub fn loaded_by_shell(
+    skill: &Skill<'_>,
+    scripts: &[(&str, ShellScript)],
+    findings: &mut Vec<Finding>,
+) {
+    let mut loads = Vec::new();
+
+    for &(script, ref parsed) in scripts {
+        for command in &parsed.commands {
+            let (format, file) = match command.words.as_slice() {
+                [program, _, .., file] if program == "jq" && file.contains(".json") => {
+                    (Format::Json, file)
+                }
+                [program, _, .., file] if program == "yq" && file.contains(".y") => {
+                    (Format::Yaml, file)
+                }
+                _ => continue,
+            };
+            let paths = paths_of_shell_word(file, script).into_iter();
+            loads.extend(paths.map(|path| Load {
+                script,
+                path,
+                format,
+            }));
+        }
+    }
+
+    // jq reads any number of values from one file.
+    loads.retain(|load| load.format != Format::Json || !has_several_values(skill, &load.path));
+    invalid_data_file(skill, loads, findings);
+}
+
+fn has_several_values(skill: &Skill<'_>, path: &str) -> bool {
+    let error = skill
+        .tree
+        .text(path)
+        .and_then(|text| Format::Json.error_in(text));
+    error.is_some_and(|error| error.message.contains("trailing characters"))
+}
+
+fn has_data_files(skill: &Skill<'_>) -> bool {
+    let mut files = skill.tree.files();
+    files.any(|(path, _)| paths::has_extension(path, &["json", "yaml", "yml", "toml"]))
+}
+
+fn invalid_data_file<'s>(
+    skill: &Skill<'_>,
+    loads: impl IntoIterator<Item = Load<'s>>,
+    findings: &mut Vec<Finding>,
+) {
+    let mut seen = FxHashSet::default();
+
+    for Load {
+        script,
+        path,
+        format,
+    } in loads
+    {
+        let Some(whole) = skill.tree.text(&path) else {
+            continue;
+        };
+        if !seen.insert((path.clone(), format)) {
+            continue;
+        }
+        let Some(error) = format.error_in(text::without_bom(whole)) else {
+            continue;
+        };
+
+        let span = error.span.shifted(text::bom_length(whole));
+        if format == Format::Json
+            && is_at_python_number(whole, span.start)
+            && skill.python.get(script).is_some()
+        {
+            continue;
+        }
+
+        let cause = error.message.trim_end_matches('.');
+        let message = format!("{} loads this file, which is {cause}.", quoted(script));
+        findings.push(Finding::new(Rule::InvalidDataFile, &path, span, message));
+    }
+}
+
+/// Python's `json` reads `NaN` and `Infinity`.
+fn is_at_python_number(text: &str, offset: usize) -> bool {
+    let rest = text[offset..].trim_start_matches('-');
+    rest.starts_with("NaN") || rest.starts_with("Infinity")
+}

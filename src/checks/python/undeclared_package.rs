@@ -1,0 +1,86 @@
+//! Packages that a Python script needs, and that the skill never names.
+
+use std::collections::BTreeMap;
+
+use super::imports::PackageImport;
+use crate::findings::rules::Rule;
+use crate::findings::{Finding, quoted};
+use crate::semantic::python::Module;
+use crate::skill::Skill;
+use crate::skill::python::mentions::Mentions;
+use crate::skill::python::packages;
+
+/// One finding for each package, at its first import that runs on load, or else at its first.
+pub fn undeclared_package(
+    skill: &Skill<'_>,
+    modules: &[&Module<'_>],
+    mut imports: Vec<PackageImport<'_>>,
+    findings: &mut Vec<Finding>,
+) {
+    if imports.is_empty() {
+        return;
+    }
+    imports.sort_by_key(|one| (!one.import.runs_on_load(), one.path, one.import.span));
+
+    let mut first_imports = BTreeMap::new();
+    for one in &imports {
+        first_imports.entry(one.import.top_name()).or_insert(one);
+    }
+
+    let is_named = |mentions: &Mentions, module: &str| {
+        mentions.has_provider_of(module) || mentions.has_bringer_of(module)
+    };
+    let scripts: Vec<_> = modules.iter().map(|module| &module.file).collect();
+    let mentions = Mentions::gather(skill, &scripts, |so_far| {
+        first_imports.keys().all(|module| is_named(so_far, module))
+    });
+
+    let installs_unknown = mentions.installs_unknown_package();
+    let names_unknown = installs_unknown
+        || first_imports
+            .keys()
+            .any(|module| !packages::is_known(module) && mentions.has_provider_of(module));
+
+    for (module, first) in first_imports {
+        // An unknown package may bring a common one, or have a module of any name.
+        let may_come_with_another = if packages::is_known(module) {
+            names_unknown && packages::bringers(module).next().is_some()
+        } else {
+            names_unknown
+        };
+
+        if !may_come_with_another && !is_named(&mentions, module) {
+            findings.push(report(module, first));
+        }
+    }
+}
+
+fn report(module: &str, first: &PackageImport<'_>) -> Finding {
+    let message = format!(
+        "{} is not part of Python or of the skill, and nothing in the skill says to install it.",
+        quoted(module)
+    );
+
+    let mut providers = packages::providers(module);
+    let help = match (providers.next(), providers.next()) {
+        (Some(package), None) => format!(
+            "Name `{}` in `SKILL.md`, in `requirements.txt` or in a PEP 723 block.",
+            package.name
+        ),
+        (Some(_), Some(_)) => {
+            "Name its package in `SKILL.md`, in `requirements.txt` or in a PEP 723 block."
+                .to_owned()
+        }
+        (None, _) => {
+            "Add the module to the skill, or name its package in `SKILL.md` or `requirements.txt`."
+                .to_owned()
+        }
+    };
+    Finding::new(
+        Rule::UndeclaredPackage,
+        first.path,
+        first.import.span,
+        message,
+    )
+    .help(help)
+}

@@ -1,0 +1,11 @@
+//! Shell code. A script must be valid, and gets a real parser. An example on a page need not be.
+
+mod examples;
+mod gaps;
+mod nesting;
+mod script;
+mod walk;
+
+pub use self::examples::{Word, commands, is_shell, unescaped};
+pub use self::script::{Dialect, ShellFailure, ShellScript};
+pub use self::walk::SimpleCommand;

@@ -1,0 +1,82 @@
+//! Which Python and shell files of a skill someone would start.
+
+use super::Skill;
+use super::scripts::{SCRIPTS, is_test};
+use crate::base::paths;
+
+/// Files in such a folder are copied and filled in, or only read.
+#[rustfmt::skip]
+const MATERIAL_FOLDERS: [&str; 10] = [
+    "assets", "templates", "template", "examples", "samples", "fixtures", "testdata", "evals", "vendor",
+    "site-packages",
+];
+
+/// How sure it is that a file gets started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Standing {
+    /// It lies beside `SKILL.md`, or deeper in a `scripts` folder.
+    Possible,
+    /// A command runs it, or it lies directly in `scripts/`.
+    Certain,
+}
+
+impl Skill<'_> {
+    /// Goes by the file's place alone. `None` for a test, a template or other material.
+    pub fn standing_by_place(&self, path: &str) -> Option<Standing> {
+        let folder = paths::parent(path);
+        let standing = if folder == SCRIPTS {
+            Standing::Certain
+        } else if folder.is_empty() || paths::steps(folder).any(|step| step == SCRIPTS) {
+            Standing::Possible
+        } else {
+            return None;
+        };
+
+        let name = paths::file_name(path);
+        let is_test = is_test(path) || name.starts_with("test_") || name == "conftest.py";
+        (!is_test && !is_material(path) && self.is_own(path)).then_some(standing)
+    }
+}
+
+fn is_material(path: &str) -> bool {
+    let stem = paths::stem(path).to_lowercase();
+    let is_template = stem
+        .rsplit(['.', '_', '-'])
+        .next()
+        .is_some_and(|word| matches!(word, "template" | "tmpl" | "tpl"));
+
+    is_template || paths::steps(paths::parent(path)).any(|step| MATERIAL_FOLDERS.contains(&step))
+}
+
+/// Whether a line has a gap that is filled in before the file runs: `{{name}}`, `{% if %}` or `<% x %>`.
+pub fn has_template_gap(line: &str) -> bool {
+    [("{{", "}}"), ("{%", "%}"), ("<%", "%>")]
+        .iter()
+        .any(|(opening, closing)| {
+            line.split_once(opening)
+                .is_some_and(|(_, rest)| rest.contains(closing))
+        })
+}
+
+/// The paths in the skill that a word of the shell script at `script` may mean.
+///
+/// What follows a variable, as in `"$(dirname "$0")/lib/a.sh"`, starts at the script's folder or at the skill's.
+pub fn paths_of_shell_word(word: &str, script: &str) -> Vec<String> {
+    let path = match word.rfind(['$', ')', '}']) {
+        _ if word.contains("HOME") => None,
+        Some(expansion_end) => word[expansion_end..].split_once('/').map(|(_, rest)| rest),
+        None => Some(word),
+    };
+    let Some(path) = path.map(|path| path.replace(['"', '\''], "")) else {
+        return Vec::new();
+    };
+    if path.starts_with(['/', '~']) {
+        return Vec::new();
+    }
+
+    let mut paths = vec![paths::join(paths::parent(script), &path)];
+    if path.contains('/') {
+        paths.push(paths::join("", &path));
+    }
+    paths
+}
