@@ -19,7 +19,7 @@ mod webskill;
 
 pub use self::files::{size_finding, unreadable_entries};
 pub use self::header::{is_valid_name, loose_boolean, yaml_scalar};
-pub use self::scripts::syntax_errors;
+pub use self::scripts::{syntax_error_at, syntax_errors};
 pub use self::webskill::context_files;
 use crate::findings::Finding;
 use crate::skill::Skill;

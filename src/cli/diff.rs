@@ -94,6 +94,7 @@ fn describe(difference: &Difference) -> String {
         .collect();
     let fields: Vec<String> = difference.header.iter().map(field_line).collect();
     let tools: Vec<String> = difference.tools.iter().flat_map(tool_lines).collect();
+    let scripts: Vec<String> = difference.scripts.iter().flat_map(tool_lines).collect();
 
     let mut text = String::new();
     append_section(&mut text, "Files", &files);
@@ -113,6 +114,7 @@ fn describe(difference: &Difference) -> String {
     append_section(&mut text, "New tool grants", &difference.new_grants);
     append_section(&mut text, "New dependencies", &difference.new_dependencies);
     append_section(&mut text, "Tools", &tools);
+    append_section(&mut text, "Scripts", &scripts);
 
     let _ = writeln!(text, "{}", conclusion(difference.step));
     if let Some(note) = &difference.version_note {

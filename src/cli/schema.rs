@@ -14,12 +14,13 @@ use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
 use crate::disk::{absolute, printable_path, write};
 use crate::engine::issue::Issue;
-use crate::engine::tools::{list_tools, with_tools};
+use crate::engine::tools::{OptionListing, list_options, list_tools, with_tools};
 use crate::engine::{self, Report};
 use crate::findings::{Finding, apply_edits, sanitize};
 use crate::infer;
 use crate::parse::script::Grammar;
 use crate::report::json_text;
+use crate::semantic::python;
 use crate::skill::Skill;
 use crate::tree::SkillTree;
 
@@ -50,11 +51,27 @@ struct Rewrite {
 pub fn run(arguments: &Arguments) -> Outcome {
     let workspace = SettingsOptions::default().workspace()?;
     let mut subject = open(&workspace, arguments)?;
+    if let Some(script) = subject
+        .script
+        .as_deref()
+        .filter(|script| is_python(&subject.tree, script))
+    {
+        return print_options(&subject.tree, script, arguments);
+    }
     if arguments.write && !write_schemas(&mut subject)? {
         return Ok(false);
     }
 
     let listing = list_tools(&subject.tree, subject.script.as_deref());
+    // A script that is no tool may still be a program.
+    if listing.tools.is_none()
+        && let Some(script) = &subject.script
+        && let OptionListing::Schema(schema) = list_options(&subject.tree, script)
+    {
+        output::result(json_text(&schema))?;
+        return Ok(true);
+    }
+
     show(listing.issues);
     let Some(tools) = listing.tools else {
         return Ok(false);
@@ -75,10 +92,36 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Ok(true)
 }
 
+fn is_python(tree: &SkillTree, script: &str) -> bool {
+    python::is_python(script, tree.text(script).unwrap_or_default())
+}
+
+fn print_options(tree: &SkillTree, script: &str, arguments: &Arguments) -> Outcome {
+    let path = printable_path(&arguments.path);
+    if arguments.write {
+        bail!("{path}: `--write` is only for the scripts of a WebSkill");
+    }
+
+    match list_options(tree, script) {
+        OptionListing::Schema(schema) => {
+            output::result(json_text(&schema))?;
+            return Ok(true);
+        }
+        OptionListing::Broken(issues) => show(issues),
+        OptionListing::Unknown => output::note(format_args!(
+            "{path}: its options cannot be known without running it. They are read from argparse, click and Typer, \
+             unless the script uses `parse_known_args`, computes a name, or reads `sys.argv` itself."
+        )),
+    }
+    Ok(false)
+}
+
 fn open(workspace: &Workspace, arguments: &Arguments) -> anyhow::Result<Subject> {
     let path = absolute(&workspace.folder, &arguments.path);
 
-    let is_code = Grammar::of(&to_slash(&path)).is_some_and(|grammar| grammar != Grammar::Json);
+    let is_javascript =
+        Grammar::of(&to_slash(&path)).is_some_and(|grammar| grammar != Grammar::Json);
+    let is_code = is_javascript || path.extension().is_some_and(|extension| extension == "py");
     if is_code && path.is_file() {
         let (folder, tree) = workspace.load_script(&path);
         let script = paths::relative(&to_slash(&folder), &to_slash(&path));

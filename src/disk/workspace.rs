@@ -115,7 +115,16 @@ impl Workspace {
     /// The skill that a script belongs to, and its folder. Outside any skill, the script and what it imports.
     pub fn load_script(&self, script: &Path) -> (PathBuf, SkillTree) {
         if let Some(folder) = find::enclosing_skill(script) {
-            let tree = self.load(&folder, Reading::Inferring);
+            let is_python = script
+                .extension()
+                .is_some_and(|extension| extension == "py");
+            let reading = if is_python {
+                Reading::Checking
+            } else {
+                Reading::Inferring
+            };
+
+            let tree = self.load(&folder, reading);
             return (folder, tree);
         }
 

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::issue::Issue;
 use super::{report_findings, with_skill};
-use crate::checks::syntax_errors;
+use crate::checks::{syntax_error_at, syntax_errors};
+use crate::command_line;
 use crate::config::Settings;
 use crate::findings::Finding;
 use crate::hosts::Host;
@@ -41,7 +42,7 @@ fn listing_of(skill: &Skill<'_>) -> ToolListing {
         )
     };
 
-    // `conclude` also summarises the skill, which is wasted if there is nothing to report.
+    // `report_findings` also summarises the skill, which is wasted if there is nothing to report.
     let issues = if findings.is_empty() {
         Vec::new()
     } else {
@@ -49,6 +50,42 @@ fn listing_of(skill: &Skill<'_>) -> ToolListing {
     };
 
     ToolListing { issues, tools }
+}
+
+/// What the options of a command-line script come to.
+pub enum OptionListing {
+    Schema(Value),
+    /// The script does not parse.
+    Broken(Vec<Issue>),
+    Unknown,
+}
+
+pub fn list_options(tree: &SkillTree, script: &str) -> OptionListing {
+    with_skill(tree, &undetected(), |skill| {
+        if let Some(module) = skill.python.get(script)
+            && let Some(error) = &module.file.error
+        {
+            let findings = vec![syntax_error_at(module.path(), error)];
+            return OptionListing::Broken(
+                report_findings(skill, findings, &Settings::default()).issues,
+            );
+        }
+
+        match skill.read_interface(script) {
+            Some(interface) => {
+                OptionListing::Schema(command_line::schema::schema(&interface.command))
+            }
+            None => OptionListing::Unknown,
+        }
+    })
+}
+
+/// Naming a target spares the detection, which would parse the skill's other scripts.
+fn undetected() -> Settings {
+    Settings {
+        targets: vec![Host::spec()],
+        ..Settings::default()
+    }
 }
 
 /// Hands `work` the skill with its tools, or with just `script` as a tool.
@@ -61,12 +98,7 @@ pub fn with_tools<T>(
         return with_skill(tree, &Settings::default(), |skill| work(skill));
     };
 
-    // Naming a target spares the detection, which would parse the skill's other scripts.
-    let settings = Settings {
-        targets: vec![Host::spec()],
-        ..Settings::default()
-    };
-    with_skill(tree, &settings, |skill| {
+    with_skill(tree, &undetected(), |skill| {
         if let Some(script) = skill.modules().get(path) {
             skill.tools = vec![Tool::analyze(&skill.program, script)];
         }

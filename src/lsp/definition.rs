@@ -1,9 +1,10 @@
-//! Go to definition: from a tool's name to its `run`, and from a path or link to its file.
+//! Go to definition: from a tool's name to its `run`, from an option to its declaration, and from a path or link to its file.
 
 use std::path::PathBuf;
 
 use lsp_types::{Location, Range};
 
+use super::command::CommandAtCursor;
 use super::convert::span_to_range;
 use super::cursor::Cursor;
 use super::server::Server;
@@ -45,6 +46,7 @@ impl Destination {
 
 pub fn definition(cursor: &Cursor<'_, '_>) -> Option<Definition> {
     let destination = run_of_tool(cursor)
+        .or_else(|| definition_of_option(cursor))
         .or_else(|| referenced_file(cursor))
         .or_else(|| file_read_by_script(cursor))?;
 
@@ -69,6 +71,16 @@ fn run_of_tool(cursor: &Cursor<'_, '_>) -> Option<Destination> {
             span: site.span,
         },
         None => Destination::start_of(tool.script.path.clone()),
+    })
+}
+
+fn definition_of_option(cursor: &Cursor<'_, '_>) -> Option<Destination> {
+    let command = CommandAtCursor::find(cursor)?;
+    let definition = command.definition()?;
+
+    Some(Destination {
+        path: definition.path.clone(),
+        span: definition.span,
     })
 }
 

@@ -1,7 +1,8 @@
-//! Hover: the documentation of a header key or a rule, or the schema of a tool.
+//! Hover: the documentation of a header key, a rule or a script's option, or the schema of a tool.
 
 use lsp_types::Hover;
 
+use super::command::CommandAtCursor;
 use super::convert::markdown;
 use super::cursor::Cursor;
 use crate::base::text;
@@ -15,6 +16,8 @@ use crate::report::json_text;
 pub fn hover(cursor: &Cursor<'_, '_>) -> Option<Hover> {
     let page = if is_on_header_key(cursor) {
         key_page(cursor.word())?
+    } else if let Some(page) = CommandAtCursor::find(cursor).and_then(|command| command.page()) {
+        page
     } else if let Some(tool) = cursor.tool() {
         tool_page(tool, cursor.skill.name())
     } else {
@@ -75,7 +78,7 @@ fn tool_page(tool: &Tool<'_>, skill_name: &str) -> String {
 }
 
 /// Shows text from the skill with its credentials masked, in a fence that it cannot close.
-fn code_block(language: &str, content: &str) -> String {
+pub fn code_block(language: &str, content: &str) -> String {
     let backtick_runs = content.split(|character| character != '`');
     let longest_run = backtick_runs.map(str::len).max().unwrap_or(0);
     let fence = "`".repeat((longest_run + 1).max(3));

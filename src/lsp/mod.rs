@@ -5,6 +5,7 @@
 mod actions;
 mod capabilities;
 mod client;
+mod command;
 mod completion;
 mod convert;
 mod cursor;

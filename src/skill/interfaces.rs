@@ -16,7 +16,7 @@ impl<'a> Skill<'a> {
         interface.clone()
     }
 
-    fn read_interface(&self, path: &str) -> Option<Interface> {
+    pub fn read_interface(&self, path: &str) -> Option<Interface> {
         if let Some(script) = self.python.get(path) {
             return python::interface(&self.python, script);
         }

@@ -122,9 +122,13 @@ impl<'a> Page<'a> {
     /// Whether the page is a pattern for something that the skill writes. Its paths then belong to
     /// that output, and not to the skill.
     pub fn is_template(&self) -> bool {
-        let path = self.path.to_lowercase();
-        path.starts_with("assets/") || TEMPLATE_WORDS.iter().any(|word| path.contains(word))
+        is_template(self.path)
     }
+}
+
+pub(super) fn is_template(path: &str) -> bool {
+    let path = path.to_lowercase();
+    path.starts_with("assets/") || TEMPLATE_WORDS.iter().any(|word| path.contains(word))
 }
 
 fn alphanumerics(text: &str) -> String {

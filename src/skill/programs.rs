@@ -4,6 +4,9 @@ use super::Skill;
 use super::scripts::{SCRIPTS, is_test};
 use crate::base::paths;
 
+/// Skills keep code in these too, beside `SKILL.md`.
+const CODE_FOLDERS: [&str; 4] = ["bin", "tools", "lib", "_lib"];
+
 /// Files in such a folder are copied and filled in, or only read.
 #[rustfmt::skip]
 const MATERIAL_FOLDERS: [&str; 10] = [
@@ -14,7 +17,7 @@ const MATERIAL_FOLDERS: [&str; 10] = [
 /// How sure it is that a file gets started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Standing {
-    /// It lies beside `SKILL.md`, or deeper in a `scripts` folder.
+    /// It lies beside `SKILL.md`, deeper in `scripts/`, or in a folder such as `bin/`.
     Possible,
     /// A command runs it, or it lies directly in `scripts/`.
     Certain,
@@ -26,7 +29,7 @@ impl Skill<'_> {
         let folder = paths::parent(path);
         let standing = if folder == SCRIPTS {
             Standing::Certain
-        } else if folder.is_empty() || paths::steps(folder).any(|step| step == SCRIPTS) {
+        } else if is_code_folder(folder) {
             Standing::Possible
         } else {
             return None;
@@ -36,6 +39,12 @@ impl Skill<'_> {
         let is_test = is_test(path) || name.starts_with("test_") || name == "conftest.py";
         (!is_test && !is_material(path) && self.is_own(path)).then_some(standing)
     }
+}
+
+fn is_code_folder(folder: &str) -> bool {
+    let first = paths::steps(folder).next();
+    first.is_none_or(|name| CODE_FOLDERS.contains(&name))
+        || paths::steps(folder).any(|name| name == SCRIPTS)
 }
 
 fn is_material(path: &str) -> bool {

@@ -2,6 +2,7 @@
 
 mod faults;
 mod invocation;
+mod scripts;
 mod snapshot;
 mod tools;
 mod version;
@@ -38,6 +39,8 @@ pub struct Difference {
     pub new_grants: Vec<String>,
     pub new_dependencies: Vec<String>,
     pub tools: Vec<ToolChange>,
+    /// The command-line scripts whose options have changed. Each is named by its path.
+    pub scripts: Vec<ToolChange>,
 }
 
 #[derive(Serialize)]
@@ -72,6 +75,8 @@ impl Difference {
             tool_changes(old, new)
         };
 
+        let scripts = scripts::changes(old, new);
+
         let renamed = (old.name != new.name).then(|| [sanitize(&old.name), sanitize(&new.name)]);
         let broken = breakages(old, new);
         let new_grants = new_grants(old, new);
@@ -88,6 +93,7 @@ impl Difference {
         };
         let step = tools
             .iter()
+            .chain(&scripts)
             .map(|tool| tool.step)
             .fold(skill_step, Step::max);
 
@@ -107,6 +113,7 @@ impl Difference {
             new_grants,
             new_dependencies,
             tools,
+            scripts,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What is compared of one version of a skill.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use serde_json::Value;
 
@@ -10,6 +11,7 @@ use super::tools::ToolSnapshot;
 use crate::bundle::contents::Contents;
 use crate::bundle::manifest::sha256;
 use crate::checks::bundles::before_packing;
+use crate::command_line::model::Interface;
 use crate::parse::header::{Header, split_names};
 use crate::skill::Skill;
 use crate::tree::File;
@@ -27,6 +29,8 @@ pub struct Snapshot {
     pub(super) invocation: Invocation,
     /// By the stem of the script's name.
     pub(super) tools: BTreeMap<String, ToolSnapshot>,
+    /// The interface of each command-line script, by its path. `None` if it cannot be known.
+    pub(super) scripts: BTreeMap<String, Option<Rc<Interface>>>,
     pub(super) faults: Vec<Fault>,
     /// By the path of the file that the text refers to.
     pub(super) missing_files: BTreeMap<String, Fault>,
@@ -55,6 +59,13 @@ impl Snapshot {
             }
         }
 
+        let scripts = skill
+            .command_line_scripts()
+            .into_iter()
+            .filter(|&path| contents.files.contains_key(path))
+            .map(|path| (path.to_owned(), skill.interface(path)))
+            .collect();
+
         let files = contents
             .files
             .into_iter()
@@ -71,6 +82,7 @@ impl Snapshot {
             dependencies: names_under(header, "dependencies"),
             invocation: Invocation::of(header),
             tools,
+            scripts,
             faults,
             missing_files: faults::missing_files(skill),
         }

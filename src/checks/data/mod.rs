@@ -100,8 +100,11 @@ fn has_several_values(skill: &Skill<'_>, path: &str) -> bool {
 }
 
 fn has_data_files(skill: &Skill<'_>) -> bool {
-    let mut files = skill.tree.files();
-    files.any(|(path, _)| paths::has_extension(path, &["json", "yaml", "yml", "toml"]))
+    skill.tree.files().any(|(path, _)| is_data_file(path))
+}
+
+fn is_data_file(path: &str) -> bool {
+    paths::has_extension(path, &["json", "yaml", "yml", "toml"])
 }
 
 fn invalid_data_file<'s>(
@@ -120,7 +123,7 @@ fn invalid_data_file<'s>(
         let Some(whole) = skill.tree.text(&path) else {
             continue;
         };
-        if !seen.insert((path.clone(), format)) {
+        if !is_data_file(&path) || !seen.insert((path.clone(), format)) {
             continue;
         }
         let Some(error) = format.error_in(text::without_bom(whole)) else {

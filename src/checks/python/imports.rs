@@ -20,6 +20,7 @@ pub struct PackageImport<'s> {
     /// Of the importing file.
     pub path: &'s str,
     pub import: &'s Import,
+    pub standing: Standing,
 }
 
 /// Returns the imports of packages that the files cannot do without.
@@ -45,7 +46,11 @@ pub fn check<'s, 'a>(
             };
             if site.is_of_package(resolution, &layout) {
                 let path = file.module.path();
-                package_imports.push(PackageImport { path, import });
+                package_imports.push(PackageImport {
+                    path,
+                    import,
+                    standing: file.standing,
+                });
             } else {
                 findings.extend(site.fault(resolution, &layout));
             }
@@ -134,13 +139,20 @@ impl<'a> Site<'_, '_, 'a> {
             return Some(self.relative_import_in_script(command));
         }
 
+        // A file with relative imports and no package around it is meant to be copied into one.
+        let folder = paths::parent(self.file.module.path());
+        let is_in_package = self.skill.tree.has(&paths::child(folder, "__init__.py"));
+        if self.import.level > 0 && self.file.command.is_none() && !is_in_package {
+            return None;
+        }
+
         match resolution {
             Resolution::Found(chain) => self.missing_member(chain),
             Resolution::MissingSubmodule => self.missing_submodule(),
             Resolution::Outside => self.outside(&"../".repeat(self.import.level - 1)),
             Resolution::NotInSkill => match layout.by_name.get(self.import.top_name()) {
                 Some(place) => self.out_of_reach(place, layout),
-                None => self.outside(self.file.search_path.first_outside()?),
+                None => self.outside(self.file.module.added_search_path().first_outside()?),
             },
         }
     }

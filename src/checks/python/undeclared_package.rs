@@ -1,16 +1,18 @@
 //! Packages that a Python script needs, and that the skill never names.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::imports::PackageImport;
+use crate::base::paths;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::semantic::python::Module;
 use crate::skill::Skill;
 use crate::skill::python::mentions::Mentions;
-use crate::skill::python::packages;
+use crate::skill::python::packages::{self, Package};
 
-/// One finding for each package, at its first import that runs on load, or else at its first.
+/// One finding for each package, at the import that a user is likeliest to meet first.
 pub fn undeclared_package(
     skill: &Skill<'_>,
     modules: &[&Module<'_>],
@@ -20,7 +22,16 @@ pub fn undeclared_package(
     if imports.is_empty() {
         return;
     }
-    imports.sort_by_key(|one| (!one.import.runs_on_load(), one.path, one.import.span));
+    imports.sort_by_key(|one| {
+        let depth = paths::steps(one.path).count();
+        (
+            !one.import.runs_on_load(),
+            depth,
+            Reverse(one.standing),
+            one.path,
+            one.import.span,
+        )
+    });
 
     let mut first_imports = BTreeMap::new();
     for one in &imports {
@@ -28,7 +39,13 @@ pub fn undeclared_package(
     }
 
     let is_named = |mentions: &Mentions, module: &str| {
-        mentions.has_provider_of(module) || mentions.has_bringer_of(module)
+        let is_used =
+            |other: &str| first_imports.contains_key(other) && mentions.has_provider_of(other);
+        let is_there = |package: &Package| {
+            mentions.declares(package) || package.modules.iter().copied().any(is_used)
+        };
+
+        mentions.has_provider_of(module) || packages::bringers(module).any(is_there)
     };
     let scripts: Vec<_> = modules.iter().map(|module| &module.file).collect();
     let mentions = Mentions::gather(skill, &scripts, |so_far| {
@@ -41,7 +58,7 @@ pub fn undeclared_package(
             .keys()
             .any(|module| !packages::is_known(module) && mentions.has_provider_of(module));
 
-    for (module, first) in first_imports {
+    for (module, first) in &first_imports {
         // An unknown package may bring a common one, or have a module of any name.
         let may_come_with_another = if packages::is_known(module) {
             names_unknown && packages::bringers(module).next().is_some()

@@ -10,7 +10,7 @@ mod syntax_error;
 pub(super) use self::imports::key_of_json_module;
 pub(super) use self::shebang::line_ends_fix;
 pub(super) use self::syntax_error::syntax_error_in_program;
-pub use self::syntax_error::syntax_errors;
+pub use self::syntax_error::{syntax_error_at, syntax_errors};
 use super::Check;
 
 pub const CHECKS: &[Check] = &[

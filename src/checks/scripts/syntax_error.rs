@@ -31,10 +31,10 @@ pub fn syntax_errors(script: &Script) -> impl Iterator<Item = Finding> {
     script
         .errors
         .iter()
-        .map(|error| report(&script.path, error))
+        .map(|error| syntax_error_at(&script.path, error))
 }
 
-fn report(path: &str, error: &SyntaxError) -> Finding {
+pub fn syntax_error_at(path: &str, error: &SyntaxError) -> Finding {
     let cause = error.message.trim_end_matches('.');
 
     if error.past_limit {
@@ -57,7 +57,7 @@ pub fn syntax_error_in_program(
         return None;
     }
 
-    let finding = report(path, error);
+    let finding = syntax_error_at(path, error);
     Some(match standing {
         Standing::Possible if !error.past_limit => finding.severity(Severity::Warning),
         _ => finding,

@@ -12,6 +12,7 @@ use crate::base::paths::{self, to_slash};
 use crate::bundle::archive::ArchiveError;
 use crate::parse::script::Grammar;
 use crate::semantic::modules::{ResolutionMode, candidates, relative_specifiers};
+use crate::semantic::python;
 use crate::tree::exclusions::{Exclusions, IGNORE_FILES};
 use crate::tree::{Entry, ExceededLimit, Place, SkillTree, is_read_by_rules, is_skill_file};
 
@@ -97,18 +98,29 @@ fn unread_published_files(tree: &SkillTree) -> Vec<String> {
 /// The folder may be huge, so it is not walked.
 pub fn load_imports(folder: &Path, script: &Path, place: Place) -> SkillTree {
     let mut tree = SkillTree::new(place);
-    let mut pending = vec![paths::relative(&to_slash(folder), &to_slash(script))];
+    let entry = paths::relative(&to_slash(folder), &to_slash(script));
+    let mut pending = vec![entry.clone()];
 
     while let Some(path) = pending.pop() {
         let file = folder.join(&path);
-        let is_script_in_folder =
-            paths::steps_outside(&path) == 0 && Grammar::of(&path).is_some() && file.is_file();
+        let is_python = paths::extension(&path) == "py";
+        let is_script = is_python || Grammar::of(&path).is_some();
+        let is_script_in_folder = paths::steps_outside(&path) == 0 && is_script && file.is_file();
         if !is_script_in_folder || tree.entry(&path).is_some() {
             continue;
         }
 
         tree.insert(path.clone(), read_file(&file, &path));
-        for specifier in relative_specifiers(tree.text(&path).unwrap_or_default()) {
+        let text = tree.text(&path).unwrap_or_default();
+        if is_python {
+            pending.extend(python::resolve::candidates(
+                &path,
+                text,
+                paths::parent(&entry),
+            ));
+            continue;
+        }
+        for specifier in relative_specifiers(text) {
             pending.extend(candidates(&path, specifier, ResolutionMode::Types));
         }
     }

@@ -1,5 +1,6 @@
-//! Completion of header keys and values, file paths, anchors and tool names.
+//! Completion of header keys and values, file paths, anchors, tool names and the options of scripts.
 
+mod command;
 mod header;
 mod page;
 mod script;
@@ -13,7 +14,7 @@ use crate::base::paths;
 use crate::base::text::Span;
 
 /// The characters after which the client asks for completions by itself.
-pub const TRIGGERS: [char; 8] = ['/', '(', '`', '#', ':', '_', '\'', '"'];
+pub const TRIGGERS: [char; 9] = ['/', '(', '`', '#', ':', '_', '\'', '"', '-'];
 
 const MAX_ITEMS: usize = 2000;
 
@@ -30,13 +31,15 @@ enum Candidate {
     Tool(String),
     File(String),
     Anchor(String),
+    /// An option or a subcommand of a script, with its documentation.
+    Option(String, String),
 }
 
 pub fn complete(cursor: &Cursor<'_, '_>) -> Option<Vec<CompletionItem>> {
     let Completions { candidates, typed } = if let Some(header) = cursor.enclosing_header() {
         header::complete(cursor, header)
     } else if paths::is_markdown(cursor.path) {
-        page::complete(cursor)
+        command::complete(cursor).unwrap_or_else(|| page::complete(cursor))
     } else {
         script::complete(cursor)?
     };
@@ -50,7 +53,12 @@ pub fn complete(cursor: &Cursor<'_, '_>) -> Option<Vec<CompletionItem>> {
 }
 
 fn item(candidate: Candidate, replaced: Range, cursor: &Cursor<'_, '_>) -> CompletionItem {
+    let mut documentation = None;
     let (label, kind) = match candidate {
+        Candidate::Option(word, page) => {
+            documentation = Some(markdown(page).into());
+            (word, CompletionItemKind::Field)
+        }
         Candidate::Key(key) => return key_item(key, replaced, cursor),
         Candidate::Value(value) => (value, CompletionItemKind::Value),
         Candidate::Tool(name) => (name, CompletionItemKind::Function),
@@ -62,6 +70,7 @@ fn item(candidate: Candidate, replaced: Range, cursor: &Cursor<'_, '_>) -> Compl
         kind: Some(kind),
         text_edit: Some(TextEdit::new(replaced, label.clone()).into()),
         label,
+        documentation,
         ..CompletionItem::default()
     }
 }

@@ -6,7 +6,7 @@ use ruff_python_stdlib::sys::is_known_standard_library;
 
 use super::Module;
 use super::file_paths::PathFinder;
-use super::usage::Import;
+use super::usage::{Import, Usage};
 use crate::base::paths;
 use crate::parse::python::PythonFile;
 use crate::parse::python::syntax::last_two_names;
@@ -209,6 +209,28 @@ impl Location {
     pub fn is_plain_folder(&self, tree: &SkillTree) -> bool {
         matches!(self, Self::Package(folder) if !tree.has(&init_file(folder)))
     }
+}
+
+/// Every file that the imports of a file may load, if the script that is run lies in `folder`.
+pub fn candidates(path: &str, text: &str, folder: &str) -> Vec<String> {
+    let mut files = Vec::new();
+
+    for import in Usage::of(&PythonFile::parse(path, text)).imports {
+        let base = match import.level {
+            0 => folder.to_owned(),
+            level => paths::join(paths::parent(path), &"../".repeat(level - 1)),
+        };
+        let module = paths::join(&base, &import.module.replace('.', "/"));
+
+        let members = import
+            .members
+            .iter()
+            .map(|(name, _)| paths::child(&module, name));
+        for stem in paths::prefixes(&module).map(str::to_owned).chain(members) {
+            files.extend([format!("{stem}.py"), init_file(&stem)]);
+        }
+    }
+    files
 }
 
 fn init_file(folder: &str) -> String {

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::Runner;
 use crate::base::paths;
 use crate::parse::shell::{Dialect, Word};
-use crate::skill::Skill;
 use crate::skill::references::Resolver;
+use crate::skill::{Skill, pages};
 
 /// How many words at the start of a command are searched for the script.
 const LATEST_POSITION: usize = 16;
@@ -131,7 +131,9 @@ impl<'a> ScriptIndex<'a> {
         }
 
         match self.by_file_name.get(paths::file_name(written))?.as_slice() {
-            [only] if self.is_other_spelling(written, only) => Some(only),
+            [only] if self.is_other_spelling(written, only) && !pages::is_template(page) => {
+                Some(only)
+            }
             _ => None,
         }
     }

@@ -61,6 +61,23 @@ pub enum Form {
 }
 
 impl Invocation<'_> {
+    /// Whether `offset` is among its arguments, or where another one could be typed.
+    pub fn reaches(&self, offset: usize, page_text: &str) -> bool {
+        if offset <= self.script_span.end || offset > self.code.end + 1 {
+            return false;
+        }
+
+        let end = self
+            .arguments
+            .last()
+            .map_or(self.script_span.end, |last| last.span.end);
+        let gap = page_text.get(end..offset).unwrap_or_default();
+        gap.replace("\\\r\n", "")
+            .replace("\\\n", "")
+            .trim_matches([' ', '\t'])
+            .is_empty()
+    }
+
     /// Whether the page shows it as an example of what not to do.
     pub fn is_counterexample(&self, page_text: &str) -> bool {
         let end = self

@@ -5,7 +5,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, InterpolatedStringElement};
 use rustc_hash::FxHashSet;
 
-use super::packages::{self, normalize};
+use super::packages::{self, Package, normalize};
 use crate::base::paths;
 use crate::base::text::Span;
 use crate::parse::python::PythonFile;
@@ -47,6 +47,8 @@ const DECLARATION_FILES: [&str; 8] = [
 #[derive(Default)]
 pub struct Mentions {
     words: FxHashSet<String>,
+    /// The words of the files and lines that are about packages.
+    declared: FxHashSet<String>,
     /// What a requirements file or an install command lists.
     installed: FxHashSet<String>,
 }
@@ -112,15 +114,9 @@ impl Mentions {
             || packages::providers(module).any(|package| self.words.contains(package.name))
     }
 
-    /// Whether it names a known package that the module comes with.
-    pub fn has_bringer_of(&self, module: &str) -> bool {
-        packages::bringers(module).any(|package| {
-            self.words.contains(package.name)
-                || package
-                    .modules
-                    .iter()
-                    .any(|own| self.words.contains(&normalize(own)))
-        })
+    /// Whether it names the package as one to have, and not only in passing.
+    pub fn declares(&self, package: &Package) -> bool {
+        self.declared.contains(package.name)
     }
 
     /// Nothing is known of what such a package brings, or of what its modules are called.
@@ -227,6 +223,9 @@ impl Mentions {
                     || is_code(text, written)
                 {
                     self.words.insert(normalize(name));
+                }
+                if is_spelled_as_package {
+                    self.declared.insert(normalize(name));
                 }
             }
         }

@@ -2,7 +2,6 @@
 
 use ruff_python_ast::script::ScriptTag;
 
-use crate::base::paths;
 use crate::parse::python::Version;
 use crate::skill::Skill;
 
@@ -39,9 +38,10 @@ pub fn of_skill<'a>(skill: &Skill<'a>) -> Option<StatedVersion<'a>> {
     }
 
     let may_state_it = |path: &str| {
+        let name = path.strip_prefix("scripts/").unwrap_or(path);
         path == file.path
             || matches!(
-                paths::file_name(path),
+                name,
                 "README.md" | "pyproject.toml" | "setup.py" | "setup.cfg"
             )
     };
