@@ -15,12 +15,14 @@ use crate::skill::invocations::{Invocation, Runner};
 use crate::skill::programs::Standing;
 use crate::skill::python::{LoadedFile, packages};
 
-/// An import that only an installed package can satisfy.
+/// An import of something that is not in the skill.
 pub struct PackageImport<'s> {
     /// Of the importing file.
     pub path: &'s str,
     pub import: &'s Import,
     pub standing: Standing,
+    /// Whether the file has put a folder outside the skill on `sys.path` before it.
+    pub looks_outside: bool,
 }
 
 /// Returns the imports of packages that the files cannot do without.
@@ -50,6 +52,7 @@ pub fn check<'s, 'a>(
                     path,
                     import,
                     standing: file.standing,
+                    looks_outside: site.looks_outside(),
                 });
             } else {
                 findings.extend(site.fault(resolution, &layout));
@@ -93,7 +96,7 @@ impl<'a> Layout<'a> {
             sets_search_path,
             has_additions: files
                 .iter()
-                .any(|file| file.module.usage().changes_search_path),
+                .any(|file| file.module.usage().search_path_change.is_some()),
         }
     }
 }
@@ -116,10 +119,30 @@ impl<'a> Site<'_, '_, 'a> {
             Resolution::NotInSkill if packages::is_known(name) => true,
             Resolution::NotInSkill => {
                 let may_be_elsewhere = search_path.is_open || search_path.first_outside().is_some();
-                !may_be_elsewhere && !layout.by_name.contains_key(name) && !self.names_skill(name)
+                let is_own = layout.by_name.contains_key(name) || self.names_skill(name);
+                !is_own && (self.looks_outside() || !may_be_elsewhere)
             }
             _ => false,
         }
+    }
+
+    fn looks_outside(&self) -> bool {
+        let module = self.file.module;
+        let follows_change = module
+            .usage()
+            .search_path_change
+            .is_some_and(|offset| offset < self.import.span.start);
+        let outside = module.added_search_path().first_outside();
+
+        follows_change
+            && outside.is_some_and(|folder| !self.stays_in_enclosing_skill(folder))
+            && !packages::is_known(self.import.top_name())
+    }
+
+    /// A nested skill is installed together with the skill around it.
+    fn stays_in_enclosing_skill(&self, folder: &str) -> bool {
+        let to_enclosing = self.skill.tree.place.nested;
+        to_enclosing.is_some_and(|steps| paths::steps_outside(folder) <= steps)
     }
 
     /// `from skills.pdf.scripts import util`, which works only from the author's repository.
@@ -149,11 +172,11 @@ impl<'a> Site<'_, '_, 'a> {
         match resolution {
             Resolution::Found(chain) => self.missing_member(chain),
             Resolution::MissingSubmodule => self.missing_submodule(),
-            Resolution::Outside => self.outside(&"../".repeat(self.import.level - 1)),
-            Resolution::NotInSkill => match layout.by_name.get(self.import.top_name()) {
-                Some(place) => self.out_of_reach(place, layout),
-                None => self.outside(self.file.module.added_search_path().first_outside()?),
-            },
+            Resolution::Outside if self.skill.tree.place.nested.is_some() => None,
+            Resolution::Outside => Some(path_outside_skill(self.file.module.path(), self.import)),
+            Resolution::NotInSkill => {
+                self.out_of_reach(layout.by_name.get(self.import.top_name())?, layout)
+            }
         }
     }
 
@@ -248,8 +271,9 @@ impl<'a> Site<'_, '_, 'a> {
                 || Location::of(self.skill.tree, folder, self.import.top_name()).is_some()
         };
 
-        let is_how_it_runs =
-            self.file.command.is_some() || !packages::is_known(self.import.top_name());
+        let name = self.import.top_name();
+        let may_be_another = packages::is_known(name) || self.names_skill(name);
+        let is_how_it_runs = self.file.command.is_some() || !may_be_another;
         is_how_it_runs
             && !search_path.is_open
             && search_path.folders.iter().filter(in_folder).count() == 1
@@ -285,31 +309,6 @@ impl<'a> Site<'_, '_, 'a> {
         )
     }
 
-    fn outside(&self, folder: &str) -> Option<Finding> {
-        let steps = paths::steps_outside(folder).max(1);
-        if self
-            .skill
-            .tree
-            .place
-            .nested
-            .is_some_and(|to_enclosing| steps <= to_enclosing)
-        {
-            return None;
-        }
-
-        let message = format!(
-            "{} is imported from outside the skill, and installers copy only the skill's folder.",
-            quoted(&self.import.written())
-        );
-        let finding = Finding::new(
-            Rule::PathOutsideSkill,
-            self.file.module.path(),
-            self.import.span,
-            message,
-        );
-        Some(finding.help("Copy the module into the skill, or make it a package and name that."))
-    }
-
     fn unresolved(&self, span: Span, message: String) -> Finding {
         let finding = Finding::new(
             Rule::UnresolvedImport,
@@ -324,6 +323,15 @@ impl<'a> Site<'_, '_, 'a> {
             finding.severity(Severity::Warning)
         }
     }
+}
+
+pub fn path_outside_skill(importer: &str, import: &Import) -> Finding {
+    let message = format!(
+        "{} is imported from outside the skill, and installers copy only the skill's folder.",
+        quoted(&import.written())
+    );
+    let help = "Copy the module into the skill, or make it a package and name that.";
+    Finding::new(Rule::PathOutsideSkill, importer, import.span, message).help(help)
 }
 
 fn as_module(script: &str) -> String {

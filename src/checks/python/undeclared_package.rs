@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::imports::PackageImport;
+use super::imports::{PackageImport, path_outside_skill};
 use crate::base::paths;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
@@ -42,14 +42,20 @@ pub fn undeclared_package(
         let is_used =
             |other: &str| first_imports.contains_key(other) && mentions.has_provider_of(other);
         let is_there = |package: &Package| {
-            mentions.declares(package) || package.modules.iter().copied().any(is_used)
+            mentions.declares(package.name) || package.modules.iter().copied().any(is_used)
         };
 
         mentions.has_provider_of(module) || packages::bringers(module).any(is_there)
     };
     let scripts: Vec<_> = modules.iter().map(|module| &module.file).collect();
     let mentions = Mentions::gather(skill, &scripts, |so_far| {
-        first_imports.keys().all(|module| is_named(so_far, module))
+        first_imports.iter().all(|(module, first)| {
+            if first.looks_outside {
+                so_far.declares(module)
+            } else {
+                is_named(so_far, module)
+            }
+        })
     });
 
     let installs_unknown = mentions.installs_unknown_package();
@@ -59,6 +65,11 @@ pub fn undeclared_package(
             .any(|module| !packages::is_known(module) && mentions.has_provider_of(module));
 
     for (module, first) in &first_imports {
+        if first.looks_outside && !mentions.declares(module) {
+            findings.push(path_outside_skill(first.path, first.import));
+            continue;
+        }
+
         // An unknown package may bring a common one, or have a module of any name.
         let may_come_with_another = if packages::is_known(module) {
             names_unknown && packages::bringers(module).next().is_some()

@@ -28,11 +28,20 @@ fn parse_command<'a>(command: &'a Command, arguments: &[&'a Argument]) -> Parsin
     parser.check()?;
 
     match (left.split_first(), &command.subcommands) {
+        // A group reads such a word as an option after all, and it may be `--help`.
+        (Some((name, _)), Some(_)) if name.starts_like_option() && asks_for_help(command, left) => {
+            Err(Stop::NoVerdict)
+        }
         (Some((name, rest)), Some(_)) => parse_command(subcommand(command, name)?, rest),
         (Some((&extra, _)), None) => Err(Fault::ExtraArgument.at(extra, command)),
         (None, Some(all)) if all.is_required => Err(Fault::MissingSubcommand.at(None, command)),
         (None, _) => Ok(()),
     }
+}
+
+fn asks_for_help(command: &Command, words: &[&Argument]) -> bool {
+    let mut options = words.iter().filter_map(|word| command.option(&word.text));
+    options.any(|option| option.ends_run)
 }
 
 struct Parser<'a, 'w> {

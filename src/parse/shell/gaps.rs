@@ -34,13 +34,15 @@ pub fn may_explain(error: &SyntaxError, text: &str) -> bool {
     is_at_gap || has_misread_substitution(text) || text.lines().any(has_hash_in_regex)
 }
 
-/// `$(case x in a) …)`, where a bracket does not end it, and a comment right after `$(`.
-fn has_misread_substitution(text: &str) -> bool {
+/// A `case`, a here-document or a leading comment in `$(…)`. Their brackets and quotes mislead the parser.
+pub fn has_misread_substitution(text: &str) -> bool {
     text.split(')').any(|before_bracket| {
         let Some((_, inside)) = before_bracket.split_once("$(") else {
             return false;
         };
-        inside.trim_start().starts_with('#') || has_phrase(inside, &["case "])
+        inside.trim_start().starts_with('#')
+            || inside.contains("<<")
+            || has_phrase(inside, &["case "])
     })
 }
 

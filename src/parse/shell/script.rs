@@ -52,6 +52,9 @@ impl ShellScript {
             Err(ShellFailure::Refused(error)) if gaps::may_explain(&error, text) => {
                 Err(ShellFailure::Undecided)
             }
+            Err(ShellFailure::UnendedHereDocument(_)) if gaps::has_misread_substitution(text) => {
+                Err(ShellFailure::Undecided)
+            }
             result => result,
         }
     }

@@ -74,7 +74,7 @@ impl<'t> Module<'t> {
     /// The folders that the file puts on `sys.path`.
     pub fn added_search_path(&self) -> &SearchPath {
         self.added_search_path.get_or_init(|| {
-            if self.usage().changes_search_path {
+            if self.usage().search_path_change.is_some() {
                 SearchPath::added_by(&self.file)
             } else {
                 SearchPath::default()

@@ -140,6 +140,11 @@ impl SearchPath {
         // A folder without `__init__.py` counts only if no later one has the module.
         let mut plain_folder = None;
         for folder in &self.folders {
+            // With its parent on the path, the skill itself is a package.
+            if folder == ".." && tree.place.folder.as_deref() == Some(name) {
+                return Some(Location::Package(String::new()));
+            }
+
             match Location::of(tree, folder, name) {
                 // Whoever writes `import pdf` in `pdf.py` means a package.
                 Some(Location::File(path)) if path == importer => {}

@@ -112,6 +112,17 @@ impl<'a> ScriptIndex<'a> {
         None
     }
 
+    /// Whether `written` means another file than `script` after `cd folder`.
+    pub fn leads_away(&self, folder: &str, written: &str, script: &str) -> bool {
+        let name = paths::file_name(folder.trim_end_matches('/'));
+        let is_in_skill = name.starts_with(['$', '<', '{', '.'])
+            || name.to_lowercase().contains("skill")
+            || self.skill_names.iter().any(|own| own == name)
+            || paths::steps(script).any(|step| step == name);
+
+        !is_in_skill && !written.starts_with(['$', '<', '{', '~', '/'])
+    }
+
     fn at(&self, path: &str) -> Option<&'a str> {
         let namesakes = self.by_file_name.get(paths::file_name(path))?;
         let index = namesakes.binary_search(&path).ok()?;

@@ -156,7 +156,14 @@ impl<'a> Finder<'a> {
             return;
         }
 
+        let mut working_folder = None;
         for words in shell::commands(text, code) {
+            if let [program, folder] = words.as_slice()
+                && matches!(&*program.text, "cd" | "pushd")
+            {
+                working_folder = Some(folder.text.clone());
+            }
+
             let Some(Launch {
                 index,
                 script,
@@ -165,6 +172,13 @@ impl<'a> Finder<'a> {
             else {
                 continue;
             };
+            if working_folder
+                .as_ref()
+                .is_some_and(|folder| self.scripts.leads_away(folder, &words[index].text, script))
+            {
+                continue;
+            }
+
             let script_span = words[index].span;
             let list = ArgumentList::read(&words[index + 1..], script_span.end, &text[..code.end]);
 

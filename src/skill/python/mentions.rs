@@ -5,7 +5,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, InterpolatedStringElement};
 use rustc_hash::FxHashSet;
 
-use super::packages::{self, Package, normalize};
+use super::packages::{self, normalize};
 use crate::base::paths;
 use crate::base::text::Span;
 use crate::parse::python::PythonFile;
@@ -85,7 +85,7 @@ impl Mentions {
         }
 
         for (path, text) in texts() {
-            if paths::is_markdown(path) {
+            if paths::is_markdown(path) || is_manifest(path) {
                 mentions.add_prose(text);
             } else if Dialect::of(path, text).is_some() || paths::file_name(path) == "Dockerfile" {
                 text.lines()
@@ -115,8 +115,8 @@ impl Mentions {
     }
 
     /// Whether it names the package as one to have, and not only in passing.
-    pub fn declares(&self, package: &Package) -> bool {
-        self.declared.contains(package.name)
+    pub fn declares(&self, package: &str) -> bool {
+        self.declared.contains(&normalize(package))
     }
 
     /// Nothing is known of what such a package brings, or of what its modules are called.
@@ -263,6 +263,11 @@ fn is_declaration_file(path: &str) -> bool {
     let is_requirements =
         path.contains("requirements") && paths::has_extension(path, &["txt", "in"]);
     is_requirements || DECLARATION_FILES.contains(&paths::file_name(path))
+}
+
+/// Some publishers list a skill's needs in a file of their own design.
+fn is_manifest(path: &str) -> bool {
+    !path.contains('/') && paths::has_extension(path, &["yaml", "yml", "toml", "json", "txt"])
 }
 
 fn has_cue(text: &str) -> bool {

@@ -22,8 +22,8 @@ pub struct Usage {
     pub has_hidden_names: bool,
     /// The annotations that Python evaluates, and that Python 3.8 cannot.
     pub newer_annotations: Vec<NewerFeature>,
-    /// Whether it uses `sys.path` or `site.addsitedir`.
-    pub changes_search_path: bool,
+    /// The offset of its first use of `sys.path` or `site.addsitedir`.
+    pub search_path_change: Option<usize>,
     /// Whether it uses `input` or `getpass`.
     pub may_prompt: bool,
 }

@@ -87,7 +87,9 @@ impl<'a> Visitor<'a> for Walker<'a> {
                 if let Some(("sys" | "_sys", "path") | ("site", "addsitedir")) =
                     last_two_names(expr)
                 {
-                    self.usage.changes_search_path = true;
+                    self.usage
+                        .search_path_change
+                        .get_or_insert(span_of(expr).start);
                 }
                 self.visit_expr(&attribute.value);
             }
@@ -204,7 +206,7 @@ impl<'a> Walker<'a> {
                     continue;
                 }
                 ("__future__", "annotations") => self.evaluates_annotations = false,
-                ("sys", "path") => self.usage.changes_search_path = true,
+                ("sys", "path") => self.usage.search_path_change = Some(span_of(import).start),
                 _ => {}
             }
             self.scopes

@@ -71,7 +71,12 @@ impl<'a> Tracer<'a, '_> {
                 }
                 ("typing.Tuple" | "tuple", items) => {
                     annotation.count = Some(Count::Exactly(items.len()));
-                    return Ok(Some(annotation));
+                    match items {
+                        [first, others @ ..] if others.iter().all(|other| other.is_same(first)) => {
+                            first.clone()
+                        }
+                        _ => return Ok(Some(annotation)),
+                    }
                 }
                 ("typing.Literal", choices) => {
                     annotation.value.choices =
