@@ -33,7 +33,7 @@ pub const SHELL_STEPS: usize = 5_000_000;
 /// Options, positionals and subcommands of one command.
 pub const COMMAND_PARAMETERS: usize = 1_000;
 /// Words in one documented command.
-pub const COMMAND_WORDS: usize = 1_000;
+pub const COMMAND_WORDS: usize = 250;
 
 /// Steps to work out one tool's types, or its constants.
 pub const EVALUATION_STEPS: usize = 1_000_000;

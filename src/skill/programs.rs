@@ -9,10 +9,12 @@ const CODE_FOLDERS: [&str; 4] = ["bin", "tools", "lib", "_lib"];
 
 /// Files in such a folder are copied and filled in, or only read.
 #[rustfmt::skip]
-const MATERIAL_FOLDERS: [&str; 10] = [
-    "assets", "templates", "template", "examples", "samples", "fixtures", "testdata", "evals", "vendor",
-    "site-packages",
+const MATERIAL_FOLDERS: [&str; 7] = [
+    "assets", "templates", "template", "examples", "samples", "vendor", "site-packages",
 ];
+
+/// Files in such a folder may be broken on purpose.
+const FIXTURE_FOLDERS: [&str; 3] = ["fixtures", "testdata", "evals"];
 
 /// How sure it is that a file gets started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,9 +37,7 @@ impl Skill<'_> {
             return None;
         };
 
-        let name = paths::file_name(path);
-        let is_test = is_test(path) || name.starts_with("test_") || name == "conftest.py";
-        (!is_test && !is_material(path) && self.is_own(path)).then_some(standing)
+        (!is_test_material(path) && !is_material(path) && self.is_own(path)).then_some(standing)
     }
 }
 
@@ -45,6 +45,13 @@ fn is_code_folder(folder: &str) -> bool {
     let first = paths::steps(folder).next();
     first.is_none_or(|name| CODE_FOLDERS.contains(&name))
         || paths::steps(folder).any(|name| name == SCRIPTS)
+}
+
+pub(super) fn is_test_material(path: &str) -> bool {
+    let name = paths::file_name(path);
+    let is_fixture = paths::steps(path).any(|step| FIXTURE_FOLDERS.contains(&step));
+
+    is_test(path) || is_fixture || name.starts_with("test_") || name == "conftest.py"
 }
 
 fn is_material(path: &str) -> bool {

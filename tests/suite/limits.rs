@@ -42,6 +42,78 @@ fn scripts_that_would_exhaust_the_stack_or_the_clock() {
 }
 
 #[test]
+fn python_that_would_exhaust_the_stack() {
+    let scripts = [
+        format!("x = {}", "(".repeat(1_000_000)),
+        format!("x = a{}", "+a".repeat(200_000)),
+        format!("x = a{}", ".b()".repeat(200_000)),
+        format!("x = {}a", "not ".repeat(200_000)),
+        format!("x = {}1", "lambda a, b: ".repeat(200_000)),
+        format!("x = {}", "f'{".repeat(200_000)),
+        (0..300)
+            .map(|depth| format!("{}if a:\n", " ".repeat(depth)))
+            .collect(),
+        " ".repeat(9 << 20),
+    ];
+
+    for script in scripts {
+        assert_refused("limit-exceeded", |sandbox| {
+            sandbox.write("demo/scripts/a.py", &script);
+        });
+    }
+}
+
+#[test]
+fn shell_that_would_exhaust_the_stack_or_the_clock() {
+    let scripts = [
+        "$(".repeat(200_000),
+        "$(')' ".repeat(200_000),
+        "${a:-".repeat(200_000),
+        "( ".repeat(50),
+        "{ ".repeat(200_000),
+        "if ".repeat(200_000),
+        "coproc ".repeat(200_000),
+        format!("{}b{}", "case a in a) ".repeat(50), "; esac".repeat(50)),
+        format!("[[ {}a ]]", "! ".repeat(200_000)),
+        " ".repeat(9 << 20),
+    ];
+
+    for script in scripts {
+        assert_refused("limit-exceeded", |sandbox| {
+            sandbox.write("demo/scripts/a.sh", &script);
+        });
+    }
+}
+
+/// Its interface then counts as unknown, and that is no fault.
+#[test]
+fn python_whose_trace_would_never_end() {
+    let doubling: String = (0..60)
+        .map(|n| format!("def f{n}():\n f{0}()\n f{0}()\n", n + 1))
+        .collect();
+    let preambles = [
+        format!("{doubling}def f60(): pass\nf0()"),
+        format!("a = 'a'\n{}", "a = a + a\n".repeat(60)),
+        format!("a = [1]\n{}", "a = [*a, *a]\n".repeat(60)),
+        format!(
+            "import os\na = os\n{}",
+            "for i in range(999):\n for j in range(999):\n  a = a.b\n"
+        ),
+        "for i in range(999):\n for j in range(999):\n  for k in range(999): pass".to_owned(),
+        "a = int\nfor i in range(999):\n for j in range(999):\n  a = list[a]".to_owned(),
+    ];
+
+    for preamble in preambles {
+        let sandbox = Sandbox::with_skill("Run `python3 scripts/a.py --bad`.");
+        let script =
+            format!("import argparse\n{preamble}\nargparse.ArgumentParser().parse_args()\n");
+        sandbox.write("demo/scripts/a.py", script);
+
+        assert_eq!(sandbox.findings("demo"), [""; 0]);
+    }
+}
+
+#[test]
 fn headers_that_would_exhaust_the_memory_or_the_stack() {
     // Each level holds the one before it three times.
     let mut aliases = "k0: &a0 x\n".to_owned();

@@ -15,6 +15,7 @@ mod bundles;
 #[allow(dead_code, reason = "the fuzz tests take only the skills of the cases")]
 mod cases;
 mod catalog;
+mod command_lines;
 mod convert;
 mod diff;
 mod discovery;

@@ -44,7 +44,7 @@ pub fn explain<'a>(
             advice: suggest_or_list(
                 word,
                 command.children().iter().map(Command::name).collect(),
-                "It has",
+                "Use",
             ),
             definition: &command.definition,
         },

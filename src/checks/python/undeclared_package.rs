@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::imports::{PackageImport, path_outside_skill};
 use crate::base::paths;
 use crate::findings::rules::Rule;
@@ -12,6 +14,12 @@ use crate::skill::Skill;
 use crate::skill::python::mentions::Mentions;
 use crate::skill::python::packages::{self, Package};
 
+/// A file that imports one of these runs inside a program such as Blender, which has its own packages.
+#[rustfmt::skip]
+const HOST_MODULES: [&str; 12] = [
+    "bpy", "mathutils", "maya", "hou", "unreal", "FreeCAD", "Rhino", "uno", "gdb", "lldb", "idaapi", "ghidra",
+];
+
 /// One finding for each package, at the import that a user is likeliest to meet first.
 pub fn undeclared_package(
     skill: &Skill<'_>,
@@ -19,6 +27,14 @@ pub fn undeclared_package(
     mut imports: Vec<PackageImport<'_>>,
     findings: &mut Vec<Finding>,
 ) {
+    let runs_in_host = |one: &PackageImport<'_>| HOST_MODULES.contains(&one.import.top_name());
+    let hosted: FxHashSet<&str> = imports
+        .iter()
+        .filter(|one| runs_in_host(one))
+        .map(|one| one.path)
+        .collect();
+    imports.retain(|one| !hosted.contains(one.path));
+
     if imports.is_empty() {
         return;
     }

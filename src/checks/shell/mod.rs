@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::Check;
 use super::scripts::{line_ends_fix, syntax_error_in_program};
-use crate::base::text::Span;
+use crate::base::text::{Span, line_at};
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity};
+use crate::parse::SyntaxError;
 use crate::parse::shell::{Dialect, ShellFailure, ShellScript};
 use crate::skill::Skill;
 use crate::skill::programs::Standing;
@@ -43,6 +44,8 @@ fn shell_scripts(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
         } else if dialect == Dialect::Bash {
             match ShellScript::parse(text) {
                 Ok(script) => parsed.push((path, script)),
+                Err(ShellFailure::Refused(error))
+                    if !is_started && is_at_stand_in(text, &error) => {}
                 Err(failure) => findings.extend(syntax_error(path, text, &failure, standing)),
             }
         }
@@ -70,6 +73,13 @@ fn syntax_error(
         }
         ShellFailure::Undecided => None,
     }
+}
+
+/// A file of commands to copy from has such words as `<server-name>`.
+fn is_at_stand_in(text: &str, error: &SyntaxError) -> bool {
+    let mut words = line_at(text, error.span.start).split([' ', '=', '/']);
+    !error.past_limit
+        && words.any(|word| word.len() > 2 && word.starts_with('<') && word.ends_with('>'))
 }
 
 fn first_command_with_crlf(text: &str) -> Option<Span> {

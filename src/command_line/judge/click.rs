@@ -13,8 +13,7 @@ pub fn parse<'a>(command: &'a Command, arguments: &'a [Argument]) -> Parsing<'a>
 }
 
 fn parse_command<'a>(command: &'a Command, arguments: &[&'a Argument]) -> Parsing<'a> {
-    // Without arguments, a group prints its help.
-    if command.is_open || (arguments.is_empty() && command.subcommands.is_some()) {
+    if command.is_open {
         return Err(Stop::NoVerdict);
     }
 

@@ -10,6 +10,8 @@ const BOOLEAN_WORDS: [&str; 13] = [
     "1", "true", "t", "yes", "y", "on", "0", "false", "f", "no", "n", "off", "",
 ];
 
+const NAMES_FOR_NUMBERS: [&str; 7] = ["n", "num", "number", "count", "value", "id", "seconds"];
+
 /// A value, and the word that holds it. In `--unit=ft`, the value is only a part of the word.
 #[derive(Clone, Copy)]
 pub struct Given<'a> {
@@ -72,16 +74,37 @@ fn is_allowed_number(value: &ValueType, number: f64) -> bool {
     !is_too_small && !is_too_large && is_among_choices(value, |one| one.as_f64() == Some(number))
 }
 
-/// `--digits N` and `--unit UNIT` are how usage lines write any value. `--unit FT` is a mistake.
+/// Whether the word is how a usage line writes any value.
 fn stands_for_any(parameter: &Parameter, word: &str) -> bool {
-    if !is_metavariable(word) {
+    let choices = parameter.value.choice_words();
+
+    // `--unit UNIT` is one, and `--unit FT` is a mistake.
+    if is_metavariable(word) {
+        let looks_like_choice =
+            |choice: &String| choice.eq_ignore_ascii_case(word) || is_metavariable(choice);
+        return word.eq_ignore_ascii_case(&parameter.name)
+            || !choices.iter().any(looks_like_choice);
+    }
+
+    let is_choice = |part: &str| choices.iter().any(|choice| choice == part);
+    let lists_choices = ["/", "-or-"]
+        .iter()
+        .any(|sign| word.split(sign).all(is_choice));
+    lists_choices || describes_value(parameter, word)
+}
+
+/// `--start start_seconds`, `-n count` and `-n 数量`.
+fn describes_value(parameter: &Parameter, word: &str) -> bool {
+    if word.contains(|one: char| one.is_ascii_digit()) {
         return false;
     }
 
-    let choices = parameter.value.choice_words();
-    let looks_like_choice =
-        |choice: &String| choice.eq_ignore_ascii_case(word) || is_metavariable(choice);
-    word.eq_ignore_ascii_case(&parameter.name) || !choices.iter().any(looks_like_choice)
+    let is_own_name = word.replace('-', "_") == parameter.name;
+    let is_for_number = matches!(parameter.value.kind, ValueKind::Integer | ValueKind::Number);
+    let is_description =
+        !word.is_ascii() || word.contains('_') || NAMES_FOR_NUMBERS.contains(&word);
+
+    is_own_name || (is_for_number && is_description)
 }
 
 pub fn is_metavariable(word: &str) -> bool {

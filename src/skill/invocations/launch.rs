@@ -86,6 +86,11 @@ impl<'a> ScriptIndex<'a> {
         resolver: &Resolver<'_>,
     ) -> Option<Launch<'a>> {
         for (index, word) in words.iter().enumerate().take(LATEST_POSITION) {
+            // `TOOL="python3 scripts/sum.py"` runs nothing.
+            if is_preamble(&word.text) {
+                continue;
+            }
+
             let (script, runner) = match &words[..index] {
                 [before @ .., flag]
                     if flag.text == "-m" && runner_after(before) == Some(Runner::Python) =>

@@ -7,6 +7,7 @@ mod launch;
 use self::arguments::ArgumentList;
 use self::launch::{Launch, ScriptIndex};
 use super::Skill;
+use super::programs::is_test_material;
 use super::references::Resolver;
 use crate::base::paths;
 use crate::base::text::Span;
@@ -111,7 +112,7 @@ pub(super) fn find<'a>(skill: &Skill<'a>) -> Vec<Invocation<'a>> {
     }
 
     for (path, text) in skill.unreached_pages() {
-        if finder.scripts.may_be_named_in(text) && skill.is_own(path) {
+        if finder.scripts.may_be_named_in(text) && !is_test_material(path) && skill.is_own(path) {
             finder.search_page(path, text, &Markdown::parse(text, header::body_start(text)));
         }
     }

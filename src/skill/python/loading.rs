@@ -36,15 +36,15 @@ pub fn loaded_files<'s, 'a>(skill: &'s Skill<'a>) -> Vec<LoadedFile<'s, 'a>> {
     }
 
     let mut started = FxHashSet::default();
+    let mut ways = FxHashSet::default();
     for command in skill.invocations() {
+        started.insert(command.script);
+
         let is_python_3 = matches!(
             command.runner,
             Runner::Python | Runner::PythonModule | Runner::Itself
         );
-        if is_python_3 || command.runner == Runner::Python2 {
-            started.insert(command.script);
-        }
-        if is_python_3 {
+        if is_python_3 && ways.insert((command.script, command.runner == Runner::PythonModule)) {
             loader.start(command.script, Standing::Certain, Some(command));
         }
     }

@@ -25,7 +25,7 @@ pub struct Case {
     pub body: String,
     pub ts: Option<String>,
     pub js: Option<String>,
-    files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, String>,
     links: BTreeMap<String, String>,
     encoding: Option<String>,
 
@@ -39,6 +39,10 @@ pub struct Case {
     pub hides: Option<String>,
     pub fixed: Option<String>,
     pub description: Option<String>,
+
+    // Commands that must get no finding, and those that must get one.
+    pub runs: Vec<String>,
+    pub fails: Vec<String>,
 
     // What `schema` must give.
     pub accept: Vec<String>,
@@ -98,10 +102,14 @@ impl Case {
     }
 
     pub fn skill_text(&self) -> String {
-        match &self.skill {
+        let mut text = match &self.skill {
             Some(text) => text.clone(),
             None => format!("{HEADER}{}{BODY}{}", self.front, self.body),
+        };
+        for command in self.runs.iter().chain(&self.fails) {
+            text += &format!("\n```bash\n{command}\n```\n");
         }
+        text
     }
 
     /// Writes the skill's folder below `root`.

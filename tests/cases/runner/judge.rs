@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use skill_lint::testing::{
-    Fixes, Host, Issue, Reading, Settings, Severity, ValidationReport, Workspace, fix, list_tools,
+    Fixes, Host, Issue, Reading, Report, Settings, Severity, ValidationReport, Workspace, fix,
+    list_tools,
 };
 
 use crate::case::{Case, Expectation};
@@ -29,6 +30,7 @@ pub fn run(case: &Case) {
     );
     let outcome = match case.expect {
         Some(expectation) => judge_check(case, expectation, &workspace),
+        None if !case.runs.is_empty() => judge_commands(case, &workspace),
         None => judge_schema(case, &workspace),
     };
 
@@ -39,14 +41,41 @@ pub fn run(case: &Case) {
     settings.bind(|| insta::assert_snapshot!(case.id.as_str(), outcome));
 }
 
-/// Returns the text of the snapshot.
-fn judge_check(case: &Case, expectation: Expectation, workspace: &Workspace) -> String {
-    let path = PathBuf::from(case.path.as_deref().unwrap_or(case.folder()));
+fn check(path: PathBuf, workspace: &Workspace) -> Report {
     let sources = workspace.find(&[path]).unwrap();
     let checked = workspace.each_skill(sources, Reading::Checking, &|source, tree| {
         workspace.check(source, tree)
     });
-    let report = workspace.report(checked.into_iter().flatten().collect());
+    workspace.report(checked.into_iter().flatten().collect())
+}
+
+/// Returns the text of the snapshot.
+fn judge_commands(case: &Case, workspace: &Workspace) -> String {
+    let report = check(case.folder().into(), workspace);
+    let snapshot = describe(&report.issues);
+    let text = case.skill_text();
+
+    let mut flagged = Vec::new();
+    for issue in report
+        .issues
+        .iter()
+        .filter(|issue| issue.severity > Severity::Info)
+    {
+        assert_eq!(issue.rule.code(), "refused-command", "{snapshot}");
+
+        let lines_above = text.lines().take(issue.location.region.unwrap().start.line);
+        let block = lines_above.filter(|line| *line == "```bash").count() - 1;
+        flagged.extend(case.runs.iter().chain(&case.fails).nth(block).cloned());
+    }
+
+    assert_eq!(flagged, case.fails, "{snapshot}");
+    snapshot
+}
+
+/// Returns the text of the snapshot.
+fn judge_check(case: &Case, expectation: Expectation, workspace: &Workspace) -> String {
+    let path = PathBuf::from(case.path.as_deref().unwrap_or(case.folder()));
+    let report = check(path, workspace);
     let mut snapshot = describe(&report.issues);
 
     let serious: Vec<&Issue> = report

@@ -80,6 +80,71 @@ fn constants() {
 }
 
 #[test]
+fn python() {
+    let body = "```sh\npython3 scripts/a.py show 3 --unit=ft -v\n```\n";
+    let main_file = skill_md("demo", "compatibility: Python 3.8\n", body);
+
+    fuzz(files_ending_in(".py"), move |script| {
+        let files = [
+            ("SKILL.md", main_file.as_bytes()),
+            ("scripts/a.py", script),
+            ("scripts/units.json", b"{"),
+        ];
+        check_and_fix(&files, None);
+    });
+}
+
+#[test]
+fn shell() {
+    let main_file = skill_md("demo", "compatibility: macOS\n", "");
+
+    fuzz(files_ending_in(".sh"), move |script| {
+        check_and_fix(
+            &[("SKILL.md", main_file.as_bytes()), ("scripts/a.sh", script)],
+            None,
+        );
+    });
+}
+
+#[test]
+fn commands() {
+    let mut scripts = Vec::new();
+    let mut samples = Vec::new();
+    for case in cases::all()
+        .into_iter()
+        .filter(|case| !case.runs.is_empty())
+    {
+        samples.extend(
+            case.runs
+                .into_iter()
+                .chain(case.fails)
+                .map(String::into_bytes),
+        );
+        scripts.extend(case.files);
+    }
+    let start = skill_md("demo", "", "```sh\n");
+
+    fuzz(samples, move |command| {
+        let main_file = [start.as_bytes(), command].concat();
+        let mut files = vec![("SKILL.md", main_file.as_slice())];
+        files.extend(
+            scripts
+                .iter()
+                .map(|(path, text)| (path.as_str(), text.as_bytes())),
+        );
+        check_and_fix(&files, None);
+    });
+}
+
+fn files_ending_in(ending: &str) -> Vec<Vec<u8>> {
+    let files = cases::all().into_iter().flat_map(|case| case.files);
+    let texts = files
+        .filter(|(path, _)| path.ends_with(ending))
+        .map(|(_, text)| text);
+    texts.map(String::into_bytes).collect()
+}
+
+#[test]
 fn archives() {
     let bundle = archives::sample_bundle();
     let original = zips::read_zip(&bundle);

@@ -221,6 +221,52 @@ fn the_definition_of_a_link_is_its_heading() {
     assert_eq!(place["range"]["start"]["line"], 2);
 }
 
+/// An editor on a skill with a command-line script.
+fn with_program() -> Editor {
+    let script = "import argparse
+parser = argparse.ArgumentParser(add_help=False)
+parser.add_argument('--json', action='store_true')
+show = parser.add_subparsers().add_parser('show', add_help=False)
+show.add_argument('--unit', choices=['ft', 'm'], default='m', help='The ``` unit.')
+parser.parse_args()
+";
+    let sandbox = Sandbox::with_skill("");
+    sandbox.write("demo/scripts/a.py", script);
+    Editor::start(sandbox, Launch::default())
+}
+
+fn with_command(arguments: &str) -> String {
+    with_body(&format!("```sh\npython3 scripts/a.py {arguments}\n```\n"))
+}
+
+#[test]
+fn completion_offers_what_a_command_may_go_on_with() {
+    let mut editor = with_program();
+    let mut offered = |arguments| editor.completions(MAIN, &with_command(arguments));
+
+    assert_eq!(offered("‸"), ["show", "--json"]);
+    assert_eq!(offered("--json show \\\n  --u‸"), ["--unit"]);
+    assert_eq!(offered("show --unit ‸"), ["ft", "m"]);
+    assert_eq!(offered("show --unit=f‸"), ["ft", "m"]);
+    assert_eq!(offered("show | sort ‸"), NONE);
+}
+
+#[test]
+fn an_option_has_a_hover_and_a_definition() {
+    let mut editor = with_program();
+    let text = with_body("Run `python3 scripts/a.py show --un‸it ft`.");
+
+    let hover = editor.hover(MAIN, &text);
+    let place = editor.ask("definition", MAIN, &text);
+
+    assert_eq!(
+        hover,
+        "````text\n--unit {ft,m}\nThe ``` unit.\nDefault: m\n````"
+    );
+    assert_eq!(place["uri"], editor.uri("demo/scripts/a.py"));
+    assert_eq!(place["range"]["start"]["line"], 4);
+}
+
 /// The server still answers, and then ends in order.
 #[track_caller]
 fn assert_shuts_down(mut editor: Editor) {

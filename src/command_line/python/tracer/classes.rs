@@ -11,6 +11,8 @@ use super::{Traced, Tracer};
 /// Classes that are searched for one attribute. That ends a hierarchy which branches at each level.
 const MOST_ANCESTORS: usize = 32;
 
+const LONGEST_NAME: usize = 100;
+
 /// A subclass of `ArgumentParser` that has only these still parses as argparse does.
 const COSMETIC_METHODS: [&str; 6] = [
     "error",
@@ -120,6 +122,8 @@ impl<'a> Tracer<'a, '_> {
 
         match object {
             Value::External(module) if **module == *"sys" && name == "argv" => Ok(Value::Argv(0)),
+            // No name of interest is that long, and a loop could make it grow without end.
+            Value::External(module) if module.len() > LONGEST_NAME => Ok(Value::Unknown),
             Value::External(module) => Ok(Value::External(format!("{module}.{name}").into())),
             Value::Module(scope) => Ok(self
                 .scopes

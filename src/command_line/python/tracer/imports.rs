@@ -5,7 +5,7 @@ use std::mem;
 use ruff_python_ast as ast;
 
 use super::value::Value;
-use super::{Frame, Traced, Tracer};
+use super::{Traced, Tracer};
 use crate::base::paths;
 use crate::semantic::python::resolve::{Location, Resolution};
 
@@ -101,7 +101,7 @@ impl<'a> Tracer<'a, '_> {
         self.loaded.insert(module.path(), scope);
         self.search_path.extend(module.added_search_path());
 
-        let frame = mem::replace(&mut self.frame, Frame::default());
+        let frame = mem::take(&mut self.frame);
         let result = self.in_scope(scope, |tracer| tracer.block(&module.file.body));
         self.frame = frame;
 

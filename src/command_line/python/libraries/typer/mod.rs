@@ -117,7 +117,8 @@ impl<'a> Tracer<'a, '_> {
         let command = self.typer_command(&decorator.call, function)?;
 
         if name == "callback" {
-            let may_run_alone = decorator.call.has_any(&["invoke_without_command"]);
+            let may_run_alone =
+                decorator.call.switch("invoke_without_command", false) != Some(false);
             let is_known =
                 !command.command.is_open && !decorator.call.has_any(&["context_settings"]);
 
