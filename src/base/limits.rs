@@ -10,6 +10,8 @@ pub const FOLDER_DEPTH: usize = 64;
 pub const PAGE_BYTES: u64 = 16 * MIB;
 /// All files of one skill that are read, and an archive's unpacked size.
 pub const SKILL_BYTES: u64 = 512 * MIB;
+/// All files outside a skill that are read for its imports.
+pub const IMPORTED_BYTES: u64 = 128 * MIB;
 
 pub const HEADER_BYTES: usize = 256 * 1024;
 pub const YAML_DEPTH: usize = 64;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::base::paths;
 use crate::skill::Skill;
 use crate::tree::exclusions::Reason;
+use crate::tree::imported::EMPTY_MODULE;
 use crate::tree::{Entry, File, Link};
 
 #[derive(Default)]
@@ -15,6 +16,15 @@ pub struct Contents {
     pub left_out: BTreeMap<String, Reason>,
     /// The other symlinks, each with its target.
     pub broken_links: BTreeMap<String, String>,
+    /// Each file that comes from outside the skill.
+    pub imported: Vec<ImportedFile>,
+}
+
+pub struct ImportedFile {
+    pub path: String,
+    pub size: usize,
+    /// For the file of a package, if that states one.
+    pub license: Option<String>,
 }
 
 impl Contents {
@@ -38,6 +48,21 @@ impl Contents {
 
         for (path, link) in links {
             contents.add_link(path, link);
+        }
+
+        let imported = skill.tree.imported();
+        for (path, text) in imported
+            .files
+            .iter()
+            .filter(|(path, _)| *path != EMPTY_MODULE)
+        {
+            contents.imported.push(ImportedFile {
+                path: path.clone(),
+                size: text.len(),
+                license: imported
+                    .package_of(path)
+                    .and_then(|package| package.license.clone()),
+            });
         }
         contents
     }

@@ -1,11 +1,14 @@
-//! The generated files of a WebSkill: `tools.json`, and one ready module for each tool.
+//! The generated files of a WebSkill: `tools.json`, one ready module for each tool, and what they import.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde_json::json;
 
 use crate::link::Linker;
+use crate::semantic::program::Program;
 use crate::skill::Skill;
+use crate::tree::imported::IMPORTS;
 
 pub const TOOLS: &str = ".skill-bundle/tools.json";
 pub const MODULES: &str = ".skill-bundle/modules";
@@ -20,7 +23,8 @@ pub fn generate(skill: &Skill<'_>) -> GeneratedFiles {
         return files;
     }
 
-    let mut linker = Linker::new(&skill.program);
+    let program = Rc::new(Program::with_packages(skill.modules()));
+    let mut linker = Linker::new(&program);
     let mut listings = Vec::new();
     for tool in &skill.tools {
         let Some(mut listing) = tool.listing(skill.name()) else {
@@ -32,6 +36,14 @@ pub fn generate(skill: &Skill<'_>) -> GeneratedFiles {
         listing["module"] = module.as_str().into();
         listings.push(listing);
         files.insert(module, linker.link(tool.script).into_bytes());
+    }
+
+    let imported = skill.tree.imported();
+    if !imported.resolutions.is_empty() {
+        files.insert(
+            IMPORTS.to_owned(),
+            format!("{:#}\n", json!(imported)).into_bytes(),
+        );
     }
 
     let list = json!({ "packedBy": packer(), "tools": listings });

@@ -8,6 +8,7 @@
 
 pub mod find;
 mod git;
+mod imports;
 pub mod install;
 pub mod load;
 mod neighbours;

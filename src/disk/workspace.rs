@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{anyhow, bail};
 
 use super::find::{self, Source};
+use super::imports::{self, Depth};
 use super::load::{Reading, load, load_imports, read_archive};
 use super::surroundings::{GitSettings, Surroundings, display_path};
 use super::{neighbours, printable_path, read_text};
 use crate::base::parallel;
-use crate::base::paths::to_slash;
+use crate::base::paths::{self, to_slash};
 use crate::bundle::archive::{self, ArchiveError};
 use crate::config::{CONFIG_FILE, Config, Settings};
 use crate::engine::{self, Report, SkillResult};
 use crate::packing::inspect;
 use crate::skill::nesting;
+use crate::skill::scripts::SCRIPTS;
 use crate::tree::exclusions::{Exclusions, Reason};
+use crate::tree::imported::{IMPORTS, Imported};
 use crate::tree::{Place, SkillTree};
 
 pub struct Workspace {
@@ -96,7 +99,36 @@ impl Workspace {
         };
         let place = self.surroundings.place(folder, &self.base, git_settings);
 
-        load(folder, place, reading)
+        let mut tree = load(folder, place, reading);
+        if matches!(reading, Reading::Checking | Reading::Packing) {
+            self.add_imports(&mut tree, folder);
+        }
+        tree
+    }
+
+    /// Adds what the tools of a WebSkill import from outside its `folder`.
+    pub fn add_imports(&self, tree: &mut SkillTree, folder: &Path) {
+        if !tree.has(SCRIPTS) || tree.has(IMPORTS) || !imports::may_import_from_outside(tree) {
+            return;
+        }
+
+        tree.set_imported(Imported::default());
+        let tools: Vec<String> = engine::with_skill(tree, &self.settings, |skill| {
+            skill
+                .tools
+                .iter()
+                .map(|tool| tool.script.path.clone())
+                .collect()
+        });
+        if !tools.is_empty() {
+            tree.set_imported(imports::collect(
+                tree,
+                folder,
+                &tools,
+                Depth::ForLinking,
+                &self.surroundings,
+            ));
+        }
     }
 
     /// The line of an ignore file that hides the whole skill in `folder`, if there is one.
@@ -114,6 +146,22 @@ impl Workspace {
 
     /// The skill that a script belongs to, and its folder. Outside any skill, the script and what it imports.
     pub fn load_script(&self, script: &Path) -> (PathBuf, SkillTree) {
+        let (folder, mut tree) = self.load_around(script);
+
+        if !tree.has(IMPORTS) && imports::may_import_from_outside(&tree) {
+            let path = paths::relative(&to_slash(&folder), &to_slash(script));
+            tree.set_imported(imports::collect(
+                &tree,
+                &folder,
+                &[path],
+                Depth::ForInference,
+                &self.surroundings,
+            ));
+        }
+        (folder, tree)
+    }
+
+    fn load_around(&self, script: &Path) -> (PathBuf, SkillTree) {
         if let Some(folder) = find::enclosing_skill(script) {
             let is_python = script
                 .extension()

@@ -6,6 +6,7 @@ use crate::findings::location::{Location, Locator, Region};
 use crate::findings::rules::Rule;
 use crate::findings::{Edit, Finding, Fix, Severity, sanitize};
 use crate::skill::summary::Summary;
+use crate::tree::Place;
 
 #[derive(Clone, Debug)]
 pub struct Issue {
@@ -60,7 +61,7 @@ impl Issue {
             severity,
             message: sanitize(&message),
             help: finding.help.as_deref().map(sanitize),
-            path: paths::child(&skill.place.root, &finding.path),
+            path: path_in_report(&skill.place, &finding.path),
             location,
             skill: skill.name.clone(),
             root: skill.place.root.clone(),
@@ -114,4 +115,14 @@ impl LocatedFix {
             edits,
         }
     }
+}
+
+/// A shared file lies outside the skill, except in an archive, which has it stored.
+fn path_in_report(place: &Place, path: &str) -> String {
+    if !path.starts_with("../") || place.is_archive {
+        return paths::child(&place.root, path);
+    }
+
+    let slash = if place.root.starts_with('/') { "/" } else { "" };
+    format!("{slash}{}", paths::join(&place.root, path))
 }

@@ -92,7 +92,8 @@ fn text_to_locate<'a>(tree: &'a SkillTree, path: &str, findings: &[Finding]) -> 
     if !findings.iter().any(points_into_file) {
         return "";
     }
-    tree.text(path).unwrap_or_default()
+    let outside = tree.imported().files.get(path).map(String::as_str);
+    tree.text(path).or(outside).unwrap_or_default()
 }
 
 /// The result for one skill. It keeps none of the skill's text.

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use super::packages::require_table;
 use super::string_literal;
 use crate::base::text;
 
@@ -19,6 +20,11 @@ pub enum Generator {
     /// A JSON file, with its text as a string literal.
     Json(String),
     Script(ScriptBody),
+    /// With the specifier of each dependency.
+    CommonJs {
+        specifiers: Vec<String>,
+        code: String,
+    },
 }
 
 /// A script whose imports and exports have been rewritten.
@@ -39,13 +45,24 @@ impl Generator {
         Self::Json(string_literal(text::without_bom(source)))
     }
 
-    /// `dependency_positions` tells where in `all` each dependency of the module is.
-    pub fn to_code(&self, dependency_positions: &[usize]) -> String {
+    /// The module's entry in the table. `dependency_positions` tells where in `all` each dependency is.
+    pub fn to_fields(&self, dependency_positions: &[usize], may_be_required: bool) -> String {
         match self {
-            Self::Json(literal) => format!(
-                "function* (all, load, publish) {{\nconst data = JSON.parse({literal});\n{JSON_EXPORTS}}}"
+            Self::Json(literal) => {
+                let mark = if may_be_required {
+                    "isJson: true, "
+                } else {
+                    ""
+                };
+                format!(
+                    "{mark}body: function* (all, load, publish) {{\nconst data = JSON.parse({literal});\n{JSON_EXPORTS}}}"
+                )
+            }
+            Self::Script(body) => format!("body: {}", body.to_code(dependency_positions)),
+            Self::CommonJs { specifiers, code } => format!(
+                "requires: {}, factory: function (exports, require, module) {{\n{code}\n}}",
+                require_table(specifiers, dependency_positions)
             ),
-            Self::Script(body) => body.to_code(dependency_positions),
         }
     }
 }

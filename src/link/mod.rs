@@ -4,6 +4,7 @@
 //! JavaScript would. A script keeps a scope of its own, so no name is changed and none can clash.
 
 mod generator;
+mod packages;
 mod rewrite;
 mod transpile;
 
@@ -18,10 +19,14 @@ use self::rewrite::{Cycles, Dependencies};
 use crate::base::{limits, text};
 use crate::parse::script::Script;
 use crate::semantic::modules::static_specifiers;
+use crate::semantic::packages::is_common_js;
 use crate::semantic::program::Program;
 use crate::semantic::scope::SymbolSpace;
+use crate::tree::imported::is_in_package;
 
 const RUNTIME: &str = include_str!("runtime.js");
+/// It comes before the runtime, where a tool has CommonJS.
+const COMMON_JS_RUNTIME: &str = include_str!("commonjs.js");
 
 pub struct Linker<'p, 'a> {
     program: &'p Rc<Program<'a>>,
@@ -57,8 +62,13 @@ impl<'p, 'a> Linker<'p, 'a> {
         let table = module_table(&modules);
         let exports = entry_exports(&self.program.exported_values(entry));
 
+        let has_common_js = modules
+            .iter()
+            .any(|module| matches!(module.generator, Generator::CommonJs { .. }));
+        let common_js = if has_common_js { COMMON_JS_RUNTIME } else { "" };
+
         format!(
-            "{imports}const $entry = await (async (modules) => {{\n{RUNTIME}}})([\n{table}]);\n{exports}"
+            "{imports}const $entry = await (async (modules) => {{\n{common_js}{RUNTIME}}})([\n{table}]);\n{exports}"
         )
     }
 
@@ -97,6 +107,8 @@ impl<'p, 'a> Linker<'p, 'a> {
         let cycles = self.cycles_from(script, 0);
         let (generator, dependencies) = if script.is_json() {
             (Generator::json(&script.text), Dependencies::default())
+        } else if is_common_js(script) {
+            packages::common_js(self.program, script)
         } else {
             rewrite::rewrite(self.program, script, cycles)
         };
@@ -156,8 +168,10 @@ fn module_table(modules: &[Rc<CompiledModule<'_>>]) -> String {
         let imports = positions_of(&module.dependencies.static_imports, &paths);
         let dependencies = positions_of(&module.dependencies.scripts, &paths);
 
-        let body = module.generator.to_code(&dependencies);
-        table += &format!("{{ imports: {imports:?}, body: {body} }},\n");
+        let fields = module
+            .generator
+            .to_fields(&dependencies, is_in_package(module.path));
+        table += &format!("{{ imports: {imports:?}, {fields} }},\n");
     }
     table
 }

@@ -44,7 +44,11 @@ pub fn to_javascript<'a>(
 
 /// swc's transforms need the marks of their own run, so the script's own tree will not do.
 fn parse_again(script: &Script) -> Module {
-    let grammar = Grammar::of(&script.path).unwrap_or(Grammar::PLAIN_TYPESCRIPT);
+    let grammar = if script.is_valid_leniently {
+        Grammar::Lenient
+    } else {
+        Grammar::of(&script.path).unwrap_or(Grammar::PLAIN_TYPESCRIPT)
+    };
     let start = text::bom_length(&script.text);
 
     let parsed = script::parse(&script.text[start..], start, grammar);

@@ -12,7 +12,9 @@ use super::convert::uri_to_path;
 use super::document::Document;
 use super::server::Server;
 use super::{capabilities, params};
+use crate::base::paths::to_slash;
 use crate::config::CONFIG_FILE;
+use crate::parse::script::Grammar;
 use crate::tree::SKILL_FILE;
 
 /// Ignores a notification that is unknown, or whose parameters cannot be used.
@@ -136,7 +138,10 @@ fn may_affect_any_skill(file: &Path) -> bool {
 fn may_affect(file: &Path, skill: &Path) -> bool {
     // When the folder of a dependency is deleted, a client may report only that folder.
     let is_beside_skill = file.parent() == skill.parent();
-    file.starts_with(skill) || is_beside_skill
+    // A tool may import a script from anywhere, and a `package.json` or `tsconfig.json` decides which.
+    let may_be_imported = Grammar::of(&to_slash(file)).is_some() || file.ends_with("node_modules");
+
+    file.starts_with(skill) || is_beside_skill || may_be_imported
 }
 
 fn mark_all_stale(server: &mut Server) {

@@ -15,6 +15,7 @@ use crate::config::{Config, Settings};
 use crate::disk::find::enclosing_skill;
 use crate::disk::workspace::{config_file, read_config};
 use crate::findings::sanitize;
+use crate::parse::script::Grammar;
 use crate::tree::SKILL_FILE;
 
 #[derive(Default)]
@@ -71,9 +72,17 @@ impl Server {
             ..Settings::default()
         };
         let mut skill = OpenSkill::load(folder, root, settings);
+        let mut has_new_script_text = false;
         for (file, document) in self.documents_in(folder) {
             let path = to_slash(file.strip_prefix(folder).ok()?);
+            has_new_script_text |=
+                Grammar::of(&path).is_some() && skill.tree.text(&path) != Some(&document.text);
             skill.overlay(&path, &document.text);
+        }
+
+        // Unsaved text may have new imports.
+        if has_new_script_text {
+            skill.workspace.add_imports(&mut skill.tree, folder);
         }
         Some(skill)
     }

@@ -11,6 +11,7 @@
 //! - [`modules`] resolves an import to a file.
 //! - [`program`] resolves a name to its declarations, and [`functions`] follows it on to a function.
 //! - [`reachability`] finds the code that runs when a tool is loaded or called.
+//! - [`packages`] finds what keeps an installed package from loading.
 //! - [`provided`] finds the globals that the scripts create themselves.
 //!
 //! All of that is about JavaScript and TypeScript. [`python`] has the same for Python.
@@ -19,6 +20,7 @@ pub mod functions;
 pub mod globals;
 pub mod guards;
 pub mod modules;
+pub mod packages;
 pub mod program;
 pub mod provided;
 pub mod python;

@@ -4,16 +4,19 @@ mod entry;
 pub mod exclusions;
 mod file;
 pub mod gitignore;
+pub mod imported;
 mod names;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Bound;
+use std::sync::{Arc, OnceLock};
 
 pub use self::entry::{Entry, ExceededLimit, Link, ReadFailure};
 use self::exclusions::OuterIgnore;
 pub use self::file::File;
 use self::gitignore::Case;
+use self::imported::{IMPORTS, Imported};
 pub use self::names::{SKILL_FILE, is_read_by_rules, is_skill_file, is_unlisted_folder};
 use crate::base::paths;
 
@@ -22,6 +25,7 @@ pub struct SkillTree {
     pub place: Place,
     /// By path inside the skill. Every folder above an entry is an entry too.
     entries: BTreeMap<String, Entry>,
+    imported: OnceLock<Arc<Imported>>,
 }
 
 /// Where a skill lies.
@@ -59,8 +63,22 @@ impl SkillTree {
     pub fn new(place: Place) -> Self {
         Self {
             place,
-            entries: BTreeMap::new(),
+            ..Self::default()
         }
+    }
+
+    /// What the tools import from outside the skill. A bundle, and a copy made from one, has that stored.
+    pub fn imported(&self) -> &Imported {
+        self.imported.get_or_init(|| {
+            let stored = self
+                .text(IMPORTS)
+                .and_then(|json| serde_json::from_str(json).ok());
+            Arc::new(stored.unwrap_or_default())
+        })
+    }
+
+    pub fn set_imported(&mut self, imported: Imported) {
+        self.imported = OnceLock::from(Arc::new(imported));
     }
 
     /// Adds an entry, and the folders above it.

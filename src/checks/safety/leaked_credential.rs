@@ -36,6 +36,10 @@ pub fn leaked_credential(
 
 /// How bad a credential in this file is. `None` if the file stays private, as `.env` does.
 fn severity_of_leak(skill: &Skill<'_>, path: &str) -> Option<Severity> {
+    if skill.tree.imported().files.contains_key(path) {
+        return Some(Severity::Error);
+    }
+
     let entry = skill.tree.entry(path)?;
     if skill.publishes(path) || skill.leads_to(path) {
         return Some(Severity::Error);

@@ -15,6 +15,7 @@ use super::Check;
 use crate::base::paths;
 use crate::findings::{Finding, credentials};
 use crate::skill::Skill;
+use crate::tree::imported::IMPORTS;
 use crate::tree::is_read_by_rules;
 
 pub const CHECKS: &[Check] = &[unsafe_content, unsafe_file_names, hidden_text_in_header];
@@ -24,7 +25,10 @@ const IN_FILE_NAME: &str = "In the file's name";
 
 fn unsafe_content(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     for (path, file) in skill.tree.files() {
-        let Some(bytes) = file.bytes() else { continue };
+        // The shared files in it are searched below, and the code of packages is not the author's.
+        let Some(bytes) = file.bytes().filter(|_| path != IMPORTS) else {
+            continue;
+        };
 
         if !is_read_by_rules(path) {
             credentials_in_binary(skill, path, bytes, findings);
@@ -35,6 +39,10 @@ fn unsafe_content(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
             let hidden = hidden_text_in_binary(path, bytes);
             findings.extend(without_spans(hidden, IN_BINARY_FILE));
         }
+    }
+
+    for (path, text) in skill.tree.imported().shared_files() {
+        scan_text(skill, path, text, text.as_bytes(), findings);
     }
 }
 

@@ -33,7 +33,8 @@ pub fn check(
         Resolution::Missing => site.missing_module(findings),
         Resolution::Outside => site.path_outside_skill(findings),
         Resolution::File(path) => site.missing_exports(path, findings),
-        Resolution::External => {}
+        // For a Worker, `unavailable-import` reports these.
+        Resolution::Package(_) | Resolution::Failed(_) | Resolution::External => {}
     }
 }
 

@@ -170,6 +170,16 @@ fn listing(packed: &Packed) -> String {
         let size = counted(file.size as usize, "byte");
         let _ = writeln!(text, "  in   {} ({size})", sanitize(path));
     }
+    for file in &packed.contents.imported {
+        let mut details = vec![counted(file.size, "byte")];
+        details.extend(file.license.as_deref().map(sanitize));
+        let _ = writeln!(
+            text,
+            "  from {} ({})",
+            sanitize(&file.path),
+            details.join(", ")
+        );
+    }
     for (path, reason) in &packed.contents.left_out {
         let reason = sanitize(&reason.to_string());
         let _ = writeln!(text, "  out  {} ({reason})", sanitize(path));

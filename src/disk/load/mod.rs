@@ -6,7 +6,8 @@ mod listing;
 use std::fs;
 use std::path::Path;
 
-use self::files::{Extent, read_file, read_files, unread_file};
+pub(super) use self::files::read_file;
+use self::files::{Extent, read_files, unread_file};
 use crate::base::limits;
 use crate::base::paths::{self, to_slash};
 use crate::bundle::archive::ArchiveError;

@@ -65,7 +65,8 @@ impl Rewriter<'_, '_> {
 
             let binding = ImportBinding {
                 namespace: namespace.clone(),
-                export: original.map(|original| original.atom().into_owned()),
+                export: original
+                    .map(|original| self.export_key(source, original.atom().into_owned())),
             };
             self.body
                 .exports

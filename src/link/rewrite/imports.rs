@@ -9,6 +9,7 @@ use super::{Cycles, Rewriter, short_hash};
 use crate::link::string_literal;
 use crate::parse::script::syntax::string_of;
 use crate::semantic::modules::imported_name;
+use crate::semantic::packages::is_common_js;
 use crate::semantic::scope::{Declaration, Declared, SymbolSpace};
 
 /// An export of another module, as in `$link0["add"]`, or that whole module.
@@ -44,9 +45,29 @@ impl Rewriter<'_, '_> {
         for specifier in &import.specifiers {
             let binding = ImportBinding {
                 namespace: namespace.clone(),
-                export: imported_name(specifier),
+                export: imported_name(specifier).map(|name| self.export_key(&import.src, name)),
             };
             self.bindings.insert(specifier.local().to_id(), binding);
+        }
+    }
+
+    /// In Node's style, the default export of CommonJS is all of `module.exports`. `commonjs.js` has both.
+    pub(super) fn export_key(&self, source: &Str, name: Atom) -> Atom {
+        let modules = self.program.modules;
+        let is_node_style = name == "default"
+            && modules
+                .tree
+                .imported()
+                .node_style_importers
+                .contains(&self.script.path)
+            && modules
+                .linked(self.script, &string_of(source))
+                .is_some_and(is_common_js);
+
+        if is_node_style {
+            Atom::from("module.exports")
+        } else {
+            name
         }
     }
 
@@ -82,8 +103,8 @@ impl Rewriter<'_, '_> {
     pub(super) fn add_dependency(&mut self, source: &Str) -> Option<usize> {
         let script = self
             .program
-            .import(self.script, source, SymbolSpace::Runtime)
-            .ok()?;
+            .modules
+            .linked(self.script, &string_of(source))?;
         if let Some(&index) = self.dependency_indices.get(script.path.as_str()) {
             return Some(index);
         }

@@ -19,10 +19,11 @@ use swc_ecma_visit::VisitMutWith;
 
 use self::imports::ImportBinding;
 use super::generator::{Generator, ScriptBody};
-use super::transpile;
+use super::{packages, transpile};
 use crate::base::text::Span;
 use crate::parse::script::Script;
 use crate::semantic::program::Program;
+use crate::tree::imported::is_in_package;
 
 /// Whether the static imports of a script lead into a cycle.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,6 +103,10 @@ impl<'p, 'a> Rewriter<'p, 'a> {
     }
 
     fn rewrite_module(&mut self, module: &mut Module) {
+        if is_in_package(&self.script.path) {
+            packages::set_node_env(self.script, module);
+        }
+
         let mut statements = Vec::new();
         for item in std::mem::take(&mut module.body) {
             if let Some(statement) = self.rewrite_item(item) {

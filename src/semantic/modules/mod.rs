@@ -19,6 +19,8 @@ pub struct Modules<'t> {
     pub tree: &'t SkillTree,
     /// By path. A file without text holds `None` once it has been asked for.
     scripts: BTreeMap<&'t str, OnceCell<Option<Box<Script>>>>,
+    /// The same for shared files and those of packages.
+    imported: BTreeMap<&'t str, OnceCell<Option<Box<Script>>>>,
 }
 
 impl<'t> Modules<'t> {
@@ -28,7 +30,17 @@ impl<'t> Modules<'t> {
             .filter(|(path, _)| Grammar::of(path).is_some())
             .map(|(path, _)| (path, OnceCell::new()))
             .collect();
-        Self { tree, scripts }
+        let imported = tree
+            .imported()
+            .files
+            .keys()
+            .map(|path| (path.as_str(), OnceCell::new()));
+
+        Self {
+            tree,
+            scripts,
+            imported: imported.collect(),
+        }
     }
 
     /// The paths of all scripts and JSON files, sorted.
@@ -39,7 +51,7 @@ impl<'t> Modules<'t> {
     /// The parsed script at `path`, with links followed.
     pub fn get(&self, path: &str) -> Option<&Script> {
         let Lookup::File(path, file) = self.tree.lookup(path) else {
-            return None;
+            return self.get_imported(path);
         };
 
         let script = self.scripts.get(path)?.get_or_init(|| {
@@ -49,11 +61,27 @@ impl<'t> Modules<'t> {
         script.as_deref()
     }
 
-    /// The script that `importer` loads with `specifier` when it runs, if that is part of the skill.
+    fn get_imported(&self, path: &str) -> Option<&Script> {
+        let script = self.imported.get(path)?.get_or_init(|| {
+            let text = self.tree.imported().files.get(path)?;
+            Some(Box::new(Script::parse(path, text, Grammar::of(path)?)))
+        });
+        script.as_deref()
+    }
+
+    /// Like [`Self::load`], but it may be a file of a package too.
+    pub fn linked(&self, importer: &Script, specifier: &str) -> Option<&Script> {
+        match self.resolve(&importer.path, specifier, ResolutionMode::Runtime) {
+            Resolution::File(path) | Resolution::Package(path) => self.get(path),
+            _ => None,
+        }
+    }
+
+    /// The script that `importer` loads with `specifier` when it runs, if that is the author's.
     pub(super) fn load(&self, importer: &Script, specifier: &str) -> Option<&Script> {
         match self.resolve(&importer.path, specifier, ResolutionMode::Runtime) {
             Resolution::File(path) => self.get(path),
-            Resolution::External | Resolution::Outside | Resolution::Missing => None,
+            _ => None,
         }
     }
 

@@ -6,6 +6,7 @@ use super::Modules;
 use crate::base::paths;
 use crate::parse::script::is_declaration_file;
 use crate::tree::Lookup;
+use crate::tree::imported::{ImportFailure, is_in_package};
 
 /// The extensions that are tried for `./a` when JavaScript runs.
 const JAVASCRIPT_FIRST: &[&str] = &["js", "ts", "jsx", "tsx", "mjs", "cjs", "json"];
@@ -22,7 +23,11 @@ pub enum ResolutionMode {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resolution<'t> {
     File(&'t str),
-    /// A package, a built-in module or a URL.
+    /// The code of an installed package. It is linked, and not analysed.
+    Package(&'t str),
+    /// Something outside the skill that was looked for, and cannot be had.
+    Failed(ImportFailure),
+    /// A URL, or a package or built-in module that was not looked for.
     External,
     /// A path that leaves the skill, or that leads into a folder that was not read.
     Outside,
@@ -32,6 +37,49 @@ pub enum Resolution<'t> {
 impl<'t> Modules<'t> {
     /// Resolves `specifier` as it is written in the file at `importer`.
     pub fn resolve(
+        &self,
+        importer: &str,
+        specifier: &str,
+        purpose: ResolutionMode,
+    ) -> Resolution<'t> {
+        // What lies in the skill comes first, so that a stored answer cannot hide a file of the skill.
+        let in_skill =
+            if self.tree.imported().files.contains_key(importer) && !self.tree.has(importer) {
+                Resolution::Outside
+            } else {
+                self.resolve_in_skill(importer, specifier, purpose)
+            };
+
+        match in_skill {
+            Resolution::External | Resolution::Outside => self
+                .resolve_outside(importer, specifier, purpose)
+                .unwrap_or(in_skill),
+            _ => in_skill,
+        }
+    }
+
+    fn resolve_outside(
+        &self,
+        importer: &str,
+        specifier: &str,
+        purpose: ResolutionMode,
+    ) -> Option<Resolution<'t>> {
+        let resolved = self.tree.imported().resolved(importer, specifier)?;
+        let path = match purpose {
+            ResolutionMode::Runtime => resolved.code.as_deref(),
+            ResolutionMode::Types => resolved.types.as_deref(),
+        };
+
+        match path {
+            Some(path) if purpose == ResolutionMode::Runtime && is_in_package(path) => {
+                Some(Resolution::Package(path))
+            }
+            Some(path) => Some(Resolution::File(path)),
+            None => resolved.failure.map(Resolution::Failed),
+        }
+    }
+
+    fn resolve_in_skill(
         &self,
         importer: &str,
         specifier: &str,

@@ -17,14 +17,18 @@ pub use self::dotted_names::{dotted_name_parts, entity_name_parts};
 use self::search::Search;
 use self::star_exports::StarIndex;
 use super::modules::{Modules, Resolution, ResolutionMode};
+use super::packages::is_common_js;
 use super::scope::{Declared, Scope, ScopeId, SymbolSpace};
 use crate::findings::quoted;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::string_of;
+use crate::tree::imported::ImportFailure;
 
 /// The scripts of a skill as a whole. Scopes and indexes are built on first use.
 pub struct Program<'a> {
     pub modules: &'a Modules<'a>,
+    /// Whether names are followed into the ES modules of packages. Only linking does that.
+    enters_packages: bool,
     /// Indexed by `ScopeId`.
     scopes: RefCell<Vec<Rc<Scope<'a>>>>,
     scope_ids: RefCell<FxHashMap<ScopeNode, ScopeId>>,
@@ -58,17 +62,27 @@ pub enum Unresolved {
     OutsideSkill(Atom),
     #[error("comes from {}, which does not exist", quoted(.0))]
     Missing(Atom),
+    #[error("comes from {}, which {}", quoted(.0), .1)]
+    Failed(Atom, ImportFailure),
 }
 
 impl<'a> Program<'a> {
     pub fn new(modules: &'a Modules<'a>) -> Self {
         Self {
             modules,
+            enters_packages: false,
             scopes: RefCell::default(),
             scope_ids: RefCell::default(),
             ambient_scopes: OnceCell::new(),
             star_indexes: RefCell::default(),
             exported_values: RefCell::default(),
+        }
+    }
+
+    pub fn with_packages(modules: &'a Modules<'a>) -> Self {
+        Self {
+            enters_packages: true,
+            ..Self::new(modules)
         }
     }
 
@@ -133,7 +147,13 @@ impl<'a> Program<'a> {
             .resolve(&importer.path, &specifier, purpose_of(space))
         {
             Resolution::File(path) => path,
-            Resolution::External | Resolution::Outside => {
+            Resolution::Package(path)
+                if self.enters_packages && !self.modules.get(path).is_some_and(is_common_js) =>
+            {
+                path
+            }
+            Resolution::Failed(failure) => return Err(Unresolved::Failed(specifier, failure)),
+            Resolution::Package(_) | Resolution::External | Resolution::Outside => {
                 return Err(Unresolved::OutsideSkill(specifier));
             }
             Resolution::Missing => return Err(Unresolved::Missing(specifier)),
@@ -158,8 +178,13 @@ impl<'a> Program<'a> {
         names.sort_unstable();
         names.dedup();
         names.retain(|name| {
-            self.export(script, name, SymbolSpace::Runtime)
-                .is_ok_and(|symbol| !symbol.is_empty())
+            match self.export(script, name, SymbolSpace::Runtime) {
+                Ok(symbol) => !symbol.is_empty(),
+                // CommonJS may have any name.
+                Err(unresolved) => {
+                    self.enters_packages && matches!(unresolved, Unresolved::OutsideSkill(_))
+                }
+            }
         });
 
         self.exported_values.borrow_mut().insert(id, names.clone());

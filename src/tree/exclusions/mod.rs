@@ -105,15 +105,20 @@ struct Match<'a> {
 
 impl Exclusions {
     pub fn new(tree: &SkillTree) -> Self {
-        let mut exclusions = Self {
-            outer: tree.place.outer_ignores.clone(),
-            ..Self::inside(tree, &IGNORE_FILES)
-        };
+        let mut exclusions = Self::exact(tree);
         let skill_file = tree.skill_file().unwrap_or(SKILL_FILE);
         while let Some(line) = exclusions.line_hiding_everything(skill_file) {
             exclusions.disregarded.push(line);
         }
         exclusions
+    }
+
+    /// As git reads them: also a line that hides the whole tree counts.
+    pub fn exact(tree: &SkillTree) -> Self {
+        Self {
+            outer: tree.place.outer_ignores.clone(),
+            ..Self::inside(tree, &IGNORE_FILES)
+        }
     }
 
     /// By the tree's own ignore files of these names alone.

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod missing_context_file;
+mod packages;
 mod unavailable_global;
 mod unavailable_import;
 mod undefined_name;
@@ -42,6 +43,7 @@ pub fn running_in_worker(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
         unavailable_import::unavailable_import(&worker, script, findings);
         unsupported_syntax(script, findings);
     }
+    packages::unavailable_packages(&worker, findings);
     missing_context_file::missing_context_file(&worker, findings);
 }
 

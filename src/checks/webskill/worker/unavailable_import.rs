@@ -10,6 +10,7 @@ use crate::parse::script::Script;
 use crate::semantic::modules::{
     Import, ImportKind, Modules, Resolution, ResolutionMode, runtime_imports,
 };
+use crate::tree::imported::ImportFailure;
 
 pub fn unavailable_import(worker: &Worker<'_, '_>, script: &Script, findings: &mut Vec<Finding>) {
     let calls: FxHashSet<Span> = script.usage().loads.iter().map(|load| load.span).collect();
@@ -37,7 +38,7 @@ enum Obstacle {
     NotAModule,
     OutsideSkill,
     Network,
-    Package,
+    Failed(ImportFailure),
 }
 
 fn obstacle(modules: &Modules<'_>, script: &Script, import: &Import) -> Option<Obstacle> {
@@ -48,13 +49,17 @@ fn obstacle(modules: &Modules<'_>, script: &Script, import: &Import) -> Option<O
     let specifier = import.specifier.as_str();
     match modules.resolve(&script.path, specifier, ResolutionMode::Runtime) {
         // `unresolved-import` reports it.
-        Resolution::Missing => None,
+        Resolution::Missing | Resolution::Package(_) => None,
+        Resolution::Failed(failure) => Some(Obstacle::Failed(failure)),
         Resolution::File(path) if is_plain_module(modules, path, specifier) => None,
         Resolution::File(_) => Some(Obstacle::NotAModule),
         Resolution::Outside => Some(Obstacle::OutsideSkill),
         Resolution::External if specifier.starts_with("data:") => None,
+        Resolution::External if specifier.starts_with("node:") => {
+            Some(Obstacle::Failed(ImportFailure::BuiltIn))
+        }
         Resolution::External if specifier.contains("://") => Some(Obstacle::Network),
-        Resolution::External => Some(Obstacle::Package),
+        Resolution::External => Some(Obstacle::Failed(ImportFailure::NotInstalled)),
     }
 }
 
@@ -66,16 +71,31 @@ fn is_plain_module(modules: &Modules<'_>, path: &str, specifier: &str) -> bool {
 
 fn report(script: &Script, import: &Import, obstacle: Obstacle) -> Finding {
     let problem = match obstacle {
-        Obstacle::Require => "uses `require`, which a Worker does not have",
-        Obstacle::NotAModule => {
-            "is no JavaScript, TypeScript or JSON module; read other files with `context.readAsset`"
-        }
-        Obstacle::OutsideSkill => "lies outside the skill",
-        Obstacle::Network => "needs the network, which is denied by default",
-        Obstacle::Package => "is a package or a built-in module, which a browser cannot resolve",
+        Obstacle::Require => "uses `require`, which a Worker does not have".to_owned(),
+        Obstacle::NotAModule => format!(
+            "{}; read other files with `context.readAsset`",
+            ImportFailure::NotAModule
+        ),
+        Obstacle::OutsideSkill => "lies outside the skill".to_owned(),
+        Obstacle::Network => "needs the network, which is denied by default".to_owned(),
+        Obstacle::Failed(failure) => failure.to_string(),
     };
-    let message = format!("The import {} {problem}.", quoted(&import.specifier));
+    let help = match obstacle {
+        Obstacle::Failed(ImportFailure::NotInstalled) | Obstacle::Network => {
+            "Install the package with npm or pnpm, in the skill or above it. `pack` puts it into the bundle."
+        }
+        Obstacle::Failed(ImportFailure::BuiltIn) => {
+            "Use what a Worker has, or a package that runs in a browser."
+        }
+        Obstacle::Failed(ImportFailure::Missing | ImportFailure::NotExported) => {
+            "Correct the path."
+        }
+        Obstacle::Failed(ImportFailure::InvalidSettings) => {
+            "Mend that file, and install what it extends."
+        }
+        _ => "Copy the code into the skill, and import it by a relative path.",
+    };
 
-    Finding::new(Rule::UnavailableImport, &script.path, import.span, message)
-        .help("Copy the code into the skill, and import it by a relative path.")
+    let message = format!("The import {} {problem}.", quoted(&import.specifier));
+    Finding::new(Rule::UnavailableImport, &script.path, import.span, message).help(help)
 }

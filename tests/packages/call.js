@@ -1,0 +1,11 @@
+// Prints the result of the tool in the module that is named, without the globals that only Node has.
+import { pathToFileURL } from 'node:url';
+
+const url = pathToFileURL(process.argv[2]);
+const { stdout } = process;
+
+for (const name of ['process', 'Buffer', 'global', 'setImmediate']) Reflect.deleteProperty(globalThis, name);
+Object.assign(globalThis, { self: globalThis });
+
+const { run } = await import(url.href);
+stdout.write(JSON.stringify(await run({})));
