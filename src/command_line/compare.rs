@@ -44,7 +44,10 @@ impl Changes {
                 .as_ref()
                 .is_some_and(|all| all.is_required)
         };
-        if needs_one(new) && !needs_one(old) {
+        let had_choice = old
+            .positionals()
+            .any(|one| one.is_required && has_become_subcommand(one, new));
+        if needs_one(new) && !needs_one(old) && !had_choice {
             self.lose(prefix, "<subcommand>", "is now required");
         }
     }
@@ -81,6 +84,7 @@ impl Changes {
                     self.lose(prefix, &positional.name, "now stands at another place");
                 }
                 Some(successor) => self.compare_parameters(positional, successor, prefix),
+                None if has_become_subcommand(positional, new) => {}
                 None => self.lose(prefix, &positional.name, "is no longer accepted"),
             }
         }
@@ -162,6 +166,11 @@ fn counterpart<'c>(parameter: &Parameter, other: &'c Command) -> Option<&'c Para
     }
     let mut flags = [parameter.title()].into_iter().chain(parameter.all_flags());
     flags.find_map(|flag| other.option(flag))
+}
+
+fn has_become_subcommand(positional: &Parameter, new: &Command) -> bool {
+    let choices = positional.value.choice_words();
+    !choices.is_empty() && choices.iter().all(|choice| new.child(choice).is_some())
 }
 
 fn has_moved(positional: &Parameter, in_its_place: &Parameter, new: &Command) -> bool {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, token};
+use crate::support::{Sandbox, token, utf16};
 
 fn script(arguments: &[&str]) -> String {
     let lines: String = arguments
@@ -175,4 +175,22 @@ fn diff_tells_what_a_change_of_options_breaks() {
             reason
         );
     }
+}
+
+#[test]
+fn python_must_be_saved_as_utf_8_or_name_its_encoding() {
+    let findings = |script: &[u8]| {
+        let sandbox = Sandbox::with_skill("Run `python3 scripts/a.py`.");
+        sandbox.write("demo/scripts/a.py", script).findings("demo")
+    };
+
+    assert_eq!(
+        findings(&utf16("print(1)")),
+        ["error invalid-encoding demo/scripts/a.py"]
+    );
+    assert_eq!(
+        findings(b"print('\xe9')"),
+        ["error invalid-encoding demo/scripts/a.py:1"]
+    );
+    assert_eq!(findings(b"# coding: latin-1\nprint('\xe9')"), [""; 0]);
 }

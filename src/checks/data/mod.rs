@@ -8,7 +8,8 @@ mod python;
 use rustc_hash::FxHashSet;
 
 use super::Check;
-use crate::base::{paths, text};
+use crate::base::paths;
+use crate::base::text::{self, BOM, Span};
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::parse::data::Format;
@@ -18,6 +19,11 @@ use crate::skill::Skill;
 use crate::skill::programs::paths_of_shell_word;
 
 pub const CHECKS: &[Check] = &[loaded_by_javascript];
+
+#[rustfmt::skip]
+const OTHER_WAYS_TO_READ: [&str; 10] = [
+    "-sig", "_sig", "utf-16", "utf16", "latin", "cp125", "gbk", "read_bytes", "\"rb\"", "'rb'",
+];
 
 /// A file that a script hands to a parser.
 struct Load<'s> {
@@ -120,28 +126,51 @@ fn invalid_data_file<'s>(
         format,
     } in loads
     {
-        let Some(whole) = skill.tree.text(&path) else {
-            continue;
-        };
-        if !is_data_file(&path) || !seen.insert((path.clone(), format)) {
-            continue;
-        }
-        let Some(error) = format.error_in(text::without_bom(whole)) else {
-            continue;
-        };
-
-        let span = error.span.shifted(text::bom_length(whole));
-        if format == Format::Json
-            && is_at_python_number(whole, span.start)
-            && skill.python.get(script).is_some()
+        if is_data_file(&path)
+            && seen.insert((path.clone(), format))
+            && let Some((span, cause)) = fault(skill, script, &path, format)
         {
-            continue;
+            let message = format!("{} loads this file, which is {cause}.", quoted(script));
+            findings.push(Finding::new(Rule::InvalidDataFile, &path, span, message));
         }
-
-        let cause = error.message.trim_end_matches('.');
-        let message = format!("{} loads this file, which is {cause}.", quoted(script));
-        findings.push(Finding::new(Rule::InvalidDataFile, &path, span, message));
     }
+}
+
+/// Where the file at `path` goes wrong for `script`, and how.
+fn fault(
+    skill: &Skill<'_>,
+    script: &str,
+    path: &str,
+    format: Format,
+) -> Option<(Option<Span>, String)> {
+    let file = skill.tree.file(path)?;
+    let source = skill.tree.text(script)?.to_lowercase();
+    let is_python = skill.python.get(script).is_some();
+
+    // This search only spares findings: a script that names such a way to read may well cope.
+    let may_decode = OTHER_WAYS_TO_READ.iter().any(|way| source.contains(way));
+    let Some(whole) = file.utf8() else {
+        return (file.bytes().is_some() && !may_decode)
+            .then(|| (None, "not saved as UTF-8".to_owned()));
+    };
+    if whole.starts_with(BOM) && format == Format::Json && !may_decode && !script.ends_with(".sh") {
+        return Some((
+            Some(Span::at(0, 0)),
+            "JSON after a byte order mark".to_owned(),
+        ));
+    }
+
+    // An empty file is a place for the script's own state.
+    let content = text::without_bom(whole);
+    let error = format
+        .error_in(content)
+        .filter(|_| !content.trim().is_empty())?;
+    if format == Format::Json && is_python && is_at_python_number(content, error.span.start) {
+        return None;
+    }
+
+    let span = error.span.shifted(text::bom_length(whole));
+    Some((Some(span), error.message.trim_end_matches('.').to_owned()))
 }
 
 /// Python's `json` reads `NaN` and `Infinity`.

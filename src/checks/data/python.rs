@@ -6,7 +6,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use super::Load;
 use crate::parse::data::Format;
 use crate::parse::python::PythonFile;
-use crate::parse::python::syntax::last_two_names;
+use crate::parse::python::syntax::{last_name, last_two_names};
 use crate::semantic::python::file_paths::PathFinder;
 
 pub fn loads<'a>(file: &'a PythonFile<'_>) -> Vec<Load<'a>> {
@@ -18,8 +18,19 @@ pub fn loads<'a>(file: &'a PythonFile<'_>) -> Vec<Load<'a>> {
 
     let mut finder = PathFinder::new(file);
     let mut loads = Vec::new();
-    for (format, argument) in calls.0 {
-        for found in finder.paths_of(argument).paths {
+    for ParserCall {
+        format,
+        argument,
+        is_given_text,
+    } in calls.0
+    {
+        // Text that is not known in all its ways may have been changed, as by `text = strip_comments(text)`.
+        let possible = finder.paths_of(argument);
+        if is_given_text && !possible.is_complete {
+            continue;
+        }
+
+        for found in possible.paths {
             // A bare name such as `config.json` may as well be a file of the user's.
             let path = found.normalized();
             if found.is_anchored || path.contains('/') {
@@ -34,17 +45,28 @@ pub fn loads<'a>(file: &'a PythonFile<'_>) -> Vec<Load<'a>> {
     loads
 }
 
-/// What each call is given to parse.
 #[derive(Default)]
-struct ParserCalls<'a>(Vec<(Format, &'a Expr)>);
+struct ParserCalls<'a>(Vec<ParserCall<'a>>);
+
+struct ParserCall<'a> {
+    format: Format,
+    argument: &'a Expr,
+    /// Whether it is `loads`, and not `load`.
+    is_given_text: bool,
+}
 
 impl<'a> Visitor<'a> for ParserCalls<'a> {
     fn visit_expr(&mut self, expr: &'a Expr) {
         if let Expr::Call(call) = expr
             && let Some(format) = format_read_by(&call.func)
-            && let Some(source) = call.arguments.args.first()
+            && let Some(argument) = call.arguments.args.first()
+            && call.arguments.find_keyword("strict").is_none()
         {
-            self.0.push((format, source));
+            self.0.push(ParserCall {
+                format,
+                argument,
+                is_given_text: last_name(&call.func) == Some("loads"),
+            });
         }
         visitor::walk_expr(self, expr);
     }

@@ -53,6 +53,40 @@ pub fn invalid_encoding(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
             findings.push(fault.finding(path).severity(severity));
         }
     }
+
+    python_encoding(skill, findings);
+}
+
+/// Python reads UTF-8, unless one of the first two lines names another encoding.
+fn python_encoding(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
+    let scripts = skill
+        .tree
+        .files()
+        .filter(|(path, file)| path.ends_with(".py") && file.utf8().is_none());
+
+    for (path, file) in scripts {
+        let mut first_lines = file.text().unwrap_or_default().lines().take(2);
+        let names_encoding = first_lines.any(|line| {
+            line.starts_with('#') && line.contains("coding") && !line.to_lowercase().contains("utf")
+        });
+
+        let severity = if skill
+            .references()
+            .any(|one| one.origin.is_run() && one.found() == Some(path))
+        {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        let is_started = severity == Severity::Error || skill.standing_by_place(path).is_some();
+
+        if is_started
+            && !names_encoding
+            && let Some(fault) = Fault::find(skill, path)
+        {
+            findings.push(fault.finding(path).severity(severity));
+        }
+    }
 }
 
 pub fn byte_order_mark(skill: &Skill<'_>, findings: &mut Vec<Finding>) {

@@ -151,8 +151,14 @@ impl<'a> Site<'_, '_, 'a> {
     }
 
     fn fault(&self, resolution: &Resolution, layout: &Layout<'_>) -> Option<Finding> {
-        // Python has no package for a file that it is given by its path.
+        // Python has no package for a file that it is given by its path, unless the file sets one.
         if self.import.level > 0
+            && !self
+                .file
+                .module
+                .usage()
+                .top_level_names
+                .contains("__package__")
             && self.file.is_started_by_command()
             && let Some(command) = self
                 .file

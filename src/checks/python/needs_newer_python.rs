@@ -8,15 +8,45 @@ use crate::findings::{Finding, quoted};
 use crate::parse::python::{NewerFeature, Version};
 use crate::semantic::python::Module;
 use crate::semantic::python::resolve::first_version_with;
+use crate::semantic::python::usage::Import;
 use crate::skill::Skill;
 use crate::skill::python::version::{self, StatedVersion};
 
 /// What is assumed if a skill states nothing. Debian 12 has it, and many sandboxes do.
 const USUAL_VERSION: Version = Version::PY311;
 
+/// Often used names that came to the standard library after its module did.
+const NEWER_MEMBERS: [(&str, &str, Version); 16] = [
+    ("typing", "Annotated", Version::PY39),
+    ("functools", "cache", Version::PY39),
+    ("typing", "TypeAlias", Version::PY310),
+    ("typing", "TypeGuard", Version::PY310),
+    ("typing", "ParamSpec", Version::PY310),
+    ("itertools", "pairwise", Version::PY310),
+    ("datetime", "UTC", Version::PY311),
+    ("enum", "StrEnum", Version::PY311),
+    ("typing", "Self", Version::PY311),
+    ("typing", "NotRequired", Version::PY311),
+    ("typing", "Never", Version::PY311),
+    ("typing", "assert_never", Version::PY311),
+    ("contextlib", "chdir", Version::PY311),
+    ("itertools", "batched", Version::PY312),
+    ("typing", "override", Version::PY312),
+    ("typing", "TypeIs", Version::PY313),
+];
+
 /// One finding for each file, at the first thing that needs the newest version.
 pub fn needs_newer_python(skill: &Skill<'_>, modules: &[&Module<'_>], findings: &mut Vec<Finding>) {
-    let of_skill = LazyCell::new(|| version::of_skill(skill));
+    let of_skill = LazyCell::new(|| {
+        // A helper runs on the Python of the script that imports it.
+        let of_scripts = modules
+            .iter()
+            .filter_map(|module| version::of_script(module.path(), module.file.text));
+        version::of_skill(skill)
+            .into_iter()
+            .chain(of_scripts)
+            .max_by_key(|stated| stated.version)
+    });
 
     for module in modules {
         let Some(feature) = newest_feature(module) else {
@@ -38,24 +68,40 @@ fn newest_feature(module: &Module<'_>) -> Option<NewerFeature> {
         .imports
         .iter()
         .filter(|import| import.level == 0 && import.runs_on_load());
-    let newer_modules = needed_imports.filter_map(|import| {
-        Some(NewerFeature {
-            span: import.span,
-            name: "This module of the standard library",
-            needs: first_version_with(import.top_name())
-                .filter(|&first| first > Version::lowest())?,
-        })
-    });
+    let written = [
+        &module.file.newer_syntax,
+        &usage.newer_annotations,
+        &usage.newer_aliases,
+    ];
 
-    let written = module
-        .file
-        .newer_syntax
-        .iter()
-        .chain(&usage.newer_annotations);
     written
+        .into_iter()
+        .flatten()
         .cloned()
-        .chain(newer_modules)
+        .chain(needed_imports.flat_map(newer_imports))
         .min_by_key(|feature| (Reverse(feature.needs), feature.span))
+}
+
+fn newer_imports(import: &Import) -> Vec<NewerFeature> {
+    let name = "This part of the standard library";
+    let mut features = Vec::new();
+
+    if let Some(needs) =
+        first_version_with(import.top_name()).filter(|&first| first > Version::lowest())
+    {
+        features.push(NewerFeature {
+            span: import.span,
+            name,
+            needs,
+        });
+    }
+    for &(ref member, span) in &import.members {
+        let newer = NEWER_MEMBERS
+            .iter()
+            .find(|&&(module, own, _)| import.module == module && member == own);
+        features.extend(newer.map(|&(_, _, needs)| NewerFeature { span, name, needs }));
+    }
+    features
 }
 
 fn report(

@@ -31,7 +31,8 @@ pub fn interface(modules: &Modules<'_>, script: &Script) -> Option<Interface> {
 
     let arguments = search.setting(settings, "args");
     let is_given_command_line = arguments.as_ref().is_none_or(is_command_line);
-    let reads_it_elsewhere = search.argv_reads > usize::from(arguments.is_some());
+    let reads_it_elsewhere =
+        search.has_other_reader || search.argv_reads > usize::from(arguments.is_some());
     if !is_given_command_line || reads_it_elsewhere {
         return None;
     }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use swc_ecma_ast::{
-    CallExpr, Expr, Id, Ident, ImportDecl, Lit, MemberExpr, MemberProp, Prop, VarDeclarator,
+    AssignPat, CallExpr, Expr, Id, Ident, ImportDecl, Lit, MemberExpr, MemberProp, Prop,
+    VarDeclarator,
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
@@ -27,6 +28,8 @@ pub struct Search {
     /// How often each name stands in the script, its declaration included.
     mentions: FxHashMap<Id, usize>,
     pub argv_reads: usize,
+    /// Whether it takes `argv` out of `process`, and so reads it under a name of its own.
+    pub has_other_reader: bool,
 }
 
 impl Search {
@@ -87,6 +90,9 @@ impl Search {
 
 impl Visit for Search {
     fn visit_import_decl(&mut self, import: &ImportDecl) {
+        let mut names = import.specifiers.iter().filter_map(imported_name);
+        self.has_other_reader |= names.any(|name| name == "argv");
+
         if !is_util_module(&string_of(&import.src)) {
             return;
         }
@@ -116,8 +122,21 @@ impl Visit for Search {
                 [Some(key)] if key == PARSE_ARGS && self.is_util(value) => {
                     self.functions.push(name)
                 }
+                [Some(key), ..] if key == "argv" => self.has_other_reader = true,
                 _ => {}
             }
+        }
+    }
+
+    /// `function main(argv = process.argv.slice(2))`
+    fn visit_assign_pat(&mut self, pattern: &AssignPat) {
+        pattern.visit_children_with(self);
+
+        if let Some(name) = pattern.left.as_ident()
+            && is_command_line(&pattern.right)
+        {
+            self.variables
+                .insert(name.to_id(), (*pattern.right).clone());
         }
     }
 

@@ -20,6 +20,7 @@ pub struct Markdown {
     pub code_spans: Vec<Span>,
     /// The fenced code blocks.
     pub blocks: Vec<CodeBlock>,
+    pub indented_blocks: Vec<Span>,
     /// Runs of plain text outside links.
     pub prose: Vec<Span>,
     /// Each heading's offset and text.
@@ -82,8 +83,11 @@ impl Collector<'_> {
         match tag {
             Tag::CodeBlock(kind) => {
                 self.in_code_block = true;
-                if let CodeBlockKind::Fenced(info) = kind {
-                    self.page.blocks.push(CodeBlock::new(self.text, span, info));
+                match kind {
+                    CodeBlockKind::Fenced(info) => {
+                        self.page.blocks.push(CodeBlock::new(self.text, span, info))
+                    }
+                    CodeBlockKind::Indented => self.page.indented_blocks.push(span),
                 }
             }
             Tag::Heading { .. } => {

@@ -19,10 +19,14 @@ pub struct Word<'t> {
 
 /// The simple commands in `span` of `text`, each as its words.
 pub fn commands(text: &str, span: Span) -> Vec<Vec<Word<'_>>> {
+    Splitter::new(text, span).split()
+}
+
+/// The same for a code span, where a line end is only a space.
+pub fn commands_in_sentence(text: &str, span: Span) -> Vec<Vec<Word<'_>>> {
     let splitter = Splitter {
-        text: &text[..span.end],
-        offset: span.start,
-        ..Splitter::default()
+        joins_lines: true,
+        ..Splitter::new(text, span)
     };
     splitter.split()
 }
@@ -55,11 +59,25 @@ struct Splitter<'t> {
     /// The words of the command that is being read.
     words: Vec<Word<'t>>,
     next_word_is_output: bool,
+    joins_lines: bool,
+    /// Whether each line starts with the `>` of a block quote.
+    is_in_block_quote: bool,
     /// The `EOF` of a `<<EOF` on the current line.
     here_document_delimiter: Option<Cow<'t, str>>,
 }
 
 impl<'t> Splitter<'t> {
+    fn new(text: &'t str, span: Span) -> Self {
+        let first_line = text[span.range()].strip_prefix('\n').unwrap_or_default();
+
+        Self {
+            text: &text[..span.end],
+            offset: span.start,
+            is_in_block_quote: first_line.trim_start_matches(' ').starts_with('>'),
+            ..Self::default()
+        }
+    }
+
     fn split(mut self) -> Vec<Vec<Word<'t>>> {
         while let Some(&byte) = self.text.as_bytes().get(self.offset) {
             match byte {
@@ -69,10 +87,13 @@ impl<'t> Splitter<'t> {
                 b'\\' | b'`' | b'^' if self.is_last_on_line() => {
                     self.skip_to_line_end();
                     self.offset += 1;
+                    self.skip_line_prefix();
                 }
+                b'\n' if self.joins_lines => self.offset += 1,
                 b'\n' => {
                     self.end_command();
                     self.skip_here_document();
+                    self.skip_line_prefix();
                 }
                 b';' | b'|' | b'&' | b'(' | b')' => self.end_command(),
                 b'>' => {
@@ -97,6 +118,16 @@ impl<'t> Splitter<'t> {
     fn is_last_on_line(&self) -> bool {
         let after = &self.rest()[1..];
         after.trim_start_matches([' ', '\r']).starts_with('\n')
+    }
+
+    /// The `>` of a block quote, or that which a shell shows before a continued option.
+    fn skip_line_prefix(&mut self) {
+        let Some(after) = self.rest().trim_start_matches(' ').strip_prefix('>') else {
+            return;
+        };
+        if self.is_in_block_quote || after.trim_start_matches(' ').starts_with('-') {
+            self.offset = self.text.len() - after.len();
+        }
     }
 
     fn skip_to_line_end(&mut self) {
@@ -161,7 +192,9 @@ fn word_at(text: &str, start: usize) -> Word<'_> {
         .is_some_and(|&byte| !ends_word(byte))
     {
         let rest = &text[end..];
-        if let Some(inside) = quoted_part(rest) {
+        let is_escaped = end > start && text[..end].ends_with('\\');
+
+        if !is_escaped && let Some(inside) = quoted_part(rest) {
             if rest.starts_with('"') && inside.contains('\\') {
                 unquoted += Cow::Owned(unescaped(inside));
             } else {

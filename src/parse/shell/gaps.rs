@@ -3,7 +3,7 @@
 use brush_parser::Token;
 
 use super::nesting::with_command_starts;
-use crate::base::text::{has_phrase, line_at};
+use crate::base::text::{Span, line_at};
 use crate::parse::SyntaxError;
 
 /// `select` has the syntax of `for`.
@@ -21,15 +21,38 @@ pub fn read_select_as_for(tokens: &mut [Token]) {
     }
 }
 
+/// The parser takes the number in `echo 20240101120000>a` for a file descriptor, and panics at its size.
+pub fn shorten_numbers(tokens: &mut [Token]) {
+    const MOST_DIGITS: usize = 9;
+
+    for token in tokens {
+        if let Token::Word(word, _) = token
+            && word.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            word.truncate(MOST_DIGITS);
+        }
+    }
+}
+
+/// The script up to its first `exit` that is not indented. Bash never reads the rest, which may be data.
+pub fn before_exit(text: &str) -> Option<&str> {
+    let exit = text
+        .lines()
+        .find(|line| matches!(line.split(' ').next(), Some("exit")))?;
+    Some(&text[..Span::of_slice(text, exit).end])
+}
+
 /// Whether a gap may be the cause of `error`. There is no syntax tree then, so this reads the text.
 pub fn may_explain(error: &SyntaxError, text: &str) -> bool {
     if error.past_limit {
         return false;
     }
 
-    // `for x in a; { …; }`, `f() [[ … ]]` and `x=<(…)`.
+    // `for x in a; { …; }`, `f() [[ … ]]`, `x=<(…)` and `for ((;;))`.
+    let line = line_at(text, error.span.start);
     let is_at_gap = matches!(&text[error.span.range()], "{" | "[[")
-        || line_at(text, error.span.start).contains("<(");
+        || line.contains("<(")
+        || (line.contains("((") && line.contains(";;"));
 
     is_at_gap || has_misread_substitution(text) || text.lines().any(has_hash_in_regex)
 }
@@ -40,9 +63,11 @@ pub fn has_misread_substitution(text: &str) -> bool {
         let Some((_, inside)) = before_bracket.split_once("$(") else {
             return false;
         };
-        inside.trim_start().starts_with('#')
-            || inside.contains("<<")
-            || has_phrase(inside, &["case "])
+        let is_arithmetic = inside.starts_with('(');
+        let has_here_document = inside.replace("<<<", "").contains("<<") && !is_arithmetic;
+        let has_case = inside.split_whitespace().any(|word| word == "case");
+
+        inside.trim_start().starts_with('#') || has_here_document || has_case
     })
 }
 

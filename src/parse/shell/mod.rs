@@ -6,6 +6,6 @@ mod nesting;
 mod script;
 mod walk;
 
-pub use self::examples::{Word, commands, is_shell, unescaped};
+pub use self::examples::{Word, commands, commands_in_sentence, is_shell, unescaped};
 pub use self::script::{Dialect, ShellFailure, ShellScript};
 pub use self::walk::SimpleCommand;

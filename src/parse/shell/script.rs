@@ -48,7 +48,14 @@ pub enum ShellFailure {
 
 impl ShellScript {
     pub fn parse(text: &str) -> Result<Self, ShellFailure> {
-        match Self::parse_known_forms(text) {
+        let result = Self::parse_known_forms(text);
+        if result.is_err()
+            && let Some(Ok(script)) = gaps::before_exit(text).map(Self::parse_known_forms)
+        {
+            return Ok(script);
+        }
+
+        match result {
             Err(ShellFailure::Refused(error)) if gaps::may_explain(&error, text) => {
                 Err(ShellFailure::Undecided)
             }
@@ -69,6 +76,7 @@ impl ShellScript {
         let mut tokens = brush_parser::uncached_tokenize_str(text, &options.tokenizer_options())
             .map_err(|error| tokenizer_failure(&error, &offsets))?;
         gaps::read_select_as_for(&mut tokens);
+        gaps::shorten_numbers(&mut tokens);
         nesting::check_blocks(&tokens, &offsets)?;
 
         let program = brush_parser::parse_tokens(&tokens, &options)

@@ -25,7 +25,7 @@ impl ArgumentList {
         let mut list = Self {
             arguments: Vec::new(),
             form: Form::Whole,
-            has_input: false,
+            has_input: takes_input(&text[start..]),
         };
         if words.len() > COMMAND_WORDS {
             list.form = Form::Pattern;
@@ -38,13 +38,15 @@ impl ArgumentList {
 
             if word.is_output {
                 continue;
+            } else if starts_prose(written, rest) {
+                list.open_from(word.span.start);
+                return list;
             } else if let Some(length) = further_words_of_stand_in(written, rest, text) {
                 let end = rest[..length].last().unwrap_or(word).span.end;
                 let span = Span::new(word.span.start, end);
                 list.add(&text[span.range()], span, text);
                 rest = &rest[length..];
             } else if let Some(target) = redirection_target(written) {
-                list.has_input |= written.starts_with('<');
                 if target.is_empty() {
                     rest.split_off_first();
                 }
@@ -52,6 +54,15 @@ impl ArgumentList {
                 // The splitter does not know where this word ends.
                 list.open_from(word.span.start);
                 return list;
+            } else if let Some((argument, target)) = written
+                .split_once('>')
+                .filter(|_| !written.contains(['<', '"', '\'']))
+            {
+                // `ft>out.txt`
+                list.add(argument, Span::of_slice(text, argument), text);
+                if target.trim_start_matches('>').is_empty() {
+                    rest.split_off_first();
+                }
             } else {
                 list.add(&word.text, word.span, text);
             }
@@ -73,7 +84,8 @@ impl ArgumentList {
         }
 
         // Prose that follows a command, as in `sum.py → prints the sum`, has no known length either.
-        let is_expanded = !is_quoted && written.contains(['$', '*', '?', '{', '\\']);
+        let is_expanded = !is_quoted
+            && (written.contains(['$', '*', '?', '{', '\\']) || written.starts_with('@'));
         let follows_option = self
             .arguments
             .last()
@@ -117,6 +129,37 @@ impl ArgumentList {
     }
 }
 
+/// Whether `<` or `<<` follows in the command that `rest` is the end of.
+fn takes_input(rest: &str) -> bool {
+    const MOST_LINES: usize = 50;
+
+    for line in rest[..rest.floor_char_boundary(4096)]
+        .lines()
+        .take(MOST_LINES)
+    {
+        if line.contains("<<")
+            || line
+                .split(' ')
+                .any(|word| word.starts_with('<') && !word.contains('>'))
+        {
+            return true;
+        }
+        if !line.trim_end().ends_with('\\') {
+            break;
+        }
+    }
+    false
+}
+
+/// `sum.py a.csv -> prints the sum`, or the same with a dash.
+fn starts_prose(written: &str, rest: &[Word<'_>]) -> bool {
+    let is_plain_word = |word: &Word<'_>| word.text.chars().all(char::is_alphabetic);
+    let is_dash =
+        matches!(written, "-" | "–" | "—") && rest.len() > 1 && rest[..2].iter().all(is_plain_word);
+
+    is_dash || matches!(written, "->" | "-->" | "=>" | "→")
+}
+
 /// How many more words belong to a stand-in such as `<input file>`, if `written` opens one.
 fn further_words_of_stand_in(written: &str, rest: &[Word<'_>], text: &str) -> Option<usize> {
     let (_, inside) = written.rsplit_once('<')?;
@@ -136,7 +179,9 @@ fn redirection_target(written: &str) -> Option<&str> {
         return Some(written.trim_start_matches('<'));
     }
 
-    let target = written.strip_prefix(['1', '2'])?.strip_prefix('>')?;
+    let target = written
+        .strip_prefix(|first: char| first.is_ascii_digit())?
+        .strip_prefix('>')?;
     Some(target.trim_start_matches('>'))
 }
 

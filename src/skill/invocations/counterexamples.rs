@@ -13,7 +13,7 @@ const CUES: &[&str] = &[
     "is rejected", "is refused", "not work", "doesn't work", "won't work", "not supported", "unsupported",
     "no longer", "deprecated", "not yet", "not implemented", "does not exist", "doesn't exist", "there is no",
     "do not run", "don't run", "never run", "do not use", "don't use", "never use", "do not pass", "don't pass",
-    "never pass", "do not do", "don't do", "not to do", "not this", "not like this", "instead of",
+    "never pass", "do not do", "don't do", "not to do", "not this", "not like this",
     "planned", "future", "coming soon",
     "错误示例", "错误写法", "错误用法", "不要", "禁止", "反例", "不支持",
 ];
@@ -37,10 +37,9 @@ pub fn in_sentence(text: &str, code: Span) -> bool {
 
     let before = line_before.rsplit(". ").next().unwrap_or_default();
     let after = line_after.split(". ").next().unwrap_or_default();
-    let follows_denial = before
-        .to_lowercase()
-        .trim_end_matches(['`', ' ', '*'])
-        .ends_with(" not");
+    let lead = before.to_lowercase();
+    let lead = lead.trim_end_matches(['`', ' ', '*']);
+    let follows_denial = lead.ends_with(" not") || lead.ends_with("instead of");
 
     follows_denial || is_cue(before) || is_cue(after)
 }

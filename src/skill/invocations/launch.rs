@@ -12,6 +12,20 @@ use crate::skill::{Skill, pages};
 /// How many words at the start of a command are searched for the script.
 const LATEST_POSITION: usize = 16;
 
+/// These start the program that follows them, with the arguments that are written.
+#[rustfmt::skip]
+const LAUNCHERS: [&str; 17] = [
+    "uv", "uvx", "poetry", "pdm", "pipenv", "hatch", "pixi", "conda", "mamba", "micromamba", "npx", "pnpm", "bunx",
+    "timeout", "nice", "xvfb-run", "caffeinate",
+];
+
+/// The options of `python`, `uv run` and the like that take a value.
+#[rustfmt::skip]
+const OPTIONS_WITH_VALUE: [&str; 12] = [
+    "-X", "-W", "--with", "--with-requirements", "--python", "-p", "--project", "--directory", "--extra", "--group",
+    "--package", "--env-file",
+];
+
 /// The user's own project is as likely to have a script of such a name.
 #[rustfmt::skip]
 const COMMON_STEMS: [&str; 16] = [
@@ -91,6 +105,7 @@ impl<'a> ScriptIndex<'a> {
                 continue;
             }
 
+            let written = word.text.replace('\\', "/");
             let (script, runner) = match &words[..index] {
                 [before @ .., flag]
                     if flag.text == "-m" && runner_after(before) == Some(Runner::Python) =>
@@ -98,11 +113,11 @@ impl<'a> ScriptIndex<'a> {
                     (self.module(&word.text)?, Runner::PythonModule)
                 }
                 before
-                    if self.by_file_name.contains_key(paths::file_name(&word.text))
+                    if self.by_file_name.contains_key(paths::file_name(&written))
                         && !word.is_output =>
                 {
                     (
-                        self.script(&word.text, page, resolver)?,
+                        self.script(&written, page, resolver)?,
                         runner_after(before)?,
                     )
                 }
@@ -189,41 +204,42 @@ fn runner_after(before: &[Word<'_>]) -> Option<Runner> {
         return None;
     }
 
-    let program = words.iter().rposition(|word| !word.starts_with('-'));
-    match (words, program) {
-        ([], _) => Some(Runner::Itself),
-        (_, Some(last)) if let Some(runner) = interpreter(words[last]) => Some(runner),
-        (["uv" | "pipx" | "poetry" | "pdm", "run", options @ ..], _) if are_options(options) => {
-            Some(Runner::Python)
-        }
-        (["bun" | "deno", "run", options @ ..], _) if are_options(options) => {
-            Some(Runner::JavaScript)
-        }
+    let Some((&last, launcher)) = without_options(words).split_last() else {
+        return words.is_empty().then_some(Runner::Itself);
+    };
+    match (launcher, last) {
+        (["uv" | "pipx" | "poetry" | "pdm"], "run") => Some(Runner::Python),
+        (["bun" | "deno"], "run") => Some(Runner::JavaScript),
+        ([], _) => interpreter(last),
+        ([first, ..], _) if LAUNCHERS.contains(first) => interpreter(last),
         _ => None,
+    }
+}
+
+/// Drops the options at the end, with their values.
+fn without_options<'w, 't>(mut words: &'w [&'t str]) -> &'w [&'t str] {
+    loop {
+        words = match words {
+            [before @ .., option, _] if OPTIONS_WITH_VALUE.contains(option) => before,
+            [before @ .., option] if option.starts_with('-') => before,
+            _ => return words,
+        };
     }
 }
 
 /// What may stand before the program.
 fn is_preamble(word: &str) -> bool {
-    let is_assignment = word.contains('=') && !word.starts_with('-');
+    let is_assignment = word.contains('=') && !word.starts_with('-') && !word.contains('`');
+
+    // A label or a prompt, as in `Run: python3 sum.py` and `% python3 sum.py`.
+    let is_label = (word.ends_with(':') && word != "::") || matches!(word, "%" | "❯" | "-");
+
     is_assignment
+        || is_label
         || matches!(
             word,
             "sudo" | "time" | "nohup" | "env" | "exec" | "if" | "then" | "do" | "!"
         )
-}
-
-/// Whether each word is an option, or the value of the one before it.
-fn are_options(words: &[&str]) -> bool {
-    let mut may_be_value = false;
-    for word in words {
-        let is_option = word.starts_with('-');
-        if !is_option && !may_be_value {
-            return false;
-        }
-        may_be_value = is_option;
-    }
-    true
 }
 
 fn interpreter(word: &str) -> Option<Runner> {

@@ -13,6 +13,7 @@ use crate::base::paths;
 use crate::base::text::Span;
 use crate::command_line::judge::Argument;
 use crate::parse::markdown::Markdown;
+use crate::parse::shell::Word;
 use crate::parse::{header, shell};
 
 /// A page with such a name tells of commands that were, or that may come.
@@ -143,6 +144,9 @@ impl<'a> Finder<'a> {
         for &span in &markdown.code_spans {
             self.search_code(page, text, span, Setting::Sentence);
         }
+        for &span in &markdown.indented_blocks {
+            self.search_code(page, text, span, Setting::PlainBlock);
+        }
         for block in &markdown.blocks {
             if shell::is_shell(&block.language) {
                 self.search_code(page, text, block.content, Setting::ShellBlock);
@@ -158,7 +162,12 @@ impl<'a> Finder<'a> {
         }
 
         let mut working_folder = None;
-        for words in shell::commands(text, code) {
+        let commands = match setting {
+            Setting::Sentence => shell::commands_in_sentence(text, code),
+            _ => shell::commands(text, code),
+        };
+
+        for words in with_substitutions(text, commands) {
             if let [program, folder] = words.as_slice()
                 && matches!(&*program.text, "cd" | "pushd")
             {
@@ -192,8 +201,13 @@ impl<'a> Finder<'a> {
                 continue;
             }
 
-            let before =
-                text[code.start..words[0].span.start].trim_end_matches([' ', '\\', '\n', '\r']);
+            // `TOOL=(python3 sum.py)` only stores the words.
+            let before = text[code.start..words[0].span.start]
+                .trim_end_matches([' ', '\t', '\\', '\n', '\r']);
+            if before.ends_with("=(") {
+                continue;
+            }
+
             self.invocations.push(Invocation {
                 page,
                 script,
@@ -207,4 +221,21 @@ impl<'a> Finder<'a> {
             });
         }
     }
+}
+
+/// Adds the commands in words such as `SUM="$(python3 sum.py)"`, which their quotes hold together.
+fn with_substitutions<'t>(text: &'t str, commands: Vec<Vec<Word<'t>>>) -> Vec<Vec<Word<'t>>> {
+    let mut all = Vec::new();
+
+    for words in commands {
+        for word in &words {
+            if let Some((_, rest)) = text[word.span.range()].split_once("\"$(")
+                && let Some(inside) = rest.strip_suffix(")\"")
+            {
+                all.extend(shell::commands(text, Span::of_slice(text, inside)));
+            }
+        }
+        all.push(words);
+    }
+    all
 }

@@ -2,6 +2,7 @@
 
 use ruff_python_ast::script::ScriptTag;
 
+use crate::base::text;
 use crate::parse::python::Version;
 use crate::skill::Skill;
 
@@ -11,16 +12,24 @@ const SIGNS: [char; 14] = [
     ' ', '*', '`', ':', '：', '(', '|', '≥', '@', '=', '"', '\'', '^', '_',
 ];
 
+/// The file that pyenv and uv read.
+const PINNED_VERSION: &str = ".python-version";
+
+/// After a version, these make it a lower bound.
+const OR_LATER: [&str; 6] = ["+", " or ", " and ", " to ", "及以上", " 及以上"];
+
 pub struct StatedVersion<'a> {
     pub version: Version,
     /// The path of the file that states it.
     pub source: &'a str,
 }
 
-/// The `requires-python` of a script's own PEP 723 block.
+/// The `requires-python` of a script's own PEP 723 block, or the version in its `#!` line.
 pub fn of_script<'a>(path: &'a str, text: &str) -> Option<StatedVersion<'a>> {
-    let tag = ScriptTag::parse(text.as_bytes())?;
-    let version = newest_in(tag.metadata())?;
+    let version = match ScriptTag::parse(text.as_bytes()) {
+        Some(tag) => newest_in(tag.metadata())?,
+        None => newest_in(text::interpreter(text)?)?,
+    };
     Some(StatedVersion {
         version,
         source: path,
@@ -34,6 +43,13 @@ pub fn of_skill<'a>(skill: &Skill<'a>) -> Option<StatedVersion<'a>> {
         return Some(StatedVersion {
             version,
             source: file.path,
+        });
+    }
+
+    if let Some((version, _)) = skill.tree.text(PINNED_VERSION).and_then(version_at_start) {
+        return Some(StatedVersion {
+            version,
+            source: PINNED_VERSION,
         });
     }
 
@@ -58,15 +74,21 @@ pub fn of_skill<'a>(skill: &Skill<'a>) -> Option<StatedVersion<'a>> {
         .max_by_key(|stated| stated.version)
 }
 
-/// Of "Python 3.9 to 3.12", only the first version follows the word.
+/// A lower bound counts before any other version: "Needs Python 3.9+. Tested on Python 3.12."
 fn newest_in(text: &str) -> Option<Version> {
     let after_word = text
         .match_indices("ython")
         .map(|(at, word)| &text[at + word.len()..]);
-    after_word.filter_map(version_at_start).max()
+    let versions = after_word.filter_map(version_at_start);
+
+    let (version, _) =
+        versions.max_by_key(|&(version, is_lower_bound)| (is_lower_bound, version))?;
+    Some(version)
 }
 
-fn version_at_start(mut text: &str) -> Option<Version> {
+/// The version, and whether it is a lower bound.
+fn version_at_start(whole: &str) -> Option<(Version, bool)> {
+    let mut text = whole;
     for filler in FILLERS {
         let trimmed = text.trim_start_matches(|sign| sign != '=' && SIGNS.contains(&sign));
         text = trimmed.strip_prefix(filler).unwrap_or(text);
@@ -81,7 +103,16 @@ fn version_at_start(mut text: &str) -> Option<Version> {
     let digits = minor
         .find(|one: char| !one.is_ascii_digit())
         .unwrap_or(minor.len());
-    Some(Version::from((3, minor[..digits].parse().ok()?)))
+    let before = &whole[..whole.len() - minor.len()];
+    let is_lower_bound = before.contains(['>', '≥'])
+        || OR_LATER
+            .iter()
+            .any(|ending| minor[digits..].starts_with(ending));
+
+    Some((
+        Version::from((3, minor[..digits].parse().ok()?)),
+        is_lower_bound,
+    ))
 }
 
 #[cfg(test)]
@@ -99,6 +130,7 @@ mod tests {
             "requires-python = \">=3.9,<3.13\"",
             "python_requires='>=3.9'",
             "Python 3.9 to 3.12",
+            "Needs Python 3.9+. Tested on Python 3.12.",
         ] {
             assert_eq!(newest_in(text), Some(Version::PY39), "{text}");
         }

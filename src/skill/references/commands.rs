@@ -69,7 +69,9 @@ impl<'w> Command<'w> {
     fn new(words: &'w [Word<'w>]) -> Self {
         let program_index = words
             .iter()
-            .position(|word| !word.text.contains('=') && word.text != "sudo")
+            .position(|word| {
+                (!word.text.contains('=') || word.text.contains('`')) && word.text != "sudo"
+            })
             .unwrap_or(0);
 
         Self {

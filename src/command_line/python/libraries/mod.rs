@@ -22,6 +22,8 @@ pub struct Parser {
     pub command: Command,
     /// Each subcommand's names, and its parser.
     children: Vec<(Vec<String>, ObjectId)>,
+    /// What click or Typer calls once it has parsed.
+    function: Option<ObjectId>,
 }
 
 #[derive(Clone)]
@@ -51,6 +53,7 @@ impl Parser {
                 ..Command::default()
             },
             children: Vec::new(),
+            function: None,
         }
     }
 
@@ -137,7 +140,11 @@ impl<'a> Tracer<'a, '_> {
             Some(_) => return self.reads_command_line(),
         }
 
-        let command = self.finish(id, &click::Settings::default(), 0)?;
+        let mut command = self.finish(id, &click::Settings::default(), 0)?;
+        if self.choices_may_have_grown() {
+            drop_choices(&mut command);
+        }
+
         let interface = (!command.is_open).then_some(Interface {
             library,
             command,
@@ -188,16 +195,41 @@ impl<'a> Tracer<'a, '_> {
         Ok(command)
     }
 
+    /// argparse keeps the list itself, and so sees what is added later.
+    fn choices_may_have_grown(&self) -> bool {
+        let mut sources = self.choice_sources.iter();
+        sources.any(|(source, length)| {
+            self.heap
+                .items(source)
+                .is_none_or(|items| items.len() != *length)
+        })
+    }
+
     /// The primitives in a list, or the keys of a dictionary.
     fn choices(&mut self, choices: &Value<'a>) -> Traced<Option<Vec<serde_json::Value>>> {
         let Some(items) = self.items(choices)? else {
             return Ok(None);
         };
 
+        self.choice_sources.push((choices.clone(), items.len()));
+
         // An empty one is likely filled by code that was not traced.
         let is_listed = !items.is_empty() && items.iter().all(Value::is_primitive);
         let choices = items.iter().filter_map(|item| self.heap.to_json(item));
         Ok(is_listed.then(|| choices.collect()))
+    }
+}
+
+fn drop_choices(command: &mut Command) {
+    for parameter in &mut command.parameters {
+        parameter.value.choices = None;
+    }
+    for child in command
+        .subcommands
+        .iter_mut()
+        .flat_map(|all| &mut all.commands)
+    {
+        drop_choices(child);
     }
 }
 

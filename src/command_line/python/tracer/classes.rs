@@ -30,6 +30,15 @@ impl<'a> Tracer<'a, '_> {
         self.in_scope(scope, |tracer| tracer.block(&definition.body))?;
         let attributes = self.scopes.variables(scope).clone();
 
+        // These run for each new class, and often enter it into a registry.
+        let has_hook = |base: &Value<'a>| {
+            base.as_object()
+                .is_some_and(|id| self.class_attribute(id, "__init_subclass__").is_some())
+        };
+        if !definition.keywords().is_empty() || bases.iter().any(has_hook) {
+            self.lose_everything()?;
+        }
+
         let base_names: Vec<&str> = bases.iter().filter_map(Value::external).collect();
         let is_cosmetic = attributes
             .keys()

@@ -87,6 +87,8 @@ pub struct Tracer<'a, 't> {
     outcome: Outcome,
 
     pub heap: Heap<'a>,
+    /// Each list or dictionary that gives choices, with its length at that time.
+    pub choice_sources: Vec<(Value<'a>, usize)>,
     scopes: Scopes<'a>,
     scope: ScopeId,
     frame: Frame<'a>,
@@ -117,6 +119,7 @@ impl<'a, 't> Tracer<'a, 't> {
             goal,
             outcome: Outcome::default(),
             heap: Heap::default(),
+            choice_sources: Vec::new(),
             scopes,
             scope,
             frame: Frame::default(),

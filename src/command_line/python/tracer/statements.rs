@@ -234,14 +234,26 @@ impl<'a> Tracer<'a, '_> {
                 self.assign(target, Value::Unknown)?;
             }
         }
-        self.block(&with.body)
+
+        let is_suppress = |item: &ast::WithItem| {
+            item.context_expr
+                .as_call_expr()
+                .is_some_and(|call| last_name(&call.func) == Some("suppress"))
+        };
+        self.guarded_block(&with.body, with.items.iter().any(is_suppress))
+    }
+
+    fn guarded_block(&mut self, body: &'a [Stmt], catches_end_of_input: bool) -> Traced {
+        let is_caught = self.catches_end_of_input || catches_end_of_input;
+        let was_caught = mem::replace(&mut self.catches_end_of_input, is_caught);
+
+        let result = self.block(body);
+        self.catches_end_of_input = was_caught;
+        result
     }
 
     fn try_statement(&mut self, attempt: &'a ast::StmtTry) -> Traced {
-        let is_caught = self.catches_end_of_input || catches(&attempt.handlers, &END_OF_INPUT);
-        let was_caught = mem::replace(&mut self.catches_end_of_input, is_caught);
-        let result = self.block(&attempt.body);
-        self.catches_end_of_input = was_caught;
+        let result = self.guarded_block(&attempt.body, catches(&attempt.handlers, &END_OF_INPUT));
 
         if matches!(result, Err(Jump::Halt)) {
             return result;

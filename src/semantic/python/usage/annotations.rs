@@ -23,6 +23,14 @@ pub fn newer_feature(expr: &Expr) -> Option<NewerFeature> {
     })
 }
 
+/// Outside an annotation, a `|` is between types only if one side is `None`.
+pub fn newer_alias(value: &Expr) -> Option<NewerFeature> {
+    match value {
+        Expr::BinOp(union) if !union.right.is_none_literal_expr() => None,
+        _ => newer_feature(value),
+    }
+}
+
 fn is_built_in_container(expr: &Expr) -> bool {
     let Expr::Name(name) = expr else {
         return false;

@@ -22,6 +22,8 @@ pub struct Usage {
     pub has_hidden_names: bool,
     /// The annotations that Python evaluates, and that Python 3.8 cannot.
     pub newer_annotations: Vec<NewerFeature>,
+    /// The same for top-level aliases, such as `Rows = list[int]`.
+    pub newer_aliases: Vec<NewerFeature>,
     /// The offset of its first use of `sys.path` or `site.addsitedir`.
     pub search_path_change: Option<usize>,
     /// Whether it uses `input` or `getpass`.

@@ -69,14 +69,23 @@ impl<'a> Visitor<'a> for Walker<'a> {
                     self.visit_expr(value);
                 }
             }
-            // Nor the value of a `type` statement, until it is asked for.
+            Stmt::Assign(assign)
+                if !self.context.is_in_function && !self.context.is_conditional =>
+            {
+                self.usage
+                    .newer_aliases
+                    .extend(annotations::newer_alias(&assign.value));
+                visitor::walk_stmt(self, statement);
+            }
+            // Python evaluates the value of a `type` statement only when it is asked for.
             Stmt::TypeAlias(alias) => self.visit_expr(&alias.name),
             _ => visitor::walk_stmt(self, statement),
         }
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
-        if self.context.is_annotation {
+        // A condition may be `TYPE_CHECKING`, or a test of the version.
+        if self.context.is_annotation && !self.context.is_conditional {
             let feature = annotations::newer_feature(expr);
             self.usage.newer_annotations.extend(feature);
         }
@@ -90,6 +99,9 @@ impl<'a> Visitor<'a> for Walker<'a> {
                     self.usage
                         .search_path_change
                         .get_or_insert(span_of(expr).start);
+                }
+                if let Some(("sys", "modules") | ("enum", "global_enum")) = last_two_names(expr) {
+                    self.usage.has_hidden_names = true;
                 }
                 self.visit_expr(&attribute.value);
             }
@@ -170,7 +182,8 @@ impl<'a> Walker<'a> {
         }
 
         match name.id.as_str() {
-            "globals" | "locals" | "exec" | "builtins" | "__builtins__" | "gettext" => {
+            "globals" | "locals" | "exec" | "builtins" | "__builtins__" | "gettext"
+            | "global_enum" => {
                 self.usage.has_hidden_names = true;
             }
             "input" | "getpass" => self.usage.may_prompt = true,
@@ -225,7 +238,8 @@ impl<'a> Walker<'a> {
 
     fn attempt(&mut self, attempt: &'a ast::StmtTry) {
         let mut context = self.context;
-        context.catches_import_error |= catches(&attempt.handlers, &IMPORT_ERRORS);
+        context.catches_import_error |= catches(&attempt.handlers, &IMPORT_ERRORS)
+            && !attempt.handlers.iter().all(only_raises_again);
         context.catches_name_error |= catches(&attempt.handlers, &["NameError"]);
         self.within(context, |walker| walker.visit_body(&attempt.body));
 
@@ -327,4 +341,9 @@ impl<'a> Walker<'a> {
 fn suppresses_errors(item: &ast::WithItem) -> bool {
     let call = item.context_expr.as_call_expr();
     call.is_some_and(|call| last_name(&call.func) == Some("suppress"))
+}
+
+/// `except ImportError: raise`
+fn only_raises_again(ExceptHandler::ExceptHandler(handler): &ExceptHandler) -> bool {
+    matches!(handler.body.as_slice(), [Stmt::Raise(raise)] if raise.exc.is_none())
 }

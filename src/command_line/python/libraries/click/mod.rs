@@ -2,6 +2,8 @@
 
 mod parameters;
 
+use ruff_python_ast::helpers::any_over_body;
+
 pub(super) use self::parameters::{apply_common_keywords, split_declarations};
 use super::{Kind, Parser, help_of, summary};
 use crate::command_line::model::{Command, Library, Parameter, Subcommands};
@@ -9,7 +11,7 @@ use crate::command_line::python::tracer::value::{
     Body, Call, Function, Object, ObjectId, Record, Value,
 };
 use crate::command_line::python::tracer::{Traced, Tracer};
-use crate::parse::python::syntax::string_literal;
+use crate::parse::python::syntax::{last_name, string_literal};
 
 /// With one of these, a command no longer reads a command line in the usual way.
 const UNUSUAL_SETTINGS: [&str; 4] = ["cls", "chain", "params", "commands"];
@@ -31,6 +33,8 @@ pub struct Settings {
     /// `None` to take those of the group above.
     help_flags: Option<Vec<String>>,
     has_no_help: bool,
+    /// Whether a group gives the options below it values from elsewhere.
+    has_default_map: bool,
 }
 
 impl Settings {
@@ -56,9 +60,16 @@ impl Settings {
             command.parameters.push(help);
         }
 
+        if inherited.has_default_map {
+            for parameter in &mut command.parameters {
+                parameter.is_required = false;
+            }
+        }
+
         Self {
             help_flags,
             has_no_help: false,
+            has_default_map: self.has_default_map || inherited.has_default_map,
         }
     }
 }
@@ -113,6 +124,19 @@ impl<'a> Tracer<'a, '_> {
         }
 
         self.parse(id, Library::Click, call.argument(0, "args"))?;
+
+        // Which subcommand runs is not known, but a lone command always does.
+        let lone = self
+            .heap
+            .parser(id)
+            .filter(|parser| parser.command.subcommands.is_none());
+        if let Some(function) = lone.and_then(|parser| parser.function) {
+            let unknown_arguments = Call {
+                is_open: true,
+                ..Call::default()
+            };
+            self.call(&Value::Object(function), unknown_arguments)?;
+        }
         Ok(Value::Unknown)
     }
 
@@ -174,7 +198,11 @@ impl<'a> Tracer<'a, '_> {
         let function = decorated.as_object().and_then(|id| self.heap.function(id));
 
         let mut parser = self.click_parser(call, kind == "group");
+        parser.function = decorated.as_object();
         parser.command.is_open |= function.is_none();
+        if let Kind::Click(settings) = &mut parser.kind {
+            settings.has_default_map = function.is_some_and(sets_default_map);
+        }
         parser.command.help = help_of(call, "help").or_else(|| self.docstring(function?));
         parser.command.names = match call.argument(0, "name") {
             Some(name) => Vec::from_iter(name.as_str().map(str::to_owned)),
@@ -217,8 +245,8 @@ impl<'a> Tracer<'a, '_> {
             return None;
         }
         let mut settings = Settings {
-            help_flags: None,
             has_no_help: !call.switch("add_help_option", true)?,
+            ..Settings::default()
         };
 
         let Some(context) = call.keyword("context_settings") else {
@@ -276,6 +304,13 @@ impl Parser {
         self.children.push((names, child));
         Some(())
     }
+}
+
+fn sets_default_map(function: &Function<'_>) -> bool {
+    let Body::Statements(body) = function.body else {
+        return false;
+    };
+    any_over_body(body, |expr| last_name(expr) == Some("default_map"))
 }
 
 /// The name that the newest click gives a function's command, and any other that an older one does.

@@ -197,8 +197,11 @@ pub fn split_declarations(declarations: &[Value<'_>]) -> Option<Parameter> {
 pub fn apply_common_keywords(parameter: &mut Parameter, call: &Call<'_>) {
     parameter.help = help_of(call, "help");
     parameter.definition = call.definition.clone();
-    parameter.ends_run =
-        call.has_any(&["callback"]) && call.switch("is_eager", false) != Some(false);
+
+    // The callback of a switch such as `--list` often ends the run, before anything is missed.
+    let runs_early =
+        parameter.count == Count::Zero || call.switch("is_eager", false) != Some(false);
+    parameter.ends_run = call.has_any(&["callback"]) && runs_early;
 
     let has_other_source = OTHER_SOURCES
         .iter()

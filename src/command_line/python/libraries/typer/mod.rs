@@ -147,6 +147,7 @@ impl<'a> Tracer<'a, '_> {
                 .unwrap_or(outer)
         });
 
+        parser.function = function.as_object();
         parser.command.names = match call.argument(0, "name") {
             Some(name) => Vec::from_iter(name.as_str().map(str::to_owned)),
             None => Vec::from_iter(original.map(|function| dashed(function.name))),

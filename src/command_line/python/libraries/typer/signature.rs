@@ -184,11 +184,21 @@ fn option(
     call: &Call<'_>,
 ) -> Option<Parameter> {
     let is_switch = annotation.value.kind == ValueKind::Boolean && annotation.count.is_none();
-    let name = dashed(name);
+
+    // Older releases of Typer put the name in lower case.
+    let mut names = vec![name.replace('_', "-"), dashed(name)];
+    names.dedup();
+    let by_default = names.iter().map(|name| {
+        let negation = if is_switch {
+            format!("/--no-{name}")
+        } else {
+            String::new()
+        };
+        Value::text(&format!("--{name}{negation}"))
+    });
 
     let mut option = match declarations {
-        [] if is_switch => split_declarations(&[Value::text(&format!("--{name}/--no-{name}"))])?,
-        [] => split_declarations(&[Value::text(&format!("--{name}"))])?,
+        [] => split_declarations(&by_default.collect::<Vec<_>>())?,
         _ => split_declarations(declarations)?,
     };
 
