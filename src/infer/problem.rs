@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::text::Span;
 use crate::findings::{Fix, Severity, quoted};
+use crate::tree::imported::is_in_package;
 
 /// Its `Display` is the whole message: the context, then what is wrong.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +77,16 @@ impl Problem {
     pub fn severity(mut self, severity: Severity) -> Self {
         self.severity = severity;
         self
+    }
+
+    /// A problem in the declarations of a package is shown at this place in the author's code.
+    pub(super) fn move_out_of_package(&mut self, path: &str, span: Span) {
+        if is_in_package(&self.path) {
+            self.message += &format!(" That is in {}.", quoted(&self.path));
+            path.clone_into(&mut self.path);
+            self.span = span;
+            self.fix = None;
+        }
     }
 
     /// Records that the value of `export` could not be read because of this problem.

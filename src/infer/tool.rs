@@ -66,6 +66,11 @@ impl<'a> Tool<'a> {
         tool.read_description(program, &run);
         tool.read_explicit_schema(program);
         tool.infer_schema(program, &run);
+
+        let place = tool.run_site.unwrap_or(Site::new(script, Span::default()));
+        for problem in &mut tool.problems {
+            problem.move_out_of_package(&place.script.path, place.span);
+        }
         tool
     }
 

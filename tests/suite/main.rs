@@ -30,6 +30,7 @@ mod leaks;
 mod limits;
 mod lsp;
 mod matrix;
+mod packages;
 mod properties;
 mod released;
 mod reports;

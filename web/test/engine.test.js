@@ -19,7 +19,8 @@ import { zip } from './support/zip.js';
 
 // A copy, so that no config or ignore file of the repository reaches the CLI.
 const fixtures = join(SCRATCH, 'fixtures');
-cpSync(FIXTURES, fixtures, { recursive: true });
+// A browser cannot see the packages around a folder, so it takes those skills only as bundles.
+cpSync(FIXTURES, fixtures, { recursive: true, filter: (path) => !path.endsWith('monorepo') });
 
 function cliReport(path, ...options) {
   return JSON.parse(cli(['check', basename(path), '--format', 'json', ...options], dirname(path)).stdout);

@@ -13,6 +13,7 @@ use self::hidden_text::{hidden_text, hidden_text_in_binary, hidden_text_in_heade
 use self::leaked_credential::leaked_credential;
 use super::Check;
 use crate::base::paths;
+use crate::bundle::tools::MODULES;
 use crate::findings::{Finding, credentials};
 use crate::skill::Skill;
 use crate::tree::imported::IMPORTS;
@@ -25,8 +26,7 @@ const IN_FILE_NAME: &str = "In the file's name";
 
 fn unsafe_content(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     for (path, file) in skill.tree.files() {
-        // The shared files in it are searched below, and the code of packages is not the author's.
-        let Some(bytes) = file.bytes().filter(|_| path != IMPORTS) else {
+        let Some(bytes) = file.bytes().filter(|_| !holds_packages(skill, path)) else {
             continue;
         };
 
@@ -44,6 +44,12 @@ fn unsafe_content(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     for (path, text) in skill.tree.imported().shared_files() {
         scan_text(skill, path, text, text.as_bytes(), findings);
     }
+}
+
+/// The code of packages is not the author's. The author's part of such a file is searched in its sources.
+fn holds_packages(skill: &Skill<'_>, path: &str) -> bool {
+    let is_module = paths::below(MODULES, path).is_some();
+    path == IMPORTS || (is_module && !skill.tree.imported().packages.is_empty())
 }
 
 fn scan_text(skill: &Skill<'_>, path: &str, text: &str, bytes: &[u8], findings: &mut Vec<Finding>) {

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
-use swc_ecma_ast::{ExportSpecifier, ImportDecl, ModuleDecl, NamedExport};
+use swc_ecma_ast::{Decl, ExportSpecifier, ImportDecl, ModuleDecl, NamedExport};
 
 use crate::base::{paths, text};
 use crate::parse::script::Script;
@@ -130,6 +130,7 @@ impl Outline {
                 let names = declared_names(&export.decl).into_iter();
                 self.own_exports
                     .extend(names.map(|name| name.sym.to_string()));
+                self.own_exports.extend(declared_type(&export.decl));
             }
             ModuleDecl::ExportDefaultDecl(_) | ModuleDecl::ExportDefaultExpr(_) => {
                 self.own_exports.insert("default".to_owned());
@@ -185,6 +186,17 @@ impl Outline {
             }
         }
     }
+}
+
+fn declared_type(declaration: &Decl) -> Option<String> {
+    let name = match declaration {
+        Decl::TsInterface(interface) => &interface.id,
+        Decl::TsTypeAlias(alias) => &alias.id,
+        Decl::TsEnum(enumeration) => &enumeration.id,
+        Decl::TsModule(namespace) => namespace.id.as_ident()?,
+        _ => return None,
+    };
+    Some(name.sym.to_string())
 }
 
 /// Whether the text of a script has something like an import of a package, or of a file outside the skill.

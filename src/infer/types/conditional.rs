@@ -14,6 +14,15 @@ impl<'a> Types<'a> {
         node: &'a TsConditionalType,
         env: &Env<'a>,
     ) -> Exact<TypeId> {
+        if let Some(are_identical) = self.test_identity(node, env)? {
+            let branch = if are_identical {
+                &node.true_type
+            } else {
+                &node.false_type
+            };
+            return self.evaluate(branch, env);
+        }
+
         let infer_parameters = infer_type_parameters(&node.extends_type);
 
         // `T extends U ? A : B` is distributive: it applies to each member of `T` in turn.

@@ -17,6 +17,7 @@ mod env;
 mod evaluate;
 pub mod extension;
 mod function_types;
+mod identity;
 mod inference;
 mod interfaces;
 mod intersections;

@@ -13,6 +13,7 @@ pub use self::imports::{Import, ImportKind, imported_name, runtime_imports};
 pub use self::resolve::{Resolution, ResolutionMode, candidates, specifier_path};
 pub use self::specifiers::{mentioned_specifiers, relative_specifiers, static_specifiers};
 use crate::parse::script::{Grammar, Script};
+use crate::tree::imported::is_in_package;
 use crate::tree::{Lookup, SkillTree};
 
 pub struct Modules<'t> {
@@ -64,7 +65,13 @@ impl<'t> Modules<'t> {
     fn get_imported(&self, path: &str) -> Option<&Script> {
         let script = self.imported.get(path)?.get_or_init(|| {
             let text = self.tree.imported().files.get(path)?;
-            Some(Box::new(Script::parse(path, text, Grammar::of(path)?)))
+            let mut script = Script::parse(path, text, Grammar::of(path)?);
+
+            // The docs of `SetOptional` are about that helper, and say nothing of a tool's input.
+            if is_in_package(path) {
+                script.comments.clear();
+            }
+            Some(Box::new(script))
         });
         script.as_deref()
     }

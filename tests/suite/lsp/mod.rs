@@ -221,6 +221,29 @@ fn the_definition_of_a_link_is_its_heading() {
     assert_eq!(place["range"]["start"]["line"], 2);
 }
 
+#[test]
+fn a_change_to_a_shared_file_reaches_the_tools_that_import_it() {
+    let tool = "import { unit } from '../../shared/unit.ts';\nexport const run = () => [{ type: 'text', text: unit }];";
+    let sandbox = Sandbox::with_skill("");
+    sandbox
+        .write("package.json", "{}")
+        .write("shared/unit.ts", "export const other = 'm';");
+
+    let mut editor = Editor::start(sandbox, Launch::default());
+    editor.open(SCRIPT, tool);
+    assert_eq!(editor.codes(SCRIPT), ["unresolved-import"]);
+
+    editor
+        .sandbox
+        .write("shared/unit.ts", "export const unit = 'm';");
+    let change = json!({ "uri": editor.uri("shared/unit.ts"), "type": 2 });
+    editor.notify(
+        "workspace/didChangeWatchedFiles",
+        json!({ "changes": [change] }),
+    );
+    assert_eq!(editor.codes(SCRIPT), NONE);
+}
+
 /// An editor on a skill with a command-line script.
 fn with_program() -> Editor {
     let script = "import argparse
