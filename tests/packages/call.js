@@ -2,10 +2,12 @@
 import { pathToFileURL } from 'node:url';
 
 const url = pathToFileURL(process.argv[2]);
-const { stdout } = process;
+const node = process;
 
 for (const name of ['process', 'Buffer', 'global', 'setImmediate']) Reflect.deleteProperty(globalThis, name);
 Object.assign(globalThis, { self: globalThis });
 
 const { run } = await import(url.href);
-stdout.write(JSON.stringify(await run({})));
+
+// A package may hold a `MessageChannel` open, which would keep Node running.
+node.stdout.write(JSON.stringify(await run({})), () => node.exit());
