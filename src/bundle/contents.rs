@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::paths;
 use crate::skill::Skill;
+use crate::skill::development::unneeded_entries;
 use crate::tree::exclusions::Reason;
 use crate::tree::{Entry, File, Link};
 
@@ -19,6 +20,15 @@ pub struct Contents {
 
 impl Contents {
     pub fn of(skill: &Skill<'_>) -> Self {
+        Self::without(skill, &unneeded_entries(skill))
+    }
+
+    /// With the tests and compiler settings too.
+    pub fn for_development(skill: &Skill<'_>) -> Self {
+        Self::without(skill, &BTreeMap::new())
+    }
+
+    fn without(skill: &Skill<'_>, unneeded: &BTreeMap<&str, Reason>) -> Self {
         let mut contents = Self::default();
         let mut links = Vec::new();
 
@@ -27,7 +37,8 @@ impl Contents {
                 continue;
             }
 
-            if let Some(reason) = skill.exclusions().reason(path, entry) {
+            let reason = skill.exclusions().reason(path, entry);
+            if let Some(reason) = reason.or_else(|| unneeded.get(path).cloned()) {
                 contents.left_out.insert(path.to_owned(), reason);
             } else if let Entry::File(file) = entry {
                 contents.files.insert(path.to_owned(), file.clone());

@@ -4,17 +4,30 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use crate::base::paths;
 use crate::link::Linker;
+use crate::link::entry::{needs_entry, with_entry};
 use crate::skill::Skill;
+use crate::skill::scripts::SCRIPTS;
 
 pub const TOOLS: &str = ".skill-bundle/tools.json";
 pub const MODULES: &str = ".skill-bundle/modules";
+/// Where a compiled bundle keeps the files that were in `scripts/`.
+pub const SOURCES: &str = ".skill-bundle/sources";
 
 /// The bytes of each generated file, by its path.
 pub type GeneratedFiles = BTreeMap<String, Vec<u8>>;
 
+/// What a bundle has in `scripts/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scripts {
+    AsWritten,
+    /// The module of each tool.
+    Compiled,
+}
+
 /// The skill must have no errors.
-pub fn generate(skill: &Skill<'_>) -> GeneratedFiles {
+pub fn generate(skill: &Skill<'_>, scripts: Scripts) -> GeneratedFiles {
     let mut files = GeneratedFiles::new();
     if !skill.is_webskill() {
         return files;
@@ -27,16 +40,32 @@ pub fn generate(skill: &Skill<'_>) -> GeneratedFiles {
             continue;
         };
 
+        let mut code = linker.link(tool.script);
+        if scripts == Scripts::Compiled || needs_entry(tool) {
+            code = with_entry(tool, &code);
+        }
+
+        let mut script = tool.script.path.clone();
+        if scripts == Scripts::Compiled {
+            script = format!("{SCRIPTS}/{}.js", tool.stem());
+            files.insert(script.clone(), code.clone().into_bytes());
+        }
+
         let module = format!("{MODULES}/{}.js", tool.stem());
-        listing["script"] = tool.script.path.as_str().into();
+        listing["script"] = script.into();
         listing["module"] = module.as_str().into();
         listings.push(listing);
-        files.insert(module, linker.link(tool.script).into_bytes());
+        files.insert(module, code.into_bytes());
     }
 
     let list = json!({ "packedBy": packer(), "tools": listings });
     files.insert(TOOLS.to_owned(), format!("{list:#}\n").into_bytes());
     files
+}
+
+/// Whether the file at `path` is generated, if its bundle is a compiled one.
+pub fn is_compiled_script(path: &str) -> bool {
+    paths::parent(path) == SCRIPTS && paths::extension(path) == "js"
 }
 
 /// What `tools.json` says of the program that wrote it.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::options::SettingsOptions;
 use super::{Outcome, output};
@@ -20,6 +20,7 @@ use crate::findings::{Finding, apply_edits, sanitize};
 use crate::infer;
 use crate::parse::script::Grammar;
 use crate::report::json_text;
+use crate::schema::apis::{self, Api};
 use crate::semantic::python;
 use crate::skill::Skill;
 use crate::tree::SkillTree;
@@ -31,6 +32,28 @@ pub struct Arguments {
     /// Put the inferred schema into each script as a marked `export const inputSchema`
     #[arg(long)]
     write: bool,
+    /// Print the tools in the shape of this model API, with schemas that it takes
+    #[arg(long = "for", value_enum, value_name = "API")]
+    api: Option<ApiName>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ApiName {
+    Anthropic,
+    Openai,
+    OpenaiStrict,
+    Gemini,
+}
+
+impl From<ApiName> for Api {
+    fn from(name: ApiName) -> Self {
+        match name {
+            ApiName::Anthropic => Self::Anthropic,
+            ApiName::Openai => Self::OpenAi,
+            ApiName::OpenaiStrict => Self::OpenAiStrict,
+            ApiName::Gemini => Self::Gemini,
+        }
+    }
 }
 
 /// What the path names.
@@ -68,7 +91,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         && let Some(script) = &subject.script
         && let OptionListing::Schema(schema) = list_options(&subject.tree, script)
     {
-        output::result(json_text(&schema))?;
+        print_option_schema(&schema, arguments)?;
         return Ok(true);
     }
 
@@ -77,7 +100,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
         return Ok(false);
     };
 
-    let text = if subject.script.is_some() {
+    let text = if let Some(api) = arguments.api {
+        definitions_text(api.into(), &tools)
+    } else if subject.script.is_some() {
         let tool = tools.first().with_context(|| {
             format!(
                 "{}: this is not UTF-8 text",
@@ -92,6 +117,23 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Ok(true)
 }
 
+fn definitions_text(api: Api, listings: &[Value]) -> String {
+    let definitions = apis::definitions(api, listings);
+    for adjustment in &definitions.adjustments {
+        output::note(format_args!("{}", sanitize(&adjustment.to_string())));
+    }
+    json_text(&json!({ "tools": definitions.tools }))
+}
+
+fn print_option_schema(schema: &Value, arguments: &Arguments) -> anyhow::Result<()> {
+    if arguments.api.is_some() {
+        let path = printable_path(&arguments.path);
+        bail!("{path}: `--for` is only for the tools of a WebSkill");
+    }
+    output::result(json_text(schema))?;
+    Ok(())
+}
+
 fn is_python(tree: &SkillTree, script: &str) -> bool {
     python::is_python(script, tree.text(script).unwrap_or_default())
 }
@@ -104,7 +146,7 @@ fn print_options(tree: &SkillTree, script: &str, arguments: &Arguments) -> Outco
 
     match list_options(tree, script) {
         OptionListing::Schema(schema) => {
-            output::result(json_text(&schema))?;
+            print_option_schema(&schema, arguments)?;
             return Ok(true);
         }
         OptionListing::Broken(issues) => show(issues),

@@ -15,7 +15,7 @@ use crate::tree::SkillTree;
 
 pub struct ToolListing {
     pub issues: Vec<Issue>,
-    /// Each tool's `name`, `description` and `inputSchema`. `None` if one of the issues is an error.
+    /// Each tool as MCP lists it. `None` if one of the issues is an error.
     pub tools: Option<Vec<Value>>,
 }
 

@@ -126,6 +126,7 @@ rules! {
         UnavailableImport "unavailable-import" Error,
         MissingContextFile "missing-context-file" Error,
         InvalidToolName "invalid-tool-name" Error,
+        RefusedTool "refused-tool" Warning,
         UnknownTool "unknown-tool" Warning,
         MissingDependency "missing-dependency" Error,
         DependencyCycle "dependency-cycle" Error,

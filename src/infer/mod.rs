@@ -7,8 +7,11 @@ mod annotations;
 pub mod constants;
 mod emit;
 pub mod input;
+mod metadata;
 mod missing_run;
+mod output;
 pub mod problem;
+mod published;
 pub mod site;
 #[cfg(test)]
 mod testing;

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::constants::value::Constant;
 use super::constants::{Constants, first_change};
 use super::input::{Inferred, infer_input};
+use super::metadata::Metadata;
 use super::missing_run::missing_run;
 use super::problem::{Problem, ProblemKind};
 use super::site::{Exact, Site};
@@ -34,6 +35,7 @@ pub struct Tool<'a> {
     pub explicit: Option<Explicit<'a>>,
     /// What the type of `run` gives, whether or not there is an explicit schema.
     pub inferred: Option<Exact<Value>>,
+    pub metadata: Metadata,
     pub problems: Vec<Problem>,
 }
 
@@ -56,6 +58,7 @@ impl<'a> Tool<'a> {
             schema: None,
             explicit: None,
             inferred: None,
+            metadata: Metadata::default(),
             problems: Vec::new(),
         };
         if !script.is_parsed {
@@ -66,23 +69,13 @@ impl<'a> Tool<'a> {
         tool.read_description(program, &run);
         tool.read_explicit_schema(program);
         tool.infer_schema(program, &run);
+        tool.read_metadata(program, &run);
         tool
     }
 
     /// The name that follows `<skill>__`.
     pub fn stem(&self) -> &'a str {
         paths::stem(&self.script.path)
-    }
-
-    /// The entry of this tool in a list of tools.
-    pub fn listing(&self, skill: &str) -> Option<Value> {
-        let schema = self.schema.as_ref()?;
-
-        Some(json!({
-            "name": format!("{skill}__{}", self.stem()),
-            "description": self.description.as_deref().unwrap_or_default(),
-            "inputSchema": schema,
-        }))
     }
 
     /// Sets `run` and `run_site`, and returns the declarations of the export.
@@ -242,7 +235,7 @@ impl<'a> Tool<'a> {
     }
 }
 
-fn declaration_site<'a>(program: &Program<'a>, symbol: &Symbol<'a>) -> Site<'a> {
+pub(super) fn declaration_site<'a>(program: &Program<'a>, symbol: &Symbol<'a>) -> Site<'a> {
     Site::new(program.script(symbol[0].scope), symbol[0].name_span)
 }
 
@@ -307,7 +300,7 @@ fn exported_schema<'a>(
 }
 
 /// The value of an export, provided that no code which `script` loads changes it.
-fn exported_constant<'a>(
+pub(super) fn exported_constant<'a>(
     program: &Rc<Program<'a>>,
     script: &'a Script,
     symbol: &Symbol<'a>,

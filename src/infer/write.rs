@@ -9,6 +9,7 @@ use crate::base::text::{self, Span};
 use crate::findings::Fix;
 use crate::parse::script::syntax::declaration_of;
 use crate::parse::script::{Script, span_of};
+use crate::schema::portable;
 use crate::semantic::scope::{Scope, ScopeId};
 
 /// The comment above a schema that `schema --write` made, and may make again.
@@ -24,7 +25,7 @@ pub fn edit(tool: &Tool<'_>) -> Exact<Option<Fix>> {
         None => None,
     };
     let schema = match &tool.inferred {
-        Some(Ok(schema)) => schema,
+        Some(Ok(schema)) => &portable(schema),
         Some(Err(problem)) => return Err(problem.clone()),
         None => return Ok(None),
     };
@@ -83,8 +84,12 @@ fn append(script: &Script, schema: &Value) -> Exact<Fix> {
 }
 
 fn export_statement(schema: &Value, newline: &str) -> String {
-    // As a literal key, `__proto__` would set the object's prototype.
-    let literal = format!("{schema:#}").replace("\"__proto__\": ", "[\"__proto__\"]: ");
-
+    let literal = javascript_literal(schema);
     format!("{GENERATED_MARK}\nexport const inputSchema = {literal};").replace('\n', newline)
+}
+
+/// An expression that evaluates to `value`.
+pub fn javascript_literal(value: &Value) -> String {
+    // As a literal key, `__proto__` would set the object's prototype.
+    format!("{value:#}").replace(" \"__proto__\": ", " [\"__proto__\"]: ")
 }

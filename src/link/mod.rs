@@ -3,6 +3,7 @@
 //! Each script becomes a generator function, and `runtime.js` runs those in the order that
 //! JavaScript would. A script keeps a scope of its own, so no name is changed and none can clash.
 
+pub mod entry;
 mod generator;
 mod rewrite;
 mod transpile;

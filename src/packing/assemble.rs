@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use ed25519_dalek::SigningKey;
 
+use super::compile;
 use crate::base::parallel;
 use crate::bundle::attributes::{ATTRIBUTES, Attributes};
 use crate::bundle::manifest::{ListedFile, MANIFEST, Manifest, SIGNATURE, sha256};
+use crate::bundle::tools::Scripts;
 use crate::bundle::{Bundle, signature, tools};
 use crate::hosts::Measure;
 use crate::report::json_text;
@@ -17,7 +19,12 @@ pub fn assemble(
     skill: &Skill<'_>,
     mut files: BTreeMap<String, File>,
     key: Option<&SigningKey>,
+    scripts: Scripts,
 ) -> Bundle {
+    if scripts == Scripts::Compiled {
+        compile::move_sources(skill, &mut files);
+    }
+
     let mut attributes = Attributes {
         name: skill.name().to_owned(),
         executable: Vec::new(),
@@ -30,7 +37,7 @@ pub fn assemble(
     }
 
     files.insert(ATTRIBUTES.to_owned(), generated(json_text(&attributes)));
-    for (path, bytes) in tools::generate(skill) {
+    for (path, bytes) in tools::generate(skill, scripts) {
         files.insert(path, generated(bytes));
     }
 

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use crate::bundle::tools::{self, GeneratedFiles, TOOLS};
+use super::compile;
+use crate::bundle::tools::{self, GeneratedFiles, Scripts, TOOLS};
 use crate::checks::{self, bundles};
 use crate::config::Settings;
 use crate::engine::{self, SkillResult};
@@ -20,8 +21,14 @@ pub struct Inspection {
 }
 
 pub fn inspect(archive: &SkillTree, settings: &Settings) -> Inspection {
-    let mut inspection =
-        engine::with_skill(archive, settings, |skill| inspect_skill(skill, settings));
+    let restored = compile::with_sources_restored(archive);
+    let (sources, scripts) = match &restored {
+        Some(restored) => (restored, Scripts::Compiled),
+        None => (archive, Scripts::AsWritten),
+    };
+    let mut inspection = engine::with_skill(sources, settings, |skill| {
+        inspect_skill(skill, archive, scripts, settings)
+    });
 
     for inner in nesting::nested_skills(archive) {
         inspection.results.push(engine::check(&inner, settings));
@@ -29,7 +36,12 @@ pub fn inspect(archive: &SkillTree, settings: &Settings) -> Inspection {
     inspection
 }
 
-fn inspect_skill(skill: &mut Skill<'_>, settings: &Settings) -> Inspection {
+fn inspect_skill(
+    skill: &mut Skill<'_>,
+    archive: &SkillTree,
+    scripts: Scripts,
+    settings: &Settings,
+) -> Inspection {
     // It may have been packed with `--target webskill`, and show no other sign of being one.
     if skill.tree.has(TOOLS) && !skill.is_webskill() {
         skill
@@ -41,10 +53,10 @@ fn inspect_skill(skill: &mut Skill<'_>, settings: &Settings) -> Inspection {
     let mut findings = checks::run(skill);
     let mut rebuilt = GeneratedFiles::new();
     if !findings.iter().any(is_script_error) {
-        rebuilt = tools::generate(skill);
-        bundles::stale_module(skill.tree, &rebuilt, &mut findings);
+        rebuilt = tools::generate(skill, scripts);
+        bundles::stale_module(archive, &rebuilt, &mut findings);
     }
-    bundles::invalid_bundle(skill.tree, &mut findings);
+    bundles::invalid_bundle(archive, &mut findings);
     bundles::missing_enclosing_folder(skill, &mut findings);
 
     Inspection {

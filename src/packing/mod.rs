@@ -1,7 +1,8 @@
 //! Where the engine meets the bundle format: packing a skill that passes, and checking one that comes as an archive.
 
 mod assemble;
+mod compile;
 pub mod inspect;
 mod pack;
 
-pub use self::pack::{Packed, pack};
+pub use self::pack::{Packed, pack, pack_with};

@@ -3,8 +3,10 @@
 use ed25519_dalek::SigningKey;
 
 use super::assemble::assemble;
+use super::compile;
 use crate::bundle::Bundle;
 use crate::bundle::contents::Contents;
+use crate::bundle::tools::Scripts;
 use crate::checks::{self, bundles};
 use crate::config::Settings;
 use crate::engine::{self, SkillResult};
@@ -24,12 +26,32 @@ pub struct Packed {
 
 /// Every file of `tree` that goes in must have been read.
 pub fn pack(tree: &SkillTree, settings: &Settings, key: Option<&SigningKey>) -> Packed {
-    engine::with_skill(tree, settings, |skill| pack_skill(skill, settings, key))
+    pack_with(tree, settings, key, Scripts::AsWritten)
 }
 
-fn pack_skill(skill: &mut Skill<'_>, settings: &Settings, key: Option<&SigningKey>) -> Packed {
+pub fn pack_with(
+    tree: &SkillTree,
+    settings: &Settings,
+    key: Option<&SigningKey>,
+    scripts: Scripts,
+) -> Packed {
+    engine::with_skill(tree, settings, |skill| {
+        pack_skill(skill, settings, key, scripts)
+    })
+}
+
+fn pack_skill(
+    skill: &mut Skill<'_>,
+    settings: &Settings,
+    key: Option<&SigningKey>,
+    scripts: Scripts,
+) -> Packed {
     let contents = Contents::of(skill);
     let mut findings = check(skill, &contents);
+    if scripts == Scripts::Compiled {
+        let moved = compile::source_paths(skill, &contents.files);
+        bundles::moved_sources(skill, &moved, &mut findings);
+    }
 
     let mut results = vec![apply_settings(skill, &findings, settings)];
     results.extend(check_nested(skill.tree, &contents, settings));
@@ -41,7 +63,7 @@ fn pack_skill(skill: &mut Skill<'_>, settings: &Settings, key: Option<&SigningKe
         };
     }
 
-    let bundle = assemble(skill, contents.files.clone(), key);
+    let bundle = assemble(skill, contents.files.clone(), key, scripts);
     if recheck_host_limits(skill, &bundle, &mut findings) {
         results[0] = engine::report_findings(skill, findings, settings);
     }

@@ -47,6 +47,31 @@ pub fn subschemas(root: &Value) -> Vec<Subschema<'_>> {
     found
 }
 
+pub fn has_defaults(root: &Value) -> bool {
+    let parts = subschemas(root);
+    parts.iter().any(|part| part.schema.contains_key("default"))
+}
+
+/// The schemas directly inside `schema`.
+pub fn children_mut(schema: &mut Schema) -> Vec<&mut Value> {
+    let mut children = Vec::new();
+    for (keyword, value) in schema {
+        match (Shape::in_any_dialect(keyword), value) {
+            (Shape::NamedSchemas | Shape::NamedSchemasOrNames, Value::Object(named)) => {
+                children.extend(named.values_mut());
+            }
+            (Shape::Schemas | Shape::SchemaOrSchemas, Value::Array(listed)) => {
+                children.extend(listed);
+            }
+            (Shape::Schema | Shape::SchemaOrBoolean | Shape::SchemaOrSchemas, value) => {
+                children.push(value);
+            }
+            _ => {}
+        }
+    }
+    children
+}
+
 /// The path and target of a reference such as `#/components/schemas/User`, where no keyword leads.
 fn target_under_unknown_key<'s>(
     root: &'s Value,

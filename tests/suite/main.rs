@@ -35,5 +35,6 @@ mod released;
 mod reports;
 mod support;
 mod templates;
+mod tools;
 mod user_data;
 mod zips;

@@ -81,9 +81,9 @@ function title(name: string, isRequired: boolean) {
 }
 
 function controlFor(schema: JsonSchema, name: string): Control {
-  if (Array.isArray(schema.enum)) return choice(schema.enum, schema.default);
   if ('const' in schema) return choice([schema.const], schema.const);
-  if (schema.type === 'boolean') return choice([true, false], schema.default);
+  const values = listedValues(schema);
+  if (values) return choice(values, schema.default);
   const value = schema.default === undefined ? '' : shown(schema.default);
   if (schema.type === 'number' || schema.type === 'integer') {
     const node = element('input', { type: 'number', step: schema.type === 'integer' ? '1' : 'any', value });
@@ -115,6 +115,17 @@ function controlFor(schema: JsonSchema, name: string): Control {
       }
     },
   };
+}
+
+/** The values of an `enum`, also where each of its types has a branch of `anyOf`. */
+function listedValues(schema: JsonSchema): unknown[] | undefined {
+  if (Array.isArray(schema.enum)) return schema.enum;
+  if (schema.type === 'null') return [null];
+  if (schema.type === 'boolean') return [true, false];
+  if (!Array.isArray(schema.anyOf)) return undefined;
+
+  const lists = schema.anyOf.map((branch) => (isSchema(branch) ? listedValues(branch) : undefined));
+  return lists.includes(undefined) ? undefined : lists.flat();
 }
 
 function choice(values: unknown[], preset: unknown): Control {

@@ -47,8 +47,15 @@ export function tools(name: string): Promise<Tool[]> {
   return withSkill(name, (skill) => skill.tools.map(listingOf));
 }
 
-export function listingOf({ name, description, inputSchema }: Tool): Tool {
-  return { name, description, inputSchema };
+export function listingOf({ name, description, inputSchema, title, annotations, outputSchema }: Tool): Tool {
+  return {
+    name,
+    description,
+    inputSchema,
+    ...(title !== undefined && { title }),
+    ...(annotations && { annotations }),
+    ...(outputSchema && { outputSchema }),
+  };
 }
 
 /** Each skill that cannot load, with a dependency that holds it back. Those of a cycle wait on each other for ever. */

@@ -96,6 +96,20 @@ export interface Tool {
   name: string;
   description: string;
   inputSchema: JsonSchema;
+  /** A name to show to people. */
+  title?: string;
+  annotations?: ToolAnnotations;
+  /** The schema of a result's `structuredContent`. */
+  outputSchema?: JsonSchema;
+}
+
+/** What the skill's author says about a tool. Nothing checks that it is true. */
+export interface ToolAnnotations {
+  title?: string;
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+  openWorldHint?: boolean;
 }
 
 /** One way in which an input does not fit its schema. */

@@ -35,7 +35,7 @@ pub struct Converted {
 ///
 /// Every file must have been read.
 pub fn convert(skill: &Skill<'_>) -> (Option<Converted>, Vec<Finding>) {
-    let contents = Contents::of(skill);
+    let contents = Contents::for_development(skill);
 
     let mut findings = before_packing(skill, &contents);
     findings.extend(uncopied_files(&contents.left_out));

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::base::paths;
 use crate::bundle::manifest::MANIFEST;
-use crate::bundle::tools::{self, GeneratedFiles, MODULES, TOOLS};
+use crate::bundle::tools::{self, GeneratedFiles, MODULES, SOURCES, TOOLS};
 use crate::bundle::verify::{Pins, Status, verify};
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity};
@@ -88,9 +88,12 @@ pub fn stale_module(archive: &SkillTree, rebuilt: &GeneratedFiles, findings: &mu
     let mut all_paths: BTreeSet<&str> = archive.files().map(|(path, _)| path).collect();
     all_paths.extend(rebuilt.keys().map(String::as_str));
 
+    let is_compiled = archive.has(SOURCES);
     let mut stale = Vec::new();
     for path in all_paths {
-        if paths::below(MODULES, path).is_some() && shipped_bytes(path) != rebuilt_bytes(path) {
+        let is_generated = paths::below(MODULES, path).is_some()
+            || (is_compiled && tools::is_compiled_script(path));
+        if is_generated && shipped_bytes(path) != rebuilt_bytes(path) {
             stale.push(path);
         }
     }

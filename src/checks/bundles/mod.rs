@@ -1,11 +1,13 @@
 //! The checks that only a bundle needs: those before packing, and those of an archive.
 
 mod archives;
+mod compiled;
 mod excluded_file;
 mod packable;
 mod startup_files;
 
 pub use self::archives::{invalid_bundle, missing_enclosing_folder, refused_archive, stale_module};
+pub use self::compiled::moved_sources;
 pub use self::packable::missing_skill_file;
 use crate::bundle::contents::Contents;
 use crate::findings::Finding;

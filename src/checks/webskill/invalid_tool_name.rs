@@ -21,10 +21,14 @@ pub fn invalid_tool_name(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
 
         if let Some(other_path) = paths_by_stem.insert(stem, path) {
             findings.push(duplicate_name(path, other_path, &name));
-        } else if name.len() > MAX_NAME_LENGTH || !stem.chars().all(is_tool_name_character) {
+        } else if !is_well_formed(&name, stem) {
             findings.push(malformed_name(path, &name));
         }
     }
+}
+
+pub fn is_well_formed(name: &str, stem: &str) -> bool {
+    name.len() <= MAX_NAME_LENGTH && stem.chars().all(is_tool_name_character)
 }
 
 pub fn is_tool_name_character(character: char) -> bool {

@@ -3,6 +3,7 @@
 mod inference;
 mod invalid_result;
 mod invalid_tool_name;
+mod refused_tool;
 mod schema_drift;
 mod undeclared_input_field;
 mod unknown_tool;
@@ -17,6 +18,7 @@ pub const CHECKS: &[Check] = &[
     invalid_tool_name::invalid_tool_name,
     unknown_tool::unknown_tool,
     inference::inference,
+    refused_tool::refused_tool,
     schema_drift::schema_drift,
     undeclared_input_field::undeclared_input_field,
     invalid_result::invalid_result,

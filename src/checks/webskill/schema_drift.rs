@@ -7,8 +7,8 @@ use crate::findings::{Finding, quoted};
 use crate::infer::site::Site;
 use crate::infer::tool::{Explicit, Tool};
 use crate::infer::write;
-use crate::schema::Kinds;
 use crate::schema::compare::{Loss, LossKind, losses};
+use crate::schema::{Kinds, portable};
 use crate::skill::Skill;
 
 pub fn schema_drift(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
@@ -38,7 +38,8 @@ fn outdated_generated_schema(tool: &Tool<'_>, site: Site<'_>) -> Option<Finding>
             return Some(site.finding(Rule::SchemaDrift, message).help(help));
         }
     };
-    if tool.schema.as_ref()? == inferred {
+    // An earlier version may have written the same schema in another spelling.
+    if portable(tool.schema.as_ref()?) == portable(inferred) {
         return None;
     }
 

@@ -17,12 +17,13 @@ use super::{Outcome, output};
 use crate::base::text::counted;
 use crate::base::{parallel, paths};
 use crate::bundle::signature;
+use crate::bundle::tools::Scripts;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
 use crate::disk::{printable_path, read_text};
 use crate::engine::SkillResult;
 use crate::findings::sanitize;
-use crate::packing::{Packed, pack};
+use crate::packing::{Packed, pack_with};
 use crate::tree::exclusions::GENERATED;
 
 #[derive(clap::Args)]
@@ -43,6 +44,9 @@ pub struct Arguments {
     /// Show what goes in, what stays out and why, and write nothing
     #[arg(long)]
     list: bool,
+    /// Make each tool one self-contained scripts/<tool>.js, for WebSkill hosts that read only scripts/
+    #[arg(long)]
+    compile: bool,
     /// Sign with this Ed25519 private key, in PEM form
     #[arg(long, value_name = "KEY")]
     sign: Option<PathBuf>,
@@ -58,6 +62,7 @@ pub struct Arguments {
 struct Packer {
     workspace: Workspace,
     key: Option<SigningKey>,
+    scripts: Scripts,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -68,7 +73,16 @@ pub fn run(arguments: &Arguments) -> Outcome {
         .map(read_private_key)
         .transpose()?;
     let folders = selection::skill_folders(&workspace, &arguments.paths)?;
-    let packer = Packer { workspace, key };
+    let scripts = if arguments.compile {
+        Scripts::Compiled
+    } else {
+        Scripts::AsWritten
+    };
+    let packer = Packer {
+        workspace,
+        key,
+        scripts,
+    };
 
     let out = match &arguments.out {
         Some(out) if !arguments.list => out,
@@ -85,7 +99,12 @@ fn read_private_key(file: &Path) -> anyhow::Result<SigningKey> {
 impl Packer {
     fn pack(&self, folder: &Path) -> Packed {
         let tree = self.workspace.load(folder, Reading::Packing);
-        pack(&tree, &self.workspace.settings, self.key.as_ref())
+        pack_with(
+            &tree,
+            &self.workspace.settings,
+            self.key.as_ref(),
+            self.scripts,
+        )
     }
 
     fn list(&self, folders: &[PathBuf]) -> Outcome {
@@ -157,12 +176,8 @@ impl Packer {
 fn listing(packed: &Packed) -> String {
     let mut included: Vec<_> = packed.contents.files.iter().collect();
     if let Some(bundle) = &packed.bundle {
-        included.extend(
-            bundle
-                .files
-                .iter()
-                .filter(|(path, _)| paths::below(GENERATED, path).is_some()),
-        );
+        included = bundle.files.iter().collect();
+        included.sort_by_key(|(path, _)| paths::below(GENERATED, path).is_some());
     }
 
     let mut text = format!("{}\n", sanitize(&packed.results[0].summary.place.root));

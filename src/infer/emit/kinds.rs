@@ -1,6 +1,6 @@
 //! The kinds of JSON value that a type takes, and the values that two types have in common.
 
-use super::{Emitter, literal_json};
+use super::{Direction, Emitter, literal_json};
 use crate::infer::site::{Exact, attempt};
 use crate::infer::types::model::{Brand, Type, TypeId};
 use crate::schema::Kinds;
@@ -10,6 +10,7 @@ impl Emitter<'_, '_> {
         let ty = self.types.force_without_notes(ty)?;
 
         Ok(match self.types.kind(ty) {
+            _ if self.is_vague_output(ty) => Kinds::ALL,
             Type::Any | Type::Unknown | Type::Placeholder(_) => Kinds::ALL,
             Type::Never | Type::Undefined | Type::Branded(.., Brand::Leftover) => Kinds::NONE,
             Type::Null => Kinds::NULL,
@@ -23,6 +24,28 @@ impl Emitter<'_, '_> {
                 Kinds::OBJECT
             }
         })
+    }
+
+    /// Whether `ty` is `object` or `{}` in an output, where the value may as well be an array or a `Date`.
+    pub(super) fn is_vague_output(&self, ty: TypeId) -> bool {
+        if self.direction == Direction::Input {
+            return false;
+        }
+        match self.types.kind(ty) {
+            Type::NonPrimitive => true,
+            Type::Object(id) => self.types.object(id).is_empty(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn may_be_undefined(&mut self, ty: TypeId) -> Exact<bool> {
+        for member in self.types.members(ty)? {
+            let member = self.types.force_without_notes(member)?;
+            if matches!(member, TypeId::UNDEFINED | TypeId::ANY | TypeId::UNKNOWN) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The type of the JSON values that fit both `ty` and `bound`.

@@ -1,10 +1,10 @@
 //! The schemas of arrays and tuples.
 
-use super::{Emitted, Emitter, schema_of_kinds, subschema};
+use super::{Direction, Emitted, Emitter, schema_of_kinds, subschema};
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
 use crate::infer::types::keys::min_length;
-use crate::infer::types::model::{Element, ElementKind};
+use crate::infer::types::model::{Element, ElementKind, TypeId};
 use crate::schema::Kinds;
 
 impl Emitter<'_, '_> {
@@ -14,7 +14,8 @@ impl Emitter<'_, '_> {
 
         for (index, element) in elements.iter().enumerate() {
             let is_last = index + 1 == elements.len();
-            match (element.arity, self.schema(element.ty)?) {
+            let ty = self.element_type(element)?;
+            match (element.arity, self.schema(ty)?) {
                 (ElementKind::Rest | ElementKind::Variadic, schema) if is_last => rest = schema,
                 (ElementKind::Rest | ElementKind::Variadic, _) => {
                     return Err(self.elements_after_rest());
@@ -44,6 +45,16 @@ impl Emitter<'_, '_> {
             schema.insert("maxItems".to_owned(), prefix_length.into());
         }
         Ok(Some(schema))
+    }
+
+    /// `JSON.stringify` writes an `undefined` element as `null`.
+    fn element_type(&mut self, element: &Element) -> Exact<TypeId> {
+        if self.direction == Direction::Output
+            && (element.arity == ElementKind::Optional || self.may_be_undefined(element.ty)?)
+        {
+            return self.types.union([element.ty, TypeId::NULL]);
+        }
+        Ok(element.ty)
     }
 
     fn elements_after_rest(&self) -> Box<Problem> {

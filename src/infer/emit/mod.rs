@@ -38,6 +38,7 @@ const LONG_UNION: usize = 8;
 
 pub struct Emitter<'t, 'a> {
     types: &'t mut Types<'a>,
+    direction: Direction,
     pub remarks: Remarks<'a>,
     definitions: Definitions<'a>,
     /// Each shareable type met so far, with its definition unless no value fits it.
@@ -48,6 +49,15 @@ pub struct Emitter<'t, 'a> {
     path: Vec<Rc<str>>,
     /// The first required member that no value fits. It is the error if no value fits the input either.
     impossible_member: Option<Box<Problem>>,
+}
+
+/// Which way the values of a schema travel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    /// From JSON into the type.
+    Input,
+    /// From the type into JSON. A value may have more members than its type, and `undefined` ones are dropped.
+    Output,
 }
 
 /// A type that was met too deep down to be emitted there.
@@ -61,6 +71,7 @@ impl<'t, 'a> Emitter<'t, 'a> {
     pub fn new(types: &'t mut Types<'a>) -> Self {
         Self {
             types,
+            direction: Direction::Input,
             remarks: Remarks::default(),
             definitions: Definitions::default(),
             emitted: FxHashMap::default(),
@@ -82,6 +93,24 @@ impl<'t, 'a> Emitter<'t, 'a> {
         let Some(schema) = self.schema(ty)? else {
             return Err(self.no_input_fits());
         };
+        self.root(schema)
+    }
+
+    /// The schema of the JSON that the values of `ty` become. `None` unless they are all objects.
+    pub fn output_schema(types: &'t mut Types<'a>, ty: TypeId) -> Exact<Emitted> {
+        let mut emitter = Self::new(types);
+        emitter.direction = Direction::Output;
+        if emitter.kinds(ty)? != Kinds::OBJECT || emitter.may_be_undefined(ty)? {
+            return Ok(None);
+        }
+
+        match emitter.schema(ty)? {
+            Some(schema) => emitter.root(schema).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn root(&mut self, schema: Schema) -> Exact<Schema> {
         self.emit_postponed()?;
 
         let definitions = std::mem::take(&mut self.definitions);
@@ -194,6 +223,7 @@ impl<'t, 'a> Emitter<'t, 'a> {
     /// The keywords that say what values `ty` has.
     fn structure(&mut self, ty: TypeId) -> Exact<Emitted> {
         match self.types.kind(ty) {
+            _ if self.is_vague_output(ty) => Ok(Some(Schema::new())),
             Type::Never | Type::Undefined | Type::Branded(.., Brand::Leftover) => Ok(None),
             Type::Any | Type::Unknown => Ok(Some(Schema::new())),
             Type::Null | Type::String | Type::Number | Type::NonPrimitive => {

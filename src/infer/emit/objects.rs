@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
-use super::{Emitted, Emitter, Schema, schema_of_kinds, subschema};
+use super::{Direction, Emitted, Emitter, Schema, schema_of_kinds, subschema};
 use crate::infer::annotations::ignored_tags;
 use crate::infer::problem::{Context, Problem, ProblemKind};
 use crate::infer::site::{Exact, Site, attempt};
@@ -23,16 +23,19 @@ impl<'a> Emitter<'_, 'a> {
         let mut properties = Map::new();
         let mut required = Vec::new();
         for (name, member) in &object.members {
+            let is_optional = member.is_optional
+                || (self.direction == Direction::Output && self.may_be_undefined(member.ty)?);
+
             if let Some(schema) = self.visit_member(object, name, member)? {
                 properties.insert(name.to_string(), schema.into());
-            } else if !member.is_optional {
+            } else if !is_optional {
                 return Ok(None);
             } else if !object.indexes.is_empty() {
                 // An index signature must not let `name?: never` in. MCP refuses `false` as a property's schema.
                 properties.insert(name.to_string(), json!({ "not": {} }));
             }
 
-            if !member.is_optional {
+            if !is_optional {
                 required.push(Value::from(&**name));
             }
         }
@@ -138,7 +141,9 @@ impl<'a> Emitter<'_, 'a> {
         if !patterns.is_empty() {
             schema.insert("patternProperties".to_owned(), patterns.into());
         }
-        schema.insert("additionalProperties".to_owned(), subschema(additional));
+        if additional.is_some() || self.direction == Direction::Input {
+            schema.insert("additionalProperties".to_owned(), subschema(additional));
+        }
         Ok(())
     }
 

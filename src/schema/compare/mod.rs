@@ -9,7 +9,6 @@ mod defaults;
 mod keywords;
 mod loss;
 mod members;
-mod normalize;
 mod split;
 
 use indexmap::IndexSet;
@@ -30,8 +29,8 @@ pub fn losses(old: &Value, new: &Value) -> Vec<Loss> {
         return Vec::new();
     }
 
-    let old = &normalize::normalized(old);
-    let new = &normalize::normalized(new);
+    let old = &super::normalized(old);
+    let new = &super::normalized(new);
     let mut comparison = Comparison {
         old_root: old,
         new_root: new,

@@ -1,4 +1,4 @@
-//! What stays out of every bundle by its name: litter, packages and files that hold secrets.
+//! What stays out of every bundle by its name: litter, packages, tests and files that hold secrets.
 
 use super::{GENERATED, INDEX_FOLDER, Reason, TEMPORARY_PREFIX, USER_DATA};
 use crate::base::paths;
@@ -93,6 +93,35 @@ const KEY_EXTENSIONS: &[&str] = &["p12", "pfx", "ppk", "jks", "keystore", "kdbx"
 
 /// What marks a file as a sample for others to copy: `.env.example`.
 const SAMPLE_ENDINGS: &[&str] = &["example", "sample", "template", "dist"];
+
+const TEST_FOLDERS: &[&str] = &["tests", "test", "__tests__"];
+/// Where a skill keeps its own code. Tests anywhere else, as in `assets/`, are part of a template or a sample.
+const CODE_FOLDERS: &[&str] = &["scripts", "src", "lib"];
+const SCRIPT_EXTENSIONS: &[&str] = &["ts", "js", "mts", "mjs", "cts", "cjs", "tsx", "jsx"];
+
+/// The test, folder of tests or `tsconfig.json` that the file at `path` is or lies in.
+///
+/// Unlike the entries that `reason` knows, it is packed if the skill needs it.
+pub fn development_entry(path: &str) -> Option<(&str, Reason)> {
+    let top = paths::steps(path).next()?;
+    if top != path && !CODE_FOLDERS.contains(&top) && !TEST_FOLDERS.contains(&top) {
+        return None;
+    }
+
+    let is_test_folder = |folder: &&str| TEST_FOLDERS.contains(&paths::file_name(folder));
+    if let Some(folder) = paths::prefixes(paths::parent(path)).find(is_test_folder) {
+        return Some((folder, Reason::Tests));
+    }
+
+    let stem = paths::stem(path);
+    let is_test = stem.ends_with(".test") || stem.ends_with(".spec");
+    if is_test && paths::has_extension(path, SCRIPT_EXTENSIONS) {
+        return Some((path, Reason::Tests));
+    }
+
+    let is_tsconfig = stem == "tsconfig" || stem.starts_with("tsconfig.");
+    (is_tsconfig && paths::extension(path) == "json").then_some((path, Reason::CompilerSettings))
+}
 
 /// Why the entry at `path` stays out by its own name. The folders above it are the caller's to ask about.
 pub fn reason(path: &str, is_folder: bool) -> Option<Reason> {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+pub use self::built_in::development_entry;
 pub use self::ignore_file::{GITIGNORE, IGNORE_FILES, IgnoreFault, IgnoreFile, SKILLIGNORE};
 use super::gitignore::{Case, Line};
 use super::{Entry, File, SKILL_FILE, SkillTree, is_unlisted_folder};
@@ -29,6 +30,8 @@ const LARGEST_KEY_FILE: u64 = 64 * 1024;
 pub enum Reason {
     Litter,
     Dependencies,
+    Tests,
+    CompilerSettings,
     UserData,
     PackOutput,
     Environment,
@@ -51,6 +54,8 @@ impl fmt::Display for Reason {
         formatter.write_str(match self {
             Self::Litter => "version-control, editor or system litter",
             Self::Dependencies => "installed packages or a cache",
+            Self::Tests => "tests",
+            Self::CompilerSettings => "settings of the TypeScript compiler",
             Self::UserData => "output of earlier runs",
             Self::PackOutput => "earlier output of `pack`",
             Self::Environment => "an environment file",
@@ -228,6 +233,14 @@ impl Exclusions {
     /// The reason that would keep the file at `path` out even if no ignore file listed it.
     pub fn built_in_reason(path: &str) -> Option<Reason> {
         paths::prefixes(path).find_map(|prefix| built_in::reason(prefix, prefix.len() < path.len()))
+    }
+
+    /// Whether a `!` line of a `.skillignore` asks for the file at `path`, or for a folder above it.
+    pub fn is_brought_back(&self, path: &str) -> bool {
+        paths::prefixes(path).any(|prefix| {
+            self.deciding_line(prefix, prefix.len() < path.len())
+                .is_some_and(|found| !found.line.ignores() && found.file.ends_with(SKILLIGNORE))
+        })
     }
 
     fn by_own_name(&self, path: &str, is_folder: bool) -> Option<Reason> {

@@ -33,6 +33,12 @@ export function judgeAlternatives(fault: Fault, schema: SchemaObject, value: unk
   const likely = branches.filter((branch) => isMeantFor(value, branch.schema, validator));
   if (likely[0] && likely.length === 1) return { faults: likely[0].faults };
 
+  // `anyOf: [{ type: 'string' }, { type: 'null' }]` reads best as a list of types.
+  const types = branches.map((branch) => branch.schema.type).filter((type) => type !== undefined);
+  if (types.length === listed.length && !allowsKindOf({ type: types.flat() }, value)) {
+    return { message: describeBreach(value, { type: types.flat() }, 'type') };
+  }
+
   const missing = missingFromAll(value, likely);
   return missing === undefined ? { message: `${describeValue(value)} fits none of the alternatives` } : { missing };
 }

@@ -10,5 +10,4 @@ pub use self::expressions::{
     as_call, as_member, as_named_member, key_name, literal_text, member_name, string_of, unwrapped,
 };
 pub use self::patterns::{Binding, annotation, bindings, bound_names, without_default};
-pub(super) use self::statements::declared_names;
-pub use self::statements::{declaration_of, flattened, is_ambient_value};
+pub use self::statements::{declaration_of, declared_names, flattened, is_ambient_value};

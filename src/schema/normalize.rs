@@ -1,4 +1,4 @@
-//! Takes out of a schema what its dialect gives no meaning, so that the comparison need not know the dialect.
+//! Takes out of a schema what its dialect gives no meaning, so that its readers need not know the dialect.
 
 use serde_json::Value;
 
