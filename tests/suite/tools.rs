@@ -253,3 +253,26 @@ fn a_typescript_program_keeps_its_tsconfig() {
 
     assert_eq!(listed(&sandbox, "", "out"), NONE);
 }
+
+#[test]
+fn a_strict_definition_does_not_grow_exponentially() {
+    let mut definitions = json!({ "D60": { "type": "string" } });
+    for level in 0..60 {
+        let next = json!({ "allOf": [{ "$ref": format!("#/$defs/D{}", level + 1) }] });
+        definitions[format!("D{level}")] = json!({ "properties": { "a": next, "b": next } });
+    }
+    let schema = json!({ "type": "object", "$ref": "#/$defs/D0", "$defs": definitions });
+
+    let sandbox = Sandbox::with_skill("");
+    sandbox.write(
+        "demo/scripts/tool.js",
+        format!("export const inputSchema = {schema};\nexport const run = () => [];\n"),
+    );
+    let printed = sandbox
+        .run("schema demo --for openai-strict")
+        .exits(0)
+        .output();
+
+    let size: usize = printed.split_whitespace().map(str::len).sum();
+    assert!(size < 500_000, "{size}");
+}

@@ -8,9 +8,8 @@ use super::merge::{add_to_description, intersect, unite_objects};
 use super::names::is_anthropic_field;
 use super::refusals::refused_feature;
 use super::{Api, strict};
-use crate::base::limits;
 use crate::schema::portable::{add_items, split_type_list};
-use crate::schema::walk::{children_mut, list_at, map_at, path_of, subschemas};
+use crate::schema::walk::{children_mut, list_at, map_at, path_of};
 use crate::schema::{Kinds, Schema, normalized, referent};
 
 /// Keywords that describe a value and do not restrict it.
@@ -27,6 +26,11 @@ const CONSTRAINTS: &[&str] = &[
     "minProperties", "maxProperties",
 ];
 
+/// The JSON that may be copied in addition to twice the schema itself. Past that, a reference stays as it is.
+const SPARE_BYTES: usize = 64 * 1024;
+/// References that are written in place inside one another.
+const DEEPEST_INLINING: usize = 32;
+
 pub struct Converted {
     pub schema: Schema,
     /// Whether strict mode would keep the model from giving a value that the tool asks for.
@@ -41,7 +45,7 @@ pub fn convert(api: Api, exact: &Value) -> Converted {
         definitions: IndexMap::new(),
         name_counts: FxHashMap::default(),
         inlining: Vec::new(),
-        copies_left: limits::SCHEMA_VALUES,
+        bytes_left: 2 * source.to_string().len() + SPARE_BYTES,
         has_free_form_value: false,
     };
 
@@ -65,8 +69,8 @@ struct Converter<'s> {
     name_counts: FxHashMap<String, usize>,
     /// The references whose targets are being written in place, outermost first.
     inlining: Vec<String>,
-    /// How many more subschemas may be copied. Copies inside copies would otherwise grow exponentially.
-    copies_left: usize,
+    /// How much more JSON may be copied. Copies inside copies would otherwise grow exponentially.
+    bytes_left: usize,
     has_free_form_value: bool,
 }
 
@@ -153,7 +157,7 @@ impl Converter<'_> {
 
         if let Some(Value::String(reference)) = schema.get("$ref")
             && !self.inlining.contains(reference)
-            && self.inlining.len() < limits::SCHEMA_DEPTH
+            && self.inlining.len() < DEEPEST_INLINING
             && let Some(target) = referent(self.source, reference)
             && self.may_copy(target, 1)
         {
@@ -185,11 +189,11 @@ impl Converter<'_> {
     }
 
     fn may_copy(&mut self, schema: &Value, times: usize) -> bool {
-        if self.copies_left > 0 {
-            let size = subschemas(schema).len().saturating_mul(times);
-            self.copies_left = self.copies_left.saturating_sub(size);
+        if self.bytes_left > 0 {
+            let size = schema.to_string().len().saturating_mul(times);
+            self.bytes_left = self.bytes_left.saturating_sub(size);
         }
-        self.copies_left > 0
+        self.bytes_left > 0
     }
 
     /// Respells the keywords of `schema` for the API, and converts the schemas inside it.
