@@ -2,11 +2,13 @@
 //!
 //! Start at `tool::Tool::analyze`. It reads an exported schema with `constants`, and infers one with
 //! `input`, which evaluates the type of `run` in `types` and turns the result into a schema in `emit`.
+//! Both turn to `libraries` for a schema that is built with zod or TypeBox.
 
 mod annotations;
 pub mod constants;
 mod emit;
 pub mod input;
+mod libraries;
 mod missing_run;
 pub mod problem;
 pub mod site;

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::constants::value::Constant;
 use super::constants::{Constants, first_change};
 use super::input::{Inferred, infer_input};
+use super::libraries::export::{Built, built_schema};
 use super::missing_run::missing_run;
 use super::problem::{Problem, ProblemKind};
 use super::site::{Exact, Site};
@@ -44,6 +45,8 @@ pub struct Explicit<'a> {
     pub value: Option<Constant<'a>>,
     /// The `@generated` comment and the statement, if `schema --write` made them.
     pub generated: Option<Span>,
+    /// Whether it is a zod schema whose `parse` gives `run` values that the JSON Schema does not describe.
+    pub converts_input: bool,
 }
 
 impl<'a> Tool<'a> {
@@ -144,6 +147,7 @@ impl<'a> Tool<'a> {
             site,
             value: None,
             generated: None,
+            converts_input: false,
         };
         let is_declared_here = std::ptr::eq(site.script, self.script);
         if is_declared_here {
@@ -151,15 +155,36 @@ impl<'a> Tool<'a> {
         }
 
         match exported_schema(program, self.script, &symbol) {
-            Ok((schema, constant)) => {
-                self.accept(schema, schema::problems, |problem| {
-                    constant.site_of(&problem.path).unwrap_or(site)
-                });
-                explicit.value = Some(constant);
-            }
-            Err(problem) => self.problems.push(*problem),
+            Ok((schema, constant)) => self.accept_written(schema, constant, &mut explicit),
+            Err(problem) => match built_schema(program, self.script, &symbol) {
+                Some(Ok(built)) => self.accept_built(built, &mut explicit),
+                Some(Err(problem)) => self.problems.push(*problem),
+                None => self.problems.push(*problem),
+            },
         }
         self.explicit = Some(explicit);
+    }
+
+    fn accept_written(
+        &mut self,
+        schema: Value,
+        constant: Constant<'a>,
+        explicit: &mut Explicit<'a>,
+    ) {
+        self.accept(schema, schema::problems, |problem| {
+            constant.site_of(&problem.path).unwrap_or(explicit.site)
+        });
+        explicit.value = Some(constant);
+    }
+
+    fn accept_built(&mut self, built: Built<'a>, explicit: &mut Explicit<'a>) {
+        if !built.is_generated {
+            return self.accept_written(built.schema, built.constant, explicit);
+        }
+
+        self.schema = Some(built.schema);
+        self.problems.extend(built.warnings);
+        explicit.converts_input = built.converts_input;
     }
 
     /// Infers a schema from the type of `run`. It becomes the tool's unless the script exports one.
@@ -184,7 +209,13 @@ impl<'a> Tool<'a> {
     fn adopt(&mut self, inferred: &Inferred<'a>) {
         self.problems.extend_from_slice(&inferred.remarks.warnings);
 
+        // The defaults of a library's schema have been checked without a validator, which is slow to start.
         let schema = &inferred.schema;
+        if inferred.uses_library && inferred.remarks.defaults.is_empty() {
+            self.schema = Some(schema.clone());
+            return;
+        }
+
         let origin = |problem: &schema::Problem| inferred.site_of_default(&problem.path);
         self.accept(schema.clone(), schema::default_problems, origin);
     }
@@ -318,8 +349,19 @@ fn exported_constant<'a>(
         .declared(symbol)
         .map_err(|problem| problem.in_export(name))?;
 
-    let loaded = program.modules.loaded_from([script]);
-    if let Some(change) = first_change(&constants, &constant, &loaded) {
+    unchanged(&constants, &constant, script, name)?;
+    Ok(constant)
+}
+
+/// Fails if code that `script` loads changes the value of the export `name`.
+pub(super) fn unchanged<'a>(
+    constants: &Constants<'a>,
+    constant: &Constant<'a>,
+    script: &'a Script,
+    name: &str,
+) -> Exact<()> {
+    let loaded = constants.program.modules.loaded_from([script]);
+    if let Some(change) = first_change(constants, constant, &loaded) {
         let message = format!(
             "{} changes `{name}`, or a constant that it is built from, after it is declared.",
             change.quoted()
@@ -327,5 +369,5 @@ fn exported_constant<'a>(
         let help = "Give the whole value in its declaration, and change only a copy.";
         return Err(change.error(ProblemKind::DynamicValue, message, help));
     }
-    Ok(constant)
+    Ok(())
 }

@@ -10,7 +10,7 @@ const BINARY = path.resolve(process.env.SKILL_LINT ?? BUILT);
  * @param {string} folder
  * @param {string[]} commandLine
  */
-function call(folder, commandLine) {
+export function call(folder, commandLine) {
   const result = spawnSync(BINARY, commandLine, { cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 30 });
   if (result.error) throw result.error;
   if (result.stdout === '') throw new Error(`skill-lint ${commandLine[0]} gave no result:\n${result.stderr}`);

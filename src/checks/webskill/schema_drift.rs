@@ -55,7 +55,8 @@ fn disagreements(tool: &Tool<'_>, explicit: &Explicit<'_>) -> Vec<Finding> {
     let (Some(schema), Some(Ok(inferred))) = (&tool.schema, &tool.inferred) else {
         return Vec::new();
     };
-    if takes_no_input(tool, inferred) {
+    // After a transform, `run` is meant to get other values than the model sends.
+    if schema == inferred || explicit.converts_input || takes_no_input(tool, inferred) {
         return Vec::new();
     }
 

@@ -19,6 +19,15 @@ pub fn undeclared_input_field(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
             continue;
         };
 
+        // A transform may add fields.
+        if tool
+            .explicit
+            .as_ref()
+            .is_some_and(|explicit| explicit.converts_input)
+        {
+            continue;
+        }
+
         let mut reported = FxHashSet::default();
         for read in input_reads(&skill.program, run) {
             let Some(undeclared) = first_undeclared(tool, schema, &read.keys) else {

@@ -6,12 +6,14 @@ use swc_atoms::Atom;
 use swc_ecma_ast::{Ident, Pat, TsEnumDecl, TsEnumMember, VarDeclarator};
 
 use super::error::NotConstant;
+use super::functions::Body;
 use super::value::{Constant, Properties, Value};
 use super::{Constants, EnumKey};
 use crate::infer::site::{Exact, Site};
 use crate::infer::types::declarations::enum_members;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::bindings;
+use crate::semantic::functions::declared_function;
 use crate::semantic::program::Symbol;
 use crate::semantic::scope::{Declaration, Declared, ScopeId, SymbolSpace, enum_member_name};
 
@@ -33,11 +35,16 @@ impl<'a> Constants<'a> {
 
         let outer_enum = self.current_enum.take();
         let was_loading = std::mem::replace(&mut self.is_loading, true);
+        let outer_locals = std::mem::take(&mut self.locals);
         let result = self.declaration(symbol, site);
+        self.locals = outer_locals;
         self.current_enum = outer_enum;
         self.is_loading = was_loading;
 
         let cached = Constant::or_unknown(result.clone(), site);
+        if let Value::Schema(id) = cached.value {
+            self.schemas[id].name.get_or_insert(declared.name);
+        }
         self.declarations.insert(declared.identity(), Some(cached));
         result
     }
@@ -76,6 +83,9 @@ impl<'a> Constants<'a> {
         scope: ScopeId,
         site: Site<'a>,
     ) -> Exact<Constant<'a>> {
+        if let Some(local) = self.local(name) {
+            return Ok(local.clone());
+        }
         if let Some(key) = self.current_enum
             && let Some((_, member)) = self.enums[&key].get(&*name.sym)
         {
@@ -123,6 +133,12 @@ impl<'a> Constants<'a> {
             Declaration::Variable(variable, _) => self.variable(variable, declared, site),
             Declaration::Enum(_) => self.enum_object(symbol, site),
             Declaration::Module(script) => Ok(self.module_object(script, site)),
+            Declaration::Function(_) if self.reads_libraries => {
+                let function = declared_function(&self.program, symbol).function();
+                let function = function.ok_or_else(|| NotConstant::FunctionOrClass.at(site))?;
+                let closure = self.closure(Body::Function(function.callable), function.scope);
+                Ok(Value::Function(closure).at(site))
+            }
             _ => Err(NotConstant::FunctionOrClass.at(site)),
         }
     }

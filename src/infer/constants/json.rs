@@ -1,15 +1,39 @@
 //! Turns a constant into JSON.
 
+use std::rc::Rc;
+
 use serde_json::{Map, Value as Json};
 use swc_ecma_utils::number::ToJsString;
 
 use super::BYTES_PER_UNIT;
+use super::error::NotConstant;
 use super::value::{Constant, Properties, Value};
 use crate::base::limits::{SCHEMA_DEPTH, SCHEMA_VALUES};
 use crate::infer::problem::{Problem, ProblemKind};
 use crate::infer::site::{Exact, Site, past_limit};
 
-impl Constant<'_> {
+impl<'a> Constant<'a> {
+    /// `json` as the value of the code at `site`.
+    pub fn from_json(json: &Json, site: Site<'a>) -> Self {
+        let value = match json {
+            Json::Null => Value::Null,
+            Json::Bool(boolean) => Value::Boolean(*boolean),
+            Json::Number(number) => Value::Number(number.as_f64().unwrap_or(f64::NAN)),
+            Json::String(text) => Value::string(text),
+            Json::Array(items) => {
+                let items = items.iter().map(|item| Self::from_json(item, site));
+                Value::Array(Rc::new(items.collect()))
+            }
+            Json::Object(object) => {
+                let properties = object.iter().map(|(key, value)| {
+                    (key.as_str().into(), (site, Self::from_json(value, site)))
+                });
+                Value::object(properties.collect())
+            }
+        };
+        value.at(site)
+    }
+
     /// The value as `JSON.stringify` writes it, where that loses nothing.
     pub fn to_json(&self) -> Exact<Json> {
         Converter::default().convert(self, 0)
@@ -37,6 +61,11 @@ impl Converter {
         match &constant.value {
             Value::Undefined => Err(no_json_value(constant.site)),
             Value::Unknown(problem) => Err(Box::new(Problem::clone(problem))),
+            Value::Schema(_) => Err(schema_in_json(constant.site)),
+            Value::RegExp { .. } => Err(NotConstant::RegExp.at(constant.site)),
+            Value::Import(_) | Value::Function(_) => {
+                Err(NotConstant::FunctionOrClass.at(constant.site))
+            }
             Value::Null => Ok(Json::Null),
             Value::Boolean(boolean) => Ok(Json::Bool(*boolean)),
             Value::Number(number) => {
@@ -73,6 +102,14 @@ impl Converter {
         }
         Ok(())
     }
+}
+
+fn schema_in_json(site: Site<'_>) -> Box<Problem> {
+    site.error(
+        ProblemKind::InvalidSchema,
+        format!("{} is a library's schema inside plain JSON.", site.quoted()),
+        "Build the whole schema with the library, as in `z.object({ … })` or `Type.Object({ … })`.",
+    )
 }
 
 fn no_json_value(site: Site<'_>) -> Box<Problem> {

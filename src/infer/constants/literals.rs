@@ -104,7 +104,9 @@ impl<'a> Constants<'a> {
     ) -> Exact<Properties<'a>> {
         match self.evaluate_whole(source, scope)? {
             Value::Object(properties) => Ok(Properties::clone(&properties)),
-            Value::Array(_) | Value::String(_) => Err(NotConstant::NeedsRunning.at(site)),
+            Value::Array(_) | Value::String(_) | Value::Schema(_) | Value::Import(_) => {
+                Err(NotConstant::NeedsRunning.at(site))
+            }
             // `...(isStrict && { minimum: 1 })` may spread `false`.
             _ => Ok(Properties::default()),
         }
@@ -126,6 +128,9 @@ impl<'a> Constants<'a> {
                 return Ok(());
             }
             Prop::KeyValue(pair) => (&pair.key, self.evaluate_part(&pair.value, scope)?),
+            Prop::Getter(getter) if self.reads_libraries => {
+                (&getter.key, self.getter(getter, scope, site))
+            }
             Prop::Getter(getter) => (&getter.key, needs_running()),
             Prop::Setter(setter) => (&setter.key, needs_running()),
             Prop::Method(method) => (&method.key, needs_running()),

@@ -7,6 +7,8 @@ use swc_ecma_ast::{Expr, MemberExpr, MemberProp, Regex, VarDeclKind};
 use super::Constants;
 use super::error::NotConstant;
 use super::value::{Constant, Value};
+use crate::infer::libraries::imports::Import;
+use crate::infer::libraries::read_property;
 use crate::infer::site::{Exact, Site};
 use crate::parse::script::Script;
 use crate::parse::script::syntax::unwrapped;
@@ -57,13 +59,18 @@ impl<'a> Constants<'a> {
     }
 
     /// Reads `key` of an evaluated object, array or string.
-    pub(super) fn property(
+    pub fn property(
         &mut self,
         object: &Constant<'a>,
         key: &str,
         site: Site<'a>,
     ) -> Exact<Constant<'a>> {
-        match object.value {
+        match &object.value {
+            Value::Schema(id) => return Ok(read_property(self, *id, key, site)?.at(site)),
+            Value::Import(import) => {
+                let member = Import::clone(import).member(key);
+                return Ok(Value::Import(Rc::new(member)).at(site));
+            }
             Value::Object(_) => self.reads.record_key(&object.value, key),
             // A change anywhere in an array may move its items or alter its length.
             _ => self.reads.record_whole(&object.value),
@@ -82,7 +89,7 @@ impl<'a> Constants<'a> {
     }
 
     /// The member of a namespace, an enum or a module. It can be evaluated without the other members.
-    fn declared_member(
+    pub(super) fn declared_member(
         &self,
         owner: &Expr,
         key: &str,

@@ -8,7 +8,9 @@ mod calls;
 mod copies;
 mod declarations;
 mod error;
+mod functions;
 mod json;
+mod libraries;
 mod literals;
 mod members;
 mod mutation;
@@ -24,11 +26,14 @@ use rustc_hash::FxHashMap;
 use swc_ecma_ast::{Expr, TsEnumDecl};
 
 use self::error::NotConstant;
+pub use self::functions::Closure;
+use self::functions::Locals;
 pub use self::json::json_number;
 use self::members::Chaining;
 pub use self::mutation::first_change;
 use self::read_log::ReadLog;
 use self::value::{Constant, Properties, Value};
+use super::libraries::model::Schemas;
 use super::problem::ProblemKind;
 use super::site::{Budget, Exact, Site, past_limit};
 use crate::base::limits::STRING_BYTES;
@@ -44,7 +49,7 @@ type EnumKey = *const TsEnumDecl;
 
 pub struct Constants<'a> {
     pub program: Rc<Program<'a>>,
-    budget: Budget,
+    pub(super) budget: Budget,
     /// The value of each declaration used so far, by `Declared::identity`. `None` while it is being evaluated.
     pub declarations: FxHashMap<(ScopeId, usize), Option<Constant<'a>>>,
     reads: ReadLog<'a>,
@@ -54,6 +59,10 @@ pub struct Constants<'a> {
     current_enum: Option<EnumKey>,
     /// Whether the expression runs as its module loads. A parameter's default or a type's key does not.
     is_loading: bool,
+    /// Whether the calls of zod and TypeBox are evaluated, and with them the script's own functions.
+    reads_libraries: bool,
+    pub(super) schemas: Schemas<'a>,
+    locals: Locals<'a>,
 }
 
 impl<'a> Constants<'a> {
@@ -66,6 +75,17 @@ impl<'a> Constants<'a> {
             enums: FxHashMap::default(),
             current_enum: None,
             is_loading: false,
+            reads_libraries: false,
+            schemas: Schemas::default(),
+            locals: Locals::default(),
+        }
+    }
+
+    /// An evaluator that also reads the schemas of zod and TypeBox.
+    pub(super) fn with_libraries(program: Rc<Program<'a>>) -> Self {
+        Self {
+            reads_libraries: true,
+            ..Self::new(program)
         }
     }
 
@@ -86,6 +106,11 @@ impl<'a> Constants<'a> {
         scope: ScopeId,
         site: Site<'a>,
     ) -> Exact<Constant<'a>> {
+        if self.reads_libraries
+            && let Some(value) = self.library_expression(expr, scope, site)?
+        {
+            return Ok(value.at(site));
+        }
         if let Some(member) = as_member(expr) {
             return self.member(member, Chaining::of(expr), scope, site);
         }

@@ -6,6 +6,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use swc_ecma_utils::number::{ToJsString, parse_canonical_index};
 
+use super::Closure;
+use crate::infer::libraries::imports::Import;
+use crate::infer::libraries::model::SchemaId;
 use crate::infer::problem::Problem;
 use crate::infer::site::{Exact, Site};
 
@@ -26,6 +29,15 @@ pub enum Value<'a> {
     Object(Rc<Properties<'a>>),
     /// A part that is not known, which is an error only if it is used.
     Unknown(Rc<Problem>),
+
+    // Only an evaluator that reads libraries gives these.
+    Schema(SchemaId),
+    Import(Rc<Import>),
+    Function(Rc<Closure<'a>>),
+    RegExp {
+        source: Rc<str>,
+        flags: Rc<str>,
+    },
 }
 
 /// Each property with the place of its key.
@@ -33,7 +45,7 @@ pub type Properties<'a> = IndexMap<Rc<str>, (Site<'a>, Constant<'a>), FxBuildHas
 
 /// Tells one array or object from another, as `===` does. It holds while the value is alive.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Identity(*const ());
+pub struct Identity(*const ());
 
 impl<'a> Value<'a> {
     pub(super) fn string(text: &str) -> Self {
@@ -41,7 +53,7 @@ impl<'a> Value<'a> {
     }
 
     /// An object whose keys are in JavaScript's order: array indexes first, ascending.
-    pub(super) fn object(mut properties: Properties<'a>) -> Self {
+    pub fn object(mut properties: Properties<'a>) -> Self {
         if properties.keys().any(|key| array_index(key).is_some()) {
             // The sort is stable, so the other keys stay in the order in which they were written.
             properties.sort_by_cached_key(|key, _| array_index(key).unwrap_or(u32::MAX));
@@ -50,7 +62,7 @@ impl<'a> Value<'a> {
     }
 
     /// This value as the constant that the code at `site` gives.
-    pub(super) fn at(self, site: Site<'a>) -> Constant<'a> {
+    pub fn at(self, site: Site<'a>) -> Constant<'a> {
         Constant { value: self, site }
     }
 
@@ -62,7 +74,7 @@ impl<'a> Value<'a> {
             Self::Boolean(value) => value.to_string().into(),
             Self::Number(number) => number.to_js_string().into(),
             Self::String(text) => text.clone(),
-            Self::Array(_) | Self::Object(_) | Self::Unknown(_) => return None,
+            _ => return None,
         })
     }
 
@@ -72,7 +84,7 @@ impl<'a> Value<'a> {
             Self::Boolean(value) => *value,
             Self::Number(number) => *number != 0.0 && !number.is_nan(),
             Self::String(text) => !text.is_empty(),
-            Self::Array(_) | Self::Object(_) | Self::Unknown(_) => true,
+            _ => true,
         }
     }
 
@@ -81,7 +93,7 @@ impl<'a> Value<'a> {
     }
 
     /// `None` for a primitive.
-    pub(super) fn identity(&self) -> Option<Identity> {
+    pub fn identity(&self) -> Option<Identity> {
         match self {
             Self::Array(items) => Some(Identity(Rc::as_ptr(items).cast())),
             Self::Object(properties) => Some(Identity(Rc::as_ptr(properties).cast())),
@@ -100,6 +112,9 @@ impl<'a> Value<'a> {
             Self::Array(_) => "an array",
             Self::Object(_) => "an object",
             Self::Unknown(_) => "computed when the script runs",
+            Self::Schema(_) => "a schema",
+            Self::Import(_) | Self::Function(_) => "a function",
+            Self::RegExp { .. } => "a regular expression",
         }
     }
 }

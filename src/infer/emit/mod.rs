@@ -1,10 +1,11 @@
 //! From the type model to JSON Schema.
 
-mod definitions;
+pub(super) mod definitions;
 mod kinds;
+mod libraries;
 mod lists;
 mod objects;
-mod references;
+pub(super) mod references;
 mod unions;
 
 use std::rc::Rc;
@@ -15,6 +16,7 @@ use serde_json::{Map, Value};
 use self::definitions::{DefinitionId, Definitions};
 use super::annotations::{Annotator, Remarks};
 use super::constants::json_number;
+use super::libraries::emit::Written;
 use super::problem::{Context, Problem, ProblemKind};
 use super::site::{Exact, Site};
 use super::types::Types;
@@ -42,6 +44,7 @@ pub struct Emitter<'t, 'a> {
     definitions: Definitions<'a>,
     /// Each shareable type met so far, with its definition unless no value fits it.
     emitted: FxHashMap<TypeId, Option<DefinitionId>>,
+    written: Written,
     union_kinds: FxHashMap<TypeId, Kinds>,
     postponed: Vec<Postponed<'a>>,
     /// The names of the members from the root down to the current type.
@@ -64,6 +67,7 @@ impl<'t, 'a> Emitter<'t, 'a> {
             remarks: Remarks::default(),
             definitions: Definitions::default(),
             emitted: FxHashMap::default(),
+            written: Written::default(),
             union_kinds: FxHashMap::default(),
             postponed: Vec::new(),
             path: Vec::new(),
@@ -112,6 +116,8 @@ impl<'t, 'a> Emitter<'t, 'a> {
 
         for &(note, facet) in notes {
             let note = self.types.note(note);
+            libraries::add_keywords(&mut schema, &note.keywords);
+
             let kinds = self.kinds(ty)?;
             let mut annotator = Annotator {
                 constants: &mut self.types.constants,
@@ -127,6 +133,10 @@ impl<'t, 'a> Emitter<'t, 'a> {
 
     /// Emits a type that may recur or repeat only once, and gives a reference to it. Others are emitted in place.
     fn inline_or_reference(&mut self, ty: TypeId) -> Exact<Emitted> {
+        if let Some(schema) = self.library_schema(ty)? {
+            return Ok(Some(schema));
+        }
+
         let name = self.types.names.get(&ty).copied();
         let is_shareable = match self.types.kind(ty) {
             Type::Object(_) => true,

@@ -29,6 +29,8 @@ use crate::semantic::program::{Program, Symbol};
 pub(super) struct Inferred<'a> {
     pub schema: Value,
     pub remarks: Remarks<'a>,
+    /// Whether a part of it comes from a schema of zod or TypeBox.
+    pub uses_library: bool,
     /// The first parameter of `run`, or else its name.
     site: Site<'a>,
 }
@@ -65,6 +67,7 @@ pub(super) fn infer_input<'a>(
         return Ok(Inferred {
             schema: json!({ "type": "object", "properties": {}, "additionalProperties": false }),
             remarks: Remarks::default(),
+            uses_library: false,
             site,
         });
     };
@@ -76,6 +79,7 @@ pub(super) fn infer_input<'a>(
     Ok(Inferred {
         schema: schema.into(),
         remarks,
+        uses_library: types.libraries.constants.schemas.is_used,
         site,
     })
 }
@@ -144,6 +148,7 @@ fn type_schema<'a>(
 
     let mut remarks = emitter.remarks;
     remarks.warnings.append(&mut types.warnings);
+    remarks.warnings.extend(types.libraries.take_warnings());
     Ok((schema, remarks))
 }
 

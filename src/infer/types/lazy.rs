@@ -13,6 +13,7 @@ use super::env::{Binding, Env};
 use super::model::{Brand, NodeId, NoteId, NotePart, Object, Type, TypeId};
 use super::signatures::DocumentedFunction;
 use super::values::{ValueKey, Widening};
+use crate::infer::libraries::model::SchemaId;
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
 use crate::semantic::program::Symbol;
@@ -41,6 +42,8 @@ pub(super) enum Thunk<'a> {
     Union(Vec<TypeId>),
     WithoutUndefined(TypeId),
     Noted(TypeId, NoteId, NotePart),
+    /// The input side of a schema of zod or TypeBox.
+    Schema(SchemaId),
     Error(Box<Problem>),
 }
 
@@ -59,6 +62,7 @@ pub(super) enum InstanceKey {
         arguments: Vec<TypeId>,
     },
     Value(ValueKey),
+    Schema(SchemaId),
     Intersection(TypeId, TypeId),
     Union(Vec<TypeId>),
     WithoutUndefined(TypeId),
@@ -140,6 +144,7 @@ impl<'a> Types<'a> {
                 let ty = self.force(*ty)?;
                 Ok(self.intern(Type::Noted(ty, *note, *facet)))
             }
+            Thunk::Schema(id) => self.schema_type(*id),
             Thunk::Error(problem) => Err(problem.clone()),
         }
     }

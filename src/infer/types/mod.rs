@@ -22,6 +22,7 @@ mod interfaces;
 mod intersections;
 pub mod keys;
 mod lazy;
+mod libraries;
 mod mapped;
 pub mod model;
 mod notes;
@@ -46,6 +47,7 @@ use self::built_ins::is_prelude;
 use self::env::Env;
 use self::intersections::IntersectionKey;
 use self::lazy::{InstanceKey, Slot};
+use self::libraries::LibraryTypes;
 use self::model::{BASIC_TYPES, Literal, Object, ObjectId, Type, TypeId};
 use self::notes::Notes;
 use self::unions::UnionCache;
@@ -59,6 +61,7 @@ use crate::semantic::scope::ScopeId;
 pub struct Types<'a> {
     pub program: Rc<Program<'a>>,
     pub constants: Constants<'a>,
+    pub libraries: LibraryTypes<'a>,
     /// The innermost place in the user's code that is being evaluated. Errors point here.
     pub site: Site<'a>,
     /// Doc tags that disagree with the types that they repeat.
@@ -89,6 +92,7 @@ impl<'a> Types<'a> {
     pub fn new(program: Rc<Program<'a>>, site: Site<'a>) -> Self {
         let mut types = Self {
             constants: Constants::new(program.clone()),
+            libraries: LibraryTypes::new(Constants::with_libraries(program.clone())),
             program,
             site,
             warnings: Vec::new(),

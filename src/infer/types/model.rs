@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use swc_ecma_utils::number::ToJsString;
 
+use crate::infer::libraries::model::Keywords;
 use crate::infer::site::Site;
 use crate::parse::jsdoc::doc::Doc;
 use crate::parse::script::Script;
@@ -291,6 +292,8 @@ pub struct NoteId(pub(super) usize);
 /// A doc comment on a type or a member.
 pub struct Note<'a> {
     pub doc: Doc,
+    /// What a schema of zod or TypeBox says about the type, in place of a comment.
+    pub keywords: Keywords,
     pub script: &'a Script,
 }
 

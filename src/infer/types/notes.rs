@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Types;
 use super::lazy::{Slot, Thunk};
 use super::model::{NodeId, Note, NoteId, NotePart, Type, TypeId};
+use crate::infer::libraries::model::Keywords;
 use crate::parse::jsdoc::doc::Doc;
 use crate::parse::script::Script;
 
@@ -24,8 +25,21 @@ impl<'a> Types<'a> {
     }
 
     pub fn new_note(&mut self, script: &'a Script, doc: Doc) -> NoteId {
+        self.new_note_with(script, doc, Keywords::new())
+    }
+
+    pub(super) fn new_note_with(
+        &mut self,
+        script: &'a Script,
+        doc: Doc,
+        keywords: Keywords,
+    ) -> NoteId {
         let id = NoteId(self.notes.all.len());
-        self.notes.all.push(Rc::new(Note { doc, script }));
+        self.notes.all.push(Rc::new(Note {
+            doc,
+            keywords,
+            script,
+        }));
         id
     }
 

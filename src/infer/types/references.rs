@@ -7,6 +7,7 @@ use super::env::Env;
 use super::model::TypeId;
 use super::values::Widening;
 use crate::findings::quoted;
+use crate::infer::libraries::imports::Import;
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
 use crate::semantic::program::{Symbol, Unresolved, entity_name_parts};
@@ -40,16 +41,19 @@ impl<'a> Types<'a> {
         env: &Env<'a>,
         dialect: Dialect,
     ) -> Exact<TypeId> {
-        // A plain name may be a type parameter, or a built-in type such as `Array`.
-        if let [name] = path {
-            if let Some(binding) = env.binding(name) {
-                return Ok(binding.ty);
-            }
-            if !self.shadows_built_in(name, env)
-                && let Some(built_in) = self.built_in_type(name, &arguments, dialect)?
-            {
-                return Ok(built_in);
-            }
+        if let [name] = path
+            && let Some(binding) = env.binding(name)
+        {
+            return Ok(binding.ty);
+        }
+        if let Some(import) = Import::named(&self.program, env.scope, path) {
+            return self.library_type(&import, &arguments);
+        }
+        if let [name] = path
+            && !self.shadows_built_in(name, env)
+            && let Some(built_in) = self.built_in_type(name, &arguments, dialect)?
+        {
+            return Ok(built_in);
         }
 
         let symbol = self
@@ -114,7 +118,11 @@ impl<'a> Types<'a> {
 
         match &query.expr_name {
             TsTypeQueryExpr::TsEntityName(name) => {
-                self.type_of_path(&entity_name_parts(name), env, Widening::Declared)
+                let path = entity_name_parts(name);
+                match self.library_member_type(&path, env)? {
+                    Some(ty) => Ok(ty),
+                    None => self.type_of_path(&path, env, Widening::Declared),
+                }
             }
             TsTypeQueryExpr::Import(import) => {
                 let module = self.imported_module(import, SymbolSpace::Value, env)?;
@@ -127,6 +135,10 @@ impl<'a> Types<'a> {
     pub(super) fn import_type(&mut self, import: &'a TsImportType, env: &Env<'a>) -> Exact<TypeId> {
         let name = imported_name(import);
         let path = qualifier(import);
+        if let Some(library) = Import::from_module(&self.program, env.script, &import.arg, &path) {
+            let arguments = self.type_arguments(import.type_args.as_deref(), env)?;
+            return self.library_type(&library, &arguments);
+        }
 
         let mut symbol = self.imported_module(import, SymbolSpace::Type, env)?;
         for (index, step) in path.iter().enumerate() {

@@ -27,7 +27,7 @@ pub struct Scope<'a> {
     names: FxHashMap<&'a str, Vec<Declared<'a>>>,
     pub exports: FxHashMap<&'a str, Export<'a>>,
     /// Each `export * from '…'`.
-    pub(super) star_exports: Vec<&'a ExportAll>,
+    pub star_exports: Vec<&'a ExportAll>,
     /// What `@typedef`, `@callback` and `@import` declare. It is built on first use.
     jsdoc: OnceCell<Box<Scope<'a>>>,
 }
@@ -86,7 +86,7 @@ impl<'a> Scope<'a> {
         self.names.get(name).into_iter().flatten().copied()
     }
 
-    pub(super) fn declared_in_jsdoc(&self, name: &str) -> impl Iterator<Item = Declared<'a>> {
+    pub fn declared_in_jsdoc(&self, name: &str) -> impl Iterator<Item = Declared<'a>> {
         self.jsdoc().declared(name)
     }
 
