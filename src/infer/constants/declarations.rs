@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use swc_atoms::Atom;
-use swc_ecma_ast::{Ident, Pat, TsEnumDecl, TsEnumMember, VarDeclarator};
+use swc_ecma_ast::{Ident, ObjectPatProp, Pat, TsEnumDecl, TsEnumMember, VarDeclarator};
 
 use super::error::NotConstant;
 use super::functions::Body;
@@ -12,7 +12,7 @@ use super::{Constants, EnumKey};
 use crate::infer::site::{Exact, Site};
 use crate::infer::types::declarations::enum_members;
 use crate::parse::script::Script;
-use crate::parse::script::syntax::bindings;
+use crate::parse::script::syntax::{bindings, key_name};
 use crate::semantic::functions::declared_function;
 use crate::semantic::program::Symbol;
 use crate::semantic::scope::{Declaration, Declared, ScopeId, SymbolSpace, enum_member_name};
@@ -150,6 +150,19 @@ impl<'a> Constants<'a> {
         declared: Declared<'a>,
         site: Site<'a>,
     ) -> Exact<Constant<'a>> {
+        if self.reads_libraries
+            && let (Some(initializer), Some(others)) = (
+                &variable.init,
+                keys_before_rest(&variable.name, declared.name),
+            )
+            && let Value::Object(properties) = self.evaluate_whole(initializer, declared.scope)?
+        {
+            self.budget.spend(properties.len(), site)?;
+            let mut rest = Properties::clone(&properties);
+            rest.retain(|key, _| !others.iter().any(|other| **other == **key));
+            return Ok(Value::object(rest).at(site));
+        }
+
         let keys = keys_to_binding(&variable.name, declared.name);
         let (Some(initializer), Some(keys)) = (&variable.init, keys) else {
             return Err(NotConstant::NoInitializer.at(site));
@@ -236,4 +249,19 @@ fn keys_to_binding(pattern: &Pat, name: &str) -> Option<Vec<Atom>> {
         .find(|binding| binding.name.sym == name && binding.default.is_none())?;
 
     binding.steps.into_iter().collect()
+}
+
+/// The keys that `name` lacks in `const { $schema, ...name } = object`. `None` for any other pattern.
+fn keys_before_rest(pattern: &Pat, name: &str) -> Option<Vec<Atom>> {
+    let (rest, others) = pattern.as_object()?.props.split_last()?;
+    if rest.as_rest()?.arg.as_ident()?.sym != name {
+        return None;
+    }
+
+    let keys = others.iter().map(|property| match property {
+        ObjectPatProp::KeyValue(pair) => key_name(&pair.key),
+        ObjectPatProp::Assign(shorthand) => Some(shorthand.key.sym.clone()),
+        ObjectPatProp::Rest(_) => None,
+    });
+    keys.collect()
 }

@@ -122,7 +122,7 @@ impl<'a> Constants<'a> {
             return None;
         }
 
-        let import = Import::named(&self.program, scope, &steps)?;
+        let import = Import::named(&self.program, scope, &steps, SymbolSpace::Runtime)?;
         self.schemas.is_used = true;
         Some(import)
     }

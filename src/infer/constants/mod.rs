@@ -42,7 +42,7 @@ use crate::semantic::program::Program;
 use crate::semantic::scope::ScopeId;
 
 /// Text counts against a limit as one unit for each so many bytes.
-const BYTES_PER_UNIT: usize = 64;
+pub(super) const BYTES_PER_UNIT: usize = 64;
 
 /// Identifies the declaration of an enum. It is never dereferenced.
 type EnumKey = *const TsEnumDecl;

@@ -16,6 +16,8 @@ use crate::infer::site::{Exact, Site};
 pub struct Call<'c, 'a> {
     pub(super) constants: &'c mut Constants<'a>,
     pub(super) library: Library,
+    /// Whether it is of `zod/mini`.
+    pub(super) is_mini: bool,
     /// The function or method, without the library's namespace.
     pub(super) name: &'c str,
     pub(super) arguments: Vec<Constant<'a>>,
@@ -33,6 +35,7 @@ impl<'c, 'a> Call<'c, 'a> {
         Self {
             constants,
             library,
+            is_mini: false,
             name,
             arguments,
             site,
@@ -45,7 +48,10 @@ impl<'c, 'a> Call<'c, 'a> {
         name: &'f str,
         arguments: Vec<Constant<'a>>,
     ) -> Call<'f, 'a> {
-        Call::new(self.constants, self.library, name, arguments, self.site)
+        Call {
+            is_mini: self.is_mini,
+            ..Call::new(self.constants, self.library, name, arguments, self.site)
+        }
     }
 
     /// A missing argument is `undefined`.
@@ -166,7 +172,10 @@ impl<'c, 'a> Call<'c, 'a> {
     }
 
     pub(super) fn add(&mut self, kind: Kind<'a>) -> SchemaId {
-        let node = Node::new(kind, self.library, self.site);
+        let node = Node {
+            is_mini: self.is_mini,
+            ..Node::new(kind, self.library, self.site)
+        };
         self.constants.schemas.add(node)
     }
 
@@ -177,10 +186,7 @@ impl<'c, 'a> Call<'c, 'a> {
     /// A copy to change, since the libraries never change a schema in place.
     pub(super) fn copy(&mut self, id: SchemaId) -> Exact<SchemaId> {
         let mut node = self.node(id).clone();
-        let all_of = node.constraints.get("allOf").and_then(Json::as_array);
-        self.constants
-            .budget
-            .spend(all_of.map_or(0, Vec::len), self.site)?;
+        self.constants.spend_on_copy(id)?;
 
         if matches!(node.kind, Kind::Lazy(_)) {
             node.kind = Kind::Alias(id);
@@ -315,10 +321,12 @@ impl<'c, 'a> Call<'c, 'a> {
 
     /// The error for a call that is not read, or that the library does not have.
     pub(super) fn unknown(&self) -> Box<Problem> {
-        let reason = format!(
-            "is nothing of {} that can be read here",
+        let library = if self.is_mini {
+            "zod/mini"
+        } else {
             self.library.name()
-        );
+        };
+        let reason = format!("does not exist in {library}, or cannot be read without running it");
         self.refuse(
             &reason,
             "Check the name, or write the schema with other calls.",

@@ -5,8 +5,8 @@ use serde_json::Value as Json;
 use super::call::no_schema;
 use super::imports::Library;
 use super::model::{Combination, Kind, OtherKeys, SchemaId, Wrapper};
-use crate::infer::constants::Constants;
 use crate::infer::constants::value::Value;
+use crate::infer::constants::{BYTES_PER_UNIT, Constants};
 use crate::infer::problem::Problem;
 use crate::infer::site::Exact;
 use crate::schema::Kinds;
@@ -48,6 +48,13 @@ impl<'a> Constants<'a> {
             }
             kind => Ok(kind),
         }
+    }
+
+    /// Counts the keywords of a node against the budget, since a long description may be copied many times.
+    pub fn spend_on_copy(&mut self, id: SchemaId) -> Exact<()> {
+        let node = &self.schemas[id];
+        let keywords = node.constraints.values().chain(node.annotations.values());
+        self.budget.spend(keywords.map(size_of).sum(), node.site)
     }
 
     /// The schema that `id` stands for, behind any aliases.
@@ -133,7 +140,9 @@ impl<'a> Constants<'a> {
 
     /// Whether the second schema of a pipe judges the very value that the first was given.
     pub(super) fn judges_input(&mut self, first: SchemaId, second: SchemaId) -> Exact<bool> {
-        Ok(self.keeps_values(first)? && !self.rewrites_input(second)?)
+        // As with `z.string().trim().email()`, the schema asks for a value that needs no trimming.
+        let is_primitive = matches!(self.schemas[first].kind, Kind::Primitive(_));
+        Ok((is_primitive || self.keeps_values(first)?) && !self.rewrites_input(second)?)
     }
 
     fn rewrites_input(&mut self, id: SchemaId) -> Exact<bool> {
@@ -170,7 +179,7 @@ impl<'a> Constants<'a> {
         })
     }
 
-    pub(super) fn is_any_string(&self, id: SchemaId) -> bool {
+    pub fn is_any_string(&self, id: SchemaId) -> bool {
         let node = &self.schemas[id];
         matches!(node.kind, Kind::Primitive(Kinds::STRING)) && node.constraints.is_empty()
     }
@@ -237,5 +246,15 @@ impl<'a> Constants<'a> {
             common = common.without(Kinds::ALL.without(self.kinds(part)?));
         }
         Ok(common)
+    }
+}
+
+/// What copying a value costs, in steps.
+pub(super) fn size_of(value: &Json) -> usize {
+    match value {
+        Json::String(text) => 1 + text.len() / BYTES_PER_UNIT,
+        Json::Array(items) => 1 + items.iter().map(size_of).sum::<usize>(),
+        Json::Object(object) => 1 + object.values().map(size_of).sum::<usize>(),
+        _ => 1,
     }
 }

@@ -46,6 +46,8 @@ pub struct Import {
     pub library: Library,
     /// The names after the library's namespace: `["iso", "date"]`.
     pub path: Vec<String>,
+    /// Whether it is of `zod/mini`, which has functions in place of most methods.
+    pub is_mini: bool,
 }
 
 impl Library {
@@ -86,18 +88,23 @@ fn installed_major_version(_tree: &SkillTree, _importer: &str, _package: &str) -
 
 impl Import {
     /// What the dotted name `steps` stands for in `scope`, if it comes from a library.
-    pub fn named(program: &Program<'_>, scope: ScopeId, steps: &[&str]) -> Option<Self> {
-        Search::new(program).name(scope, steps)
+    pub fn named(
+        program: &Program<'_>,
+        scope: ScopeId,
+        steps: &[&str],
+        space: SymbolSpace,
+    ) -> Option<Self> {
+        Search::new(program, space).name(scope, steps)
     }
 
-    /// What `import(source).a.b` stands for, if it comes from a library.
+    /// What the type `import(source).a.b` stands for, if it comes from a library.
     pub fn from_module(
         program: &Program<'_>,
         importer: &Script,
         source: &Str,
         steps: &[&str],
     ) -> Option<Self> {
-        Search::new(program).module(importer, source, steps)
+        Search::new(program, SymbolSpace::Type).module(importer, source, steps)
     }
 
     pub fn member(mut self, name: &str) -> Self {
@@ -112,13 +119,15 @@ impl Import {
 
 struct Search<'p, 'a> {
     program: &'p Program<'a>,
+    space: SymbolSpace,
     modules_left: usize,
 }
 
 impl<'p, 'a> Search<'p, 'a> {
-    fn new(program: &'p Program<'a>) -> Self {
+    fn new(program: &'p Program<'a>, space: SymbolSpace) -> Self {
         Self {
             program,
+            space,
             modules_left: MOST_MODULES,
         }
     }
@@ -147,16 +156,18 @@ impl<'p, 'a> Search<'p, 'a> {
 
     fn module(&mut self, importer: &Script, source: &Str, steps: &[&str]) -> Option<Import> {
         let tree = self.program.modules.tree;
-        if let Some(library) = Library::of(tree, importer, &string_of(source)) {
+        let specifier = string_of(source);
+        if let Some(library) = Library::of(tree, importer, &specifier) {
             let namespace = Import {
                 library,
                 path: Vec::new(),
+                is_mini: specifier.ends_with("mini"),
             };
             return Some(steps.iter().copied().fold(namespace, Import::member));
         }
 
         self.modules_left = self.modules_left.checked_sub(1)?;
-        let module = self.program.import(importer, source, SymbolSpace::Runtime);
+        let module = self.program.import(importer, source, self.space);
         self.export(module.ok()?, steps)
     }
 

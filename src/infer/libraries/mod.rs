@@ -31,6 +31,7 @@ pub fn call_function<'a>(
 ) -> Exact<Value<'a>> {
     let name = function.path.join(".");
     let mut call = Call::new(constants, function.library, &name, arguments, site);
+    call.is_mini = function.is_mini;
 
     match function.library {
         Library::Zod3 | Library::Zod4 => zod::function(&mut call),
@@ -49,10 +50,15 @@ pub fn call_method<'a>(
     site: Site<'a>,
 ) -> Exact<Value<'a>> {
     let library = constants.schemas[receiver].library;
+    let is_mini = constants.schemas[receiver].is_mini;
     let mut call = Call::new(constants, library, name, arguments, site);
+    call.is_mini = is_mini;
 
     if library.is_typebox() {
         return typebox::method(&mut call, receiver).map(Value::Schema);
+    }
+    if !zod::has_method(&call) {
+        return Err(call.unknown());
     }
     zod::method(&mut call, receiver)
 }

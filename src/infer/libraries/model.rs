@@ -62,6 +62,8 @@ pub struct Node<'a> {
     pub(super) rewrite: Option<Rewrite>,
     /// Whether a function of the script also judges its values.
     pub(super) is_refined: bool,
+    /// Whether it is of `zod/mini`.
+    pub(super) is_mini: bool,
 }
 
 /// What zod does to a value before it checks it.
@@ -152,6 +154,7 @@ impl<'a> Node<'a> {
             name: None,
             rewrite: None,
             is_refined: false,
+            is_mini: false,
         }
     }
 

@@ -4,6 +4,7 @@ use swc_ecma_ast::{Class, Expr, TsTypeParamInstantiation};
 
 use super::Types;
 use super::env::Env;
+use super::libraries::UNTYPED_SCHEMA;
 use super::model::{Object, Type, TypeId};
 use super::objects::Body;
 use super::references::Dialect;
@@ -44,6 +45,7 @@ impl<'a> Types<'a> {
             match self.force_kind(base)? {
                 Type::Object(id) => inherit(&mut object, &self.object(id)),
                 Type::NonPrimitive => {}
+                Type::Opaque(UNTYPED_SCHEMA, _) => return Err(self.untyped_schema()),
                 // JSON cannot carry `class Cache extends Map`, whatever the class adds.
                 Type::Opaque(..) | Type::Function { .. } => return Ok(base),
                 Type::List { .. } | Type::Date if merged.only_renames_base() => return Ok(base),

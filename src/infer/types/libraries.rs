@@ -32,7 +32,7 @@ use crate::semantic::program::entity_name_parts;
 use crate::semantic::scope::{Declaration, SymbolSpace};
 
 /// The name of the opaque type of a schema that no type describes, such as `z.xor(…)`.
-const UNTYPED_SCHEMA: &str = "schema";
+pub(super) const UNTYPED_SCHEMA: &str = "schema";
 
 pub struct LibraryTypes<'a> {
     /// Evaluates the schemas, and holds them.
@@ -122,6 +122,10 @@ impl<'a> Types<'a> {
         }
     }
 
+    pub(super) fn untyped_schema(&self) -> Box<Problem> {
+        self.cannot_evaluate("it extends a library's schema that no type describes")
+    }
+
     /// The `typeof X` that a type argument is, directly or through aliases.
     fn query_behind(&mut self, argument: TypeId) -> Exact<(&'a TsTypeQuery, Env<'a>)> {
         match &self.slots[argument.0] {
@@ -167,6 +171,7 @@ impl<'a> Types<'a> {
 
     pub(super) fn schema_type(&mut self, id: SchemaId) -> Exact<TypeId> {
         let kind = self.libraries.constants.with_kind(id, |_, kind| Ok(kind))?;
+        self.libraries.constants.spend_on_copy(id)?;
         self.libraries.constants.schemas.record_effects(id);
 
         let node = self.libraries.constants.schemas[id].clone();
@@ -185,6 +190,7 @@ impl<'a> Types<'a> {
                 TypeId::NUMBER
             }
             Kind::Values(values) => {
+                self.spend(values.len())?;
                 let literals: Vec<TypeId> = values
                     .values()
                     .map(|value| self.type_of_json(value))
@@ -211,6 +217,11 @@ impl<'a> Types<'a> {
             Kind::Alias(inner) => self.type_of_schema(inner),
             Kind::Object(fields, others) => {
                 let object = self.object_of_schemas(&fields, others)?;
+                return Ok(self.emitted_from(id, object));
+            }
+            Kind::Record(key, value) if self.libraries.constants.is_any_string(key) => {
+                let object =
+                    self.object_of_schemas(&Fields::default(), OtherKeys::Checked(value))?;
                 return Ok(self.emitted_from(id, object));
             }
             _ => {

@@ -46,7 +46,7 @@ impl<'a> Types<'a> {
         {
             return Ok(binding.ty);
         }
-        if let Some(import) = Import::named(&self.program, env.scope, path) {
+        if let Some(import) = Import::named(&self.program, env.scope, path, SymbolSpace::Type) {
             return self.library_type(&import, &arguments);
         }
         if let [name] = path

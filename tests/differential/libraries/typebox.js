@@ -62,10 +62,13 @@ export class TypeBoxGenerator {
     const key = random.pick(['String()', "String({ pattern: '^a' })", 'Integer()', "Union([Type.Literal('a'), Type.Literal('b')])"]);
     const bounds = this.options(['minItems: 1', 'maxItems: 2', 'uniqueItems: true']);
 
+    const union = `Type.Union(${listCode(parts)})`;
+    if (this.isVersion0 && parts.some((part) => part.code === 'Type.Unknown()')) this.stricter.push('missing key for a union with unknown');
+
     return random.pick([
       { code: `Type.Array(${first.code}, ${bounds})`, sample: () => random.several(0, 3, first.sample) },
       { code: `Type.Tuple(${listCode(parts)})`, sample: () => parts.map((part) => part.sample()) },
-      { code: `Type.Union(${listCode(parts)})`, sample: () => random.pick(parts).sample() },
+      { code: union, sample: () => random.pick(parts).sample() },
       { code: `Type.Record(Type.${key}, ${first.code})`, sample: () => sampleObject({ a: first, b: first, 1: first }) },
     ]);
   }

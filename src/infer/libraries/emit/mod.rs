@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
 pub use self::values::primitive_constraints;
-use self::values::{any_of, listed};
+use self::values::{any_item, any_of, listed};
+use super::facts::size_of;
 use super::imports::Library;
 use super::model::{Combination, Fields, Keywords, Kind, OtherKeys, SchemaId, Wrapper};
 use crate::infer::annotations::add_keyword;
@@ -74,6 +75,7 @@ impl<'a> Writer<'_, 'a> {
             writer.inline_or_reference(id, kind)
         })?;
 
+        self.constants.spend_on_copy(id)?;
         self.constants.schemas.record_effects(id);
         let node = &self.constants.schemas[id];
         schema.extend(node.annotations.clone());
@@ -126,7 +128,13 @@ impl<'a> Writer<'_, 'a> {
             Kind::Never | Kind::Undefined => keywords(json!({ "not": {} })),
             Kind::Primitive(kinds) => keywords(json!({ "type": kinds.to_json() })),
             Kind::Date => keywords(json!({ "type": "string", "format": "date-time" })),
-            Kind::Values(values) => listed(values.values()),
+            Kind::Values(values) => {
+                let site = self.constants.schemas[id].site;
+                self.constants
+                    .budget
+                    .spend(values.values().map(size_of).sum(), site)?;
+                listed(values.values())
+            }
             Kind::Array(item) => keywords(json!({ "type": "array", "items": self.schema(item)? })),
             Kind::Tuple(items, rest) => self.tuple(id, &items, rest)?,
             Kind::Object(fields, others) => self.object(&fields, others)?,
@@ -213,8 +221,10 @@ impl<'a> Writer<'_, 'a> {
         rest: Option<SchemaId>,
     ) -> Exact<Keywords> {
         let mut schema = keywords(json!({ "type": "array" }));
-        if !items.is_empty() {
-            schema.insert("prefixItems".to_owned(), self.schemas(items)?.into());
+        let prefix = self.schemas(items)?;
+        let any_item = any_item(&prefix);
+        if !prefix.is_empty() {
+            schema.insert("prefixItems".to_owned(), prefix.into());
         }
         let required = self.constants.required_items(id)?;
         if required > 0 {
@@ -227,10 +237,7 @@ impl<'a> Writer<'_, 'a> {
         }
 
         // No item is left for `items` to judge, but model APIs refuse an array without it.
-        let any_item = match items {
-            [] => Keywords::new(),
-            _ => any_of(self.schemas(items)?),
-        };
+
         schema.insert("items".to_owned(), any_item.into());
         schema.insert("maxItems".to_owned(), items.len().into());
         Ok(schema)
@@ -283,7 +290,12 @@ impl<'a> Writer<'_, 'a> {
         let schema = self.schema(first)?;
 
         let schemas = &mut self.constants.schemas;
-        schemas.effects.transform = before;
+        schemas.effects.transform = match schemas[second].kind {
+            Kind::Refused(_) | Kind::Date | Kind::Wrapped(Wrapper::Transform, _) => {
+                before.or(Some(schemas[id].site))
+            }
+            _ => before,
+        };
         schemas.effects.conversion = schemas.effects.conversion.or(Some(schemas[id].site));
         Ok(schema)
     }

@@ -48,6 +48,22 @@ pub fn any_of(schemas: Vec<Keywords>) -> Keywords {
     }
 }
 
+/// A schema that each item of a tuple fits. It repeats only types, or nested tuples would double at each level.
+pub fn any_item(items: &[Keywords]) -> Keywords {
+    let kinds = items.iter().map(Kinds::of_schema);
+    let kinds = kinds.fold(Kinds::NONE, |all, kinds| all | kinds);
+    if kinds.is_empty() || kinds.overlaps(Kinds::ARRAY | Kinds::OBJECT) {
+        return Keywords::new();
+    }
+
+    let types = kinds.split().into_iter();
+    alternatives(
+        types
+            .map(|kind| keywords(json!({ "type": kind.to_json() })))
+            .collect(),
+    )
+}
+
 fn bare_literal(schema: &Keywords) -> Option<&Json> {
     let has_only_type_besides = schema.len() == 2 && schema.contains_key("type");
     schema.get("const").filter(|_| has_only_type_besides)

@@ -88,7 +88,7 @@ fn whole_pattern(call: &mut Call<'_, '_>, name: &str) -> Exact<String> {
         "uuidv4" | "uuidv6" | "uuidv7" => return versioned_uuid(call, &name["uuid".len()..]),
         "time" => return time(call, is_zod_3, Seconds::Optional),
         "datetime" => return date_time(call, is_zod_3),
-        "ip" | "cidr" if !is_zod_3 => return Err(call.unknown()),
+
         "ip" | "cidr" | "ipv4" | "ipv6" | "cidrv4" | "cidrv6" => return address(call, name, &ipv4),
         "mac" => {
             let delimiter = escaped(&text_option(call, "delimiter")?.unwrap_or(":".to_owned()));

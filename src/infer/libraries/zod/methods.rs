@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
-use super::{checks, conversion, is_among, objects};
+use super::{checks, conversion, objects};
 use crate::findings::quoted;
 use crate::infer::constants::value::{Constant, Value};
 use crate::infer::libraries::Call;
@@ -12,15 +12,7 @@ use crate::infer::libraries::imports::Library;
 use crate::infer::libraries::model::{Combination, Kind, Rewrite, SchemaId, Wrapper};
 use crate::infer::site::{Exact, attempt};
 
-const METHODS_NOT_IN_ZOD_3: &str = "meta register check with overwrite prefault nonoptional exactOptional apply \
-    toJSONSchema loose safeExtend exactPartial lowercase uppercase normalize slugify guid uuidv4 uuidv6 uuidv7 \
-    ipv4 ipv6 cidrv4 cidrv6 e164 xid ksuid";
-
 pub fn method<'a>(call: &mut Call<'_, 'a>, receiver: SchemaId) -> Exact<Value<'a>> {
-    if call.library == Library::Zod3 && is_among(call.name, METHODS_NOT_IN_ZOD_3) {
-        return Err(call.unknown());
-    }
-
     match call.name {
         "toJSONSchema" => conversion::to_json_schema(call, receiver),
         "apply" => {
@@ -52,7 +44,7 @@ pub(super) fn derived_schema(call: &mut Call<'_, '_>, receiver: SchemaId) -> Exa
         "or" => call.combine(Combination::AnyOf, [receiver, call.schema(0)?]),
         "and" => objects::intersection(call, receiver, call.schema(0)?)?,
         "transform" => call.wrap(Wrapper::Transform, receiver),
-        "pipe" => pipe(call, receiver)?,
+        "pipe" => pipe(call, receiver, 0)?,
         "refine" | "superRefine" => refined(call, receiver)?,
         "overwrite" => {
             let copy = call.copy(receiver)?;
@@ -129,12 +121,43 @@ fn constant_default(call: &mut Call<'_, '_>) -> Exact<Json> {
 }
 
 /// The second schema may have no JSON form, as in `z.string().transform(toDate).pipe(z.date())`.
-fn pipe(call: &mut Call<'_, '_>, first: SchemaId) -> Exact<SchemaId> {
-    let second = match call.schema(0) {
+pub(super) fn pipe(call: &mut Call<'_, '_>, first: SchemaId, position: usize) -> Exact<SchemaId> {
+    let second = match call.schema(position) {
         Ok(second) => second,
         Err(problem) => call.add(Kind::Refused(problem.into())),
     };
+
+    // `z.string().trim().pipe(z.email())` is one string with the checks of both.
+    if call.node(second).rewrite.is_none()
+        && let Some(both) = narrowed(call, first, second)?
+    {
+        return Ok(call.wrap(Wrapper::Plain, both));
+    }
     Ok(call.add(Kind::Pipe(first, second)))
+}
+
+/// A primitive with the keywords of another. `None` unless they are of one type.
+fn narrowed(call: &mut Call<'_, '_>, own: SchemaId, other: SchemaId) -> Exact<Option<SchemaId>> {
+    let other = call.node(other).clone();
+    let (Kind::Primitive(added), Kind::Primitive(kinds)) =
+        (other.kind, call.node(own).kind.clone())
+    else {
+        return Ok(None);
+    };
+    if !added.overlaps(kinds) {
+        return Ok(None);
+    }
+
+    let id = call.copy(own)?;
+    let node = call.node(id);
+    if added.is_subset_of(kinds) {
+        node.kind = Kind::Primitive(added);
+    }
+    for (keyword, value) in other.constraints {
+        node.constrain(&keyword, value);
+    }
+    node.annotations.extend(other.annotations);
+    Ok(Some(id))
 }
 
 /// In zod 3 a refinement wraps the schema, which then lacks methods such as `extend`.
@@ -157,26 +180,14 @@ fn with_checks(call: &mut Call<'_, '_>, mut id: SchemaId) -> Exact<SchemaId> {
         }
 
         let check = call.as_schema(&argument)?;
-        let check = call.node(check).clone();
-        if let Kind::Check(name, arguments) = &check.kind {
-            let name = checks::method_for(name);
+        if let Kind::Check(name, arguments) = call.node(check).kind.clone() {
+            let name = checks::method_for(&name);
             id = derived_schema(&mut call.forward(name, arguments.to_vec()), id)?;
             continue;
         }
 
         // A format such as `z.email()` or `z.int()` is both a schema and a check.
-        let (Kind::Primitive(kinds), Kind::Primitive(own)) =
-            (&check.kind, call.node(id).kind.clone())
-        else {
-            return Err(call.unknown());
-        };
-        id = call.copy(id)?;
-        if kinds.is_subset_of(own) {
-            call.node(id).kind = Kind::Primitive(*kinds);
-        }
-        for (keyword, value) in check.constraints {
-            call.node(id).constrain(&keyword, value);
-        }
+        id = narrowed(call, id, check)?.ok_or_else(|| call.unknown())?;
     }
     Ok(id)
 }

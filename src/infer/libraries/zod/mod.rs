@@ -7,22 +7,20 @@ mod methods;
 mod objects;
 mod records;
 mod templates;
+mod versions;
 
 use serde_json::Value as Json;
 
 pub use self::conversion::convert_with_package;
 pub use self::methods::method;
+use self::versions::has_function;
+pub use self::versions::has_method;
 use super::Call;
 use super::imports::Library;
 use super::model::{Combination, Kind, OtherKeys, Rewrite, SchemaId, Wrapper};
 use crate::infer::constants::value::Value;
 use crate::infer::site::Exact;
 use crate::schema::Kinds;
-
-/// All that zod 3 has of the functions that are read.
-const FUNCTIONS_OF_ZOD_3: &str = "string number boolean null undefined void any unknown never literal enum \
-    nativeEnum array tuple object strictObject record union discriminatedUnion intersection lazy optional nullable \
-    preprocess pipeline coerce.string coerce.number coerce.boolean coerce.date";
 
 /// Functions that do what the method of the same name does to their first argument. Most are those of `zod/mini`.
 const METHODS_AS_FUNCTIONS: &str = "optional exactOptional nullable nullish nonoptional _default prefault catch \
@@ -36,7 +34,7 @@ pub fn function<'a>(call: &mut Call<'_, 'a>) -> Exact<Value<'a>> {
         let help = "Start from the schema of the JSON value, and add `refine`.";
         return Err(call.refuse("does not say what values it takes", help));
     }
-    if call.library == Library::Zod3 && !is_among(call.name, FUNCTIONS_OF_ZOD_3) {
+    if !has_function(call) {
         return Err(call.unknown());
     }
 
@@ -87,7 +85,10 @@ fn schema(call: &mut Call<'_, '_>) -> Exact<SchemaId> {
         "intersection" => objects::intersection(call, call.schema(0)?, call.schema(1)?)?,
         "lazy" => lazy(call)?,
         "preprocess" => call.wrap(Wrapper::Preprocess, call.schema(1)?),
-        "codec" => call.wrap(Wrapper::Codec, call.schema(0)?),
+        "codec" => {
+            let input = call.wrap(Wrapper::Codec, call.schema(0)?);
+            methods::pipe(call, input, 1)?
+        }
         "transform" => {
             let any = call.add(Kind::Any);
             call.wrap(Wrapper::Transform, any)

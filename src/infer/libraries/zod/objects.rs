@@ -32,6 +32,7 @@ pub fn method(
     let mut fields = fields.clone();
     match call.name {
         "keyof" => return Ok(call.values(fields.keys().map(|key| Json::from(&**key)))),
+        "deepPartial" => return deep_partial(call, receiver),
         "strict" | "strip" | "passthrough" | "loose" if keeps_catchall => {}
         "strict" => others = OtherKeys::Forbidden,
         "strip" => others = OtherKeys::Ignored,
@@ -108,6 +109,42 @@ fn set_optionality(call: &mut Call<'_, '_>, fields: &mut Fields) -> Exact<()> {
         };
     }
     Ok(())
+}
+
+/// zod 3 looks only through objects, lists, `optional` and `nullable`.
+fn deep_partial(call: &mut Call<'_, '_>, id: SchemaId) -> Exact<SchemaId> {
+    call.constants.budget.descend(call.site)?;
+    let kind = deep_partial_kind(call, id);
+    call.constants.budget.ascend();
+
+    let copy = call.copy(id)?;
+    if let Some(kind) = kind? {
+        call.node(copy).kind = kind;
+    }
+    Ok(copy)
+}
+
+fn deep_partial_kind<'a>(call: &mut Call<'_, 'a>, id: SchemaId) -> Exact<Option<Kind<'a>>> {
+    Ok(Some(match call.node(id).kind.clone() {
+        Kind::Object(fields, others) => {
+            let mut partial = Fields::default();
+            for (key, &field) in fields.iter() {
+                let field = deep_partial(call, field)?;
+                partial.insert(key.clone(), call.wrap(Wrapper::Optional, field));
+            }
+            Kind::Object(partial.into(), others)
+        }
+        Kind::Array(item) => Kind::Array(deep_partial(call, item)?),
+        // It drops the rest of a tuple.
+        Kind::Tuple(items, _) => {
+            let items = items.iter().map(|&item| deep_partial(call, item));
+            Kind::Tuple(items.collect::<Exact<_>>()?, None)
+        }
+        Kind::Wrapped(wrapper @ (Wrapper::Optional | Wrapper::Nullable), inner) => {
+            Kind::Wrapped(wrapper, deep_partial(call, inner)?)
+        }
+        _ => return Ok(None),
+    }))
 }
 
 /// zod 3 only unwraps, so a field with a default stays optional.

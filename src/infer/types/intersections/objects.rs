@@ -2,6 +2,7 @@
 
 use crate::infer::site::{Exact, attempt};
 use crate::infer::types::Types;
+use crate::infer::types::libraries::UNTYPED_SCHEMA;
 use crate::infer::types::model::{Brand, Member, Object, ObjectId, Type, TypeId};
 
 impl<'a> Types<'a> {
@@ -37,6 +38,7 @@ impl<'a> Types<'a> {
                 };
                 return Ok(self.intersect_lists(&elements, &wanted, mutability));
             }
+            Type::Opaque(UNTYPED_SCHEMA, _) => return Err(self.untyped_schema()),
             Type::Date | Type::Opaque(..) | Type::Function { .. } => left,
             _ => return Ok(None),
         };
