@@ -27,6 +27,7 @@ mod integrity;
 mod json_schema;
 mod layout;
 mod leaks;
+mod libraries;
 mod limits;
 mod lsp;
 mod matrix;

@@ -10,6 +10,7 @@ mod facts;
 pub mod imports;
 pub mod model;
 mod patterns;
+mod properties;
 mod typebox;
 mod zod;
 
@@ -77,7 +78,9 @@ pub fn read_property<'a>(
 /// The error for a schema of a library that is not read, with a way to use it all the same.
 pub fn unread_library(package: &str, site: Site<'_>) -> Box<Problem> {
     let conversion = match package {
-        "valibot" => "`toJsonSchema(Schema)`, from `@valibot/to-json-schema`,",
+        "valibot" => {
+            "`toJsonSchema(Schema, { typeMode: 'input', target: 'draft-2020-12' })`, from `@valibot/to-json-schema`,"
+        }
         "arktype" => "`Schema.in.toJsonSchema()`",
         _ => "its JSON Schema",
     };

@@ -21,7 +21,7 @@ pub fn function<'a>(call: &mut Call<'_, 'a>) -> Exact<Value<'a>> {
     let (id, options) = match call.name {
         "Date" | "Uint8Array" | "BigInt" | "Symbol" | "Function" | "Constructor" | "Promise"
         | "Iterator" | "AsyncIterator" | "Undefined" | "Void" | "RegExp" => {
-            let help = "Use strings, numbers, booleans, arrays and objects, with options such as `format` and `pattern`.";
+            let help = "Use a JSON type, with options such as `format` and `pattern`.";
             return Err(call.not_json(help));
         }
         "String" => (call.add(Kind::Primitive(Kinds::STRING)), 0),
