@@ -2,9 +2,21 @@
 
 use std::iter::Peekable;
 use std::str::Chars;
+use std::sync::LazyLock;
 
 /// The characters that Unicode mode lets a backslash escape.
 const SYNTAX: &str = r"^$\.*+?()[]{}|/";
+
+/// Bounds the work of ignoring case in one pattern. All the letters of Unicode fit in it several times.
+const MOST_LETTERS: usize = 10_000;
+
+/// Each letter that has another case, with that case, in order. Only a range beyond ASCII needs it.
+static CASED_LETTERS: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
+    let letters = '\0'..='\u{1ffff}';
+    letters
+        .filter_map(|letter| Some((letter, other_case(letter)?)))
+        .collect()
+});
 
 /// A pattern that matches exactly `text`.
 pub fn escaped(text: &str) -> String {
@@ -28,6 +40,7 @@ pub fn without_flags(source: &str, flags: &str) -> Option<String> {
         rest: source.chars().peekable(),
         pattern: String::new(),
         flags,
+        letters_left: MOST_LETTERS,
     };
     while let Some(character) = rewriter.rest.next() {
         rewriter.term(character)?;
@@ -43,6 +56,7 @@ struct Rewriter<'s> {
     rest: Peekable<Chars<'s>>,
     pattern: String,
     flags: &'s str,
+    letters_left: usize,
 }
 
 /// A character, or an escape such as `\d`.
@@ -190,19 +204,23 @@ impl Rewriter<'_> {
     }
 
     /// What a class needs besides the range `from-to` to ignore case.
-    fn other_cases(&self, from: &Atom, to: &Atom) -> Option<String> {
-        const LONGEST_RANGE: usize = 1 << 16;
-
+    fn other_cases(&mut self, from: &Atom, to: &Atom) -> Option<String> {
         let (Some(from), Some(to), true) = (from.character, to.character, self.flags.contains('i'))
         else {
             return Some(String::new());
         };
         let range = from..=to;
-        if range.clone().count() > LONGEST_RANGE {
-            return None;
-        }
+        let mut others: Vec<char> = if from == to || to.is_ascii() {
+            range.clone().filter_map(other_case).collect()
+        } else {
+            let start = CASED_LETTERS.partition_point(|(letter, _)| *letter < from);
+            let letters = CASED_LETTERS[start..]
+                .iter()
+                .take_while(|(letter, _)| *letter <= to);
+            letters.map(|(_, other)| *other).collect()
+        };
+        self.letters_left = self.letters_left.checked_sub(others.len())?;
 
-        let mut others: Vec<char> = range.clone().filter_map(other_case).collect();
         others.retain(|other| !range.contains(other));
         others.sort_unstable();
 
@@ -268,6 +286,7 @@ mod tests {
         assert_eq!(rewritten(r"^#[a-f\d]{3}x$", "i"), r"^#[a-fA-F\d]{3}[xX]$");
         assert_eq!(rewritten(r"(?<id>[^é-])", "i"), r"(?<id>[^éÉ-])");
         assert_eq!(rewritten("a.[.]", "gs"), r"a[\s\S][.]");
+        assert_eq!(rewritten("[а-я一-龥]", "i"), "[а-яА-Я一-龥]");
         assert_eq!(rewritten("a|b", "y"), "^(?:a|b)");
         assert_eq!(without_flags(r"(a)\1", "i"), None);
     }
