@@ -8,6 +8,7 @@ use std::rc::Rc;
 use serde_json::{Map, Value};
 
 use super::constants::value::Constant;
+use super::libraries::export::built_schema;
 use super::output::infer_output;
 use super::problem::{Problem, ProblemKind};
 use super::site::Site;
@@ -104,7 +105,28 @@ impl<'a> Tool<'a> {
     }
 
     fn read_output_schema(&mut self, program: &Rc<Program<'a>>) -> Option<Value> {
-        let export = self.read_export(program, "outputSchema", Kinds::OBJECT)?;
+        let symbol = self.optional_export(program, "outputSchema")?;
+        let site = declaration_site(program, &symbol);
+
+        let export = match built_schema(program, self.script, &symbol, "outputSchema") {
+            None => self.read_export(program, "outputSchema", Kinds::OBJECT)?,
+            Some(Ok(built)) if built.converts_input => {
+                let message = "`outputSchema` converts its value, so its result is not known.";
+                let problem = site.problem(ProblemKind::DynamicValue, message.to_owned());
+                self.warn(problem.help("Describe the result without a transform."));
+                return None;
+            }
+            Some(Ok(built)) if built.is_generated => return Some(schema::portable(&built.schema)),
+            Some(Ok(built)) => Export {
+                json: built.schema,
+                constant: built.constant,
+                site,
+            },
+            Some(Err(problem)) => {
+                self.warn(*problem);
+                return None;
+            }
+        };
 
         let mut is_valid = true;
         for problem in schema::problems(&export.json) {

@@ -42,6 +42,12 @@ pub(super) fn infer_output<'a>(
 
 fn schema_of(types: &mut Types<'_>, content: TypeId) -> Option<Value> {
     let schema = Emitter::output_schema(types, content).ok()??;
+
+    // The type of a library's schema is that of its input, and a conversion gives something else.
+    let effects = &types.libraries.constants.schemas.effects;
+    if effects.conversion.is_some() {
+        return None;
+    }
     Some(portable(&schema.into()))
 }
 
