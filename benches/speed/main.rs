@@ -10,6 +10,7 @@ mod commands;
 mod editor;
 mod generate;
 mod measure;
+mod packages;
 mod peers;
 mod scale;
 
@@ -64,6 +65,7 @@ fn main() {
     if wants(Part::Peers) {
         println!("\npeers");
         peers::run(&bench);
+        packages::run(&bench);
     }
     if wants(Part::Commands) {
         println!("\ncommands");

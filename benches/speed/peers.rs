@@ -41,13 +41,13 @@ pub fn run(bench: &Bench) {
     );
 }
 
-fn time_ours(bench: &Bench, arguments: &str) -> Measured {
+pub fn time_ours(bench: &Bench, arguments: &str) -> Measured {
     let ours = bench.time_ours(arguments, || bench.remove("own.zip"));
     ours.print(arguments, "");
     ours
 }
 
-fn compare(bench: &Bench, ours: &Measured, program: &str, arguments: &str) {
+pub fn compare(bench: &Bench, ours: &Measured, program: &str, arguments: &str) {
     let Some(peer) = bench.time(program, arguments, || bench.remove("peer.zip")) else {
         println!("    {program} is not on the PATH");
         return;

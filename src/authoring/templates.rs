@@ -12,9 +12,11 @@ const MAX_NAME_LENGTH: usize = 64;
 const INSTRUCTIONS_PAGE: &str = include_str!("templates/instructions.md");
 const WEBSKILL_PAGE: &str = include_str!("templates/webskill.md");
 
-// Each script's path in the skill, and its text.
+// Each file's path in the skill, and its text.
 const TYPESCRIPT_TOOL: (&str, &str) = ("scripts/total.ts", include_str!("templates/total.ts"));
 const JAVASCRIPT_TOOL: (&str, &str) = ("scripts/total.js", include_str!("templates/total.js"));
+const ZOD_TOOL: (&str, &str) = ("scripts/total.ts", include_str!("templates/total-zod.ts"));
+const PACKAGES: (&str, &str) = ("package.json", include_str!("templates/packages.json"));
 const CONTEXT_TYPES: (&str, &str) = (
     "scripts/webskill.d.ts",
     include_str!("templates/webskill.d.ts"),
@@ -30,6 +32,8 @@ pub enum Template {
     Typescript,
     /// A WebSkill whose schema comes from JSDoc
     Javascript,
+    /// A WebSkill with a zod schema and an npm package
+    Zod,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -48,16 +52,17 @@ pub fn files(name: &str, template: Template) -> Result<BTreeMap<String, File>, U
         return Err(UnportableName { name });
     }
 
-    let (page, scripts) = match template {
+    let (page, others) = match template {
         Template::Instructions => (INSTRUCTIONS_PAGE, vec![]),
         Template::Typescript => (WEBSKILL_PAGE, vec![TYPESCRIPT_TOOL, CONTEXT_TYPES]),
         Template::Javascript => (WEBSKILL_PAGE, vec![JAVASCRIPT_TOOL, CONTEXT_TYPES]),
+        Template::Zod => (WEBSKILL_PAGE, vec![ZOD_TOOL, CONTEXT_TYPES, PACKAGES]),
     };
 
     let mut files = BTreeMap::new();
     files.insert(SKILL_FILE.to_owned(), text_file(&fill_in(page, name)));
-    for (path, script) in scripts {
-        files.insert(path.to_owned(), text_file(script));
+    for (path, text) in others {
+        files.insert(path.to_owned(), text_file(text));
     }
     Ok(files)
 }

@@ -43,6 +43,9 @@ pub fn new(arguments: &NewArguments) -> Outcome {
     write::create_folder(folder, &files)?;
 
     output::result(format!("{}\n", printable_path(folder)))?;
+    if files.contains_key("package.json") {
+        output::note("First, run `npm install` in that folder.");
+    }
     output::note("Next, describe your skill in its SKILL.md and run `skill-lint check` on it.");
     Ok(true)
 }

@@ -363,3 +363,19 @@ fn no_import_brings_in_what_is_private() {
         assert!(!run.output().contains("hidden-word"));
     }
 }
+
+#[test]
+fn the_installed_version_of_zod_decides_how_it_is_read() {
+    let sandbox = with_tool(
+        "import { z } from 'zod';
+        export const inputSchema = z.object({ to: z.email() });
+        const value = 1;",
+    );
+    sandbox.write("repo/node_modules/zod/index.js", "export const z = {};");
+
+    for (version, exit_code) in [("4.1.0", 0), ("3.25.0", 1)] {
+        let manifest = json!({ "name": "zod", "version": version });
+        sandbox.write("repo/node_modules/zod/package.json", manifest.to_string());
+        sandbox.run(&format!("schema {TOOL}")).exits(exit_code);
+    }
+}

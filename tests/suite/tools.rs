@@ -111,6 +111,27 @@ fn no_output_schema_is_guessed() {
     }
 }
 
+#[test]
+fn an_output_schema_comes_from_zod_unless_it_converts() {
+    let expected =
+        json!({ "type": "object", "properties": { "n": { "type": "number" } }, "required": ["n"] });
+
+    for declaration in ["export const outputSchema = Out;", ""] {
+        let output_schema = |field: &str| {
+            let listing = listing_of(&format!(
+                "import {{ z }} from 'zod';
+                const Out = z.object({{ n: {field} }});
+                {declaration}
+                export function run(): {{ structuredContent: z.infer<typeof Out> }} {{ throw 0; }}"
+            ));
+            listing.get("outputSchema").cloned()
+        };
+
+        assert_eq!(output_schema("z.number()"), Some(expected.clone()));
+        assert_eq!(output_schema("z.number().transform(String)"), None);
+    }
+}
+
 fn with_compiled_bundle() -> Sandbox {
     let sandbox = Sandbox::with_skill("");
     sandbox

@@ -27,7 +27,7 @@ pub fn input_schema(constants: &mut Constants<'_>, id: SchemaId) -> Exact<Json> 
     let kinds = constants.kinds(id)?;
     if kinds.without(Kinds::NULL) != Kinds::OBJECT {
         let message = format!(
-            "The schema of a tool must describe an object, but this one takes {}.",
+            "The schema of a tool must be an object, but this one takes {}.",
             kinds.describe()
         );
         let help = "Make it a field of an object schema.";
