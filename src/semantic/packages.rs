@@ -158,7 +158,7 @@ fn absent_global(script: &Script, load_time: &LoadTime) -> Option<String> {
 }
 
 /// A file of types leaves an empty one behind, which is neither kind of module.
-fn has_exports(script: &Script) -> bool {
+pub fn has_exports(script: &Script) -> bool {
     let usage = script.usage();
     let mut uses = usage.reads.iter().chain(&usage.writes);
     uses.any(|used| {

@@ -92,6 +92,26 @@ fn a_bundle_holds_what_the_tool_reaches_in_a_browser() {
 }
 
 #[test]
+fn an_empty_file_in_a_barrel_hides_no_export() {
+    let sandbox = with_tool("import { value } from 'barrel';");
+    let index = "export * from './empty.js'; export * from './full.js';";
+    package(
+        &sandbox,
+        "repo/node_modules/barrel",
+        json!({ "type": "module", "sideEffects": false }),
+        &[
+            ("index.js", index),
+            ("empty.js", ""),
+            ("full.js", "export const value = 1;"),
+        ],
+    );
+
+    sandbox.run(&format!("pack {SKILL} --out a.zip")).exits(0);
+    let module = sandbox.shell("unzip -p a.zip .skill-bundle/modules/tool.js");
+    assert!(module.output().contains("value = 1"));
+}
+
+#[test]
 fn npm_and_pnpm_give_the_same_bundle() {
     let digest = |outer: &str, inner: &str, links: &[(&str, &str)]| {
         let sandbox = with_tool("import value from 'outer';");

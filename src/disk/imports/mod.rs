@@ -292,6 +292,7 @@ impl Collector<'_> {
         stars
             .into_iter()
             .find(|specifier| match self.target(source, specifier, mode) {
+                Ok(target) if target.outline.is_plain_script => false,
                 Ok(target) => self.may_export(&target, name, mode, visited),
                 // Following it reports the failure.
                 Err(_) => true,

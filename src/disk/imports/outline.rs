@@ -10,6 +10,7 @@ use crate::parse::script::syntax::{declared_names, string_of};
 use crate::semantic::modules::{
     ImportKind, imported_name, mentioned_specifiers, runtime_imports, specifier_path,
 };
+use crate::semantic::packages::has_exports;
 use crate::tree::imported::is_in_package;
 
 /// Inference knows these libraries itself, so their declarations are not needed.
@@ -19,6 +20,8 @@ const SCHEMA_LIBRARIES: [&str; 3] = ["zod", "typebox", "@sinclair/typebox"];
 pub struct Outline {
     /// Whether it is an ES module. The exports of any other file are known only when it runs.
     pub is_module: bool,
+    /// Whether it is no ES module and exports nothing, as an empty file.
+    pub is_plain_script: bool,
     /// The imports that run, apart from re-exports.
     pub code_imports: Vec<(String, Names)>,
     /// The imports that only types use.
@@ -60,6 +63,8 @@ impl Outline {
         if script.is_json() {
             return outline;
         }
+
+        outline.is_plain_script = !outline.is_module && !has_exports(script);
 
         let running = runtime_imports(script);
         let names_at: FxHashMap<_, _> = running
