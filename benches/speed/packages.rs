@@ -70,9 +70,9 @@ fn write_skill(bench: &Bench, name: &str, script: &str, code: &str) {
 fn compare_packing(bench: &Bench, name: &str, script: &str) {
     let ours = time_ours(bench, &format!("pack npm/{name} --out own.zip"));
 
-    let esbuild = "npm/node_modules/.bin/esbuild";
+    let esbuild = native_esbuild(bench);
     let arguments = format!("npm/{name}/scripts/{script} --bundle --format=esm --outfile=peer.js");
-    compare(bench, &ours, esbuild, &arguments);
+    compare(bench, &ours, &esbuild, &arguments);
 
     let peer = fs::metadata(bench.path("peer.js")).expect("esbuild wrote its module");
     println!(
@@ -82,14 +82,23 @@ fn compare_packing(bench: &Bench, name: &str, script: &str) {
     );
 }
 
+/// The program itself, since its wrapper in `.bin` would add the time that Node takes to start.
+fn native_esbuild(bench: &Bench) -> String {
+    let platforms = "npm/node_modules/@esbuild";
+    let installed = fs::read_dir(bench.path(platforms))
+        .and_then(|mut folders| folders.next().expect("npm installs one platform"))
+        .expect("esbuild is installed");
+
+    format!(
+        "{platforms}/{}/bin/esbuild",
+        installed.file_name().display()
+    )
+}
+
 fn module_size(bundle: &Path) -> u64 {
     let file = File::open(bundle).expect("the skill was packed");
     let mut archive = zip::ZipArchive::new(file).expect("a bundle is a zip");
 
-    let module = archive
-        .file_names()
-        .find(|name| name.ends_with("modules/tool.js"))
-        .expect("the tool has a module")
-        .to_owned();
-    archive.by_name(&module).expect("it is listed").size()
+    let module = archive.by_name(".skill-bundle/modules/tool.js");
+    module.expect("the tool has a module").size()
 }
