@@ -7,7 +7,6 @@ use serde_json::json;
 
 use crate::base::paths;
 use crate::link::Linker;
-use crate::link::entry::{needs_entry, with_entry};
 use crate::semantic::program::Program;
 use crate::skill::Skill;
 use crate::skill::scripts::SCRIPTS;
@@ -44,10 +43,10 @@ pub fn generate(skill: &Skill<'_>, scripts: Scripts) -> GeneratedFiles {
             continue;
         };
 
-        let mut code = linker.link(tool.script);
-        if scripts == Scripts::Compiled || needs_entry(tool) {
-            code = with_entry(tool, &code);
-        }
+        let code = match scripts {
+            Scripts::AsWritten => linker.link(tool),
+            Scripts::Compiled => linker.link_with_entry(tool),
+        };
 
         let mut script = tool.script.path.clone();
         if scripts == Scripts::Compiled {

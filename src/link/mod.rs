@@ -3,7 +3,7 @@
 //! Each script becomes a generator function, and `runtime.js` runs those in the order that
 //! JavaScript would. A script keeps a scope of its own, so no name is changed and none can clash.
 
-pub mod entry;
+mod entry;
 mod generator;
 mod packages;
 mod rewrite;
@@ -15,9 +15,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use self::entry::{entry_exports, needs_entry};
 use self::generator::Generator;
 use self::rewrite::{Cycles, Dependencies};
 use crate::base::{limits, text};
+use crate::infer::tool::Tool;
 use crate::parse::script::Script;
 use crate::semantic::modules::static_specifiers;
 use crate::semantic::packages::is_common_js;
@@ -52,16 +54,30 @@ impl<'p, 'a> Linker<'p, 'a> {
         }
     }
 
-    /// The code of a module that does what `entry` does, and imports no file of the skill.
-    pub fn link(&mut self, entry: &'a Script) -> String {
-        if self.compile(entry).dependencies.scripts.is_empty() {
-            return self.standalone(entry);
+    /// The code of a module that does what `tool` does, and imports no file of the skill.
+    pub fn link(&mut self, tool: &Tool<'a>) -> String {
+        if needs_entry(tool) {
+            return self.link_with_entry(tool);
+        }
+        if self.compile(tool.script).dependencies.scripts.is_empty() {
+            return self.standalone(tool.script);
         }
 
-        let modules = self.compile_with_dependencies(entry);
+        let names = self.program.exported_values(tool.script);
+        self.load(tool.script) + &plain_exports(&names)
+    }
+
+    /// Like `link`, but the module always exports what the tool's listing says as literals.
+    pub fn link_with_entry(&mut self, tool: &Tool<'a>) -> String {
+        let names = self.program.exported_values(tool.script);
+        self.load(tool.script) + &entry_exports(tool, names)
+    }
+
+    /// The code that runs `script` and all that it needs, and keeps its exports in `$entry`.
+    fn load(&mut self, script: &'a Script) -> String {
+        let modules = self.compile_with_dependencies(script);
         let imports = external_imports(&modules);
         let table = module_table(&modules);
-        let exports = entry_exports(&self.program.exported_values(entry));
 
         let has_common_js = modules
             .iter()
@@ -69,7 +85,7 @@ impl<'p, 'a> Linker<'p, 'a> {
         let common_js = if has_common_js { COMMON_JS_RUNTIME } else { "" };
 
         format!(
-            "{imports}const $entry = await (async (modules) => {{\n{common_js}{RUNTIME}}})([\n{table}]);\n{exports}"
+            "{imports}const $entry = await (async (modules) => {{\n{common_js}{RUNTIME}}})([\n{table}]);\n"
         )
     }
 
@@ -187,7 +203,7 @@ fn positions_of(scripts: &[&Script], paths: &IndexSet<&str>) -> Vec<usize> {
 /// Exports each of `names` from the entry's namespace.
 ///
 /// The variables are numbered, since a `const name` would hide a global `name` from the helpers.
-fn entry_exports(names: &[&str]) -> String {
+fn plain_exports(names: &[&str]) -> String {
     let mut code = String::new();
 
     for (index, name) in names.iter().enumerate() {
