@@ -90,11 +90,11 @@ export async function run(input, context) {
   await open(page);
   await page.setInputFiles('#folder', onDisk(skill('markup', { 'scripts/run.js': script }, `license: "${markup}"\n`)));
   await page.getByLabel('list').fill('[1');
-  await page.getByRole('button', { name: 'Run' }).click();
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
   await sees(page, 'list is no valid JSON.');
   await page.getByLabel('list').fill('[1]');
   await page.getByLabel('flag').selectOption('false');
-  await page.getByRole('button', { name: 'Run' }).click();
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
   await page.getByRole('dialog').getByText(markup).waitFor();
   await page.getByRole('button', { name: 'Yes' }).click();
   assert.deepEqual(JSON.parse(await page.locator('.result pre').textContent()), [
@@ -112,6 +112,6 @@ browserTest('an optional object that holds only its defaults is left out', async
 }\n`;
   await open(page);
   await page.setInputFiles('#folder', onDisk(skill('optional', { 'scripts/run.ts': script })));
-  await page.getByRole('button', { name: 'Run' }).click();
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
   assert.equal(await page.locator('.result pre').textContent(), '{}');
 });

@@ -31,7 +31,7 @@ export function skill(name, files = {}, header = '') {
 
 /** A skill whose tool `<name>__run` has this body. */
 export function scripted(name, body, files = {}, header = '') {
-  const script = `export const inputSchema = { type: 'object' };\nexport async function run(input, context) {\n${body}\n}\n`;
+  const script = `export const inputSchema = { type: 'object', properties: {} };\nexport async function run(input, context) {\n${body}\n}\n`;
   return skill(name, { 'scripts/run.js': script, ...files }, header);
 }
 
