@@ -67,6 +67,33 @@ browserTest('they agree under every target, and on ignored rules', async ({ page
   );
 });
 
+browserTest('they agree on Python, shell and commands, also near and past the limits', async ({ page }) => {
+  const nested = (open, close, depth) => `${open.repeat(depth)}1${close.repeat(depth)}`;
+  const folder = onDisk(
+    skill('programs', {
+      'usage.md': '```sh\npython scripts/count.py --limt 3\n```\n',
+      'scripts/count.py': `import argparse
+parser = argparse.ArgumentParser()
+parser.add_argument("--limit")
+print(parser.parse_args(), unbound)\n`,
+      'scripts/broken.sh': '#!/bin/sh\nif true; then\n',
+      'scripts/deep.py': `x = ${nested('[', ']', 190)}\n`,
+      'scripts/deep.sh': `#!/bin/bash\necho ${nested('$(echo ', ')', 90)}\n`,
+      'scripts/deeper.py': `x = ${nested('[', ']', 50_000)}\n`,
+      'scripts/deeper.sh': `#!/bin/bash\necho ${nested('$(echo ', ')', 5_000)}\n`,
+    }),
+  );
+
+  const report = await browserReport(page, folder);
+  assert.deepEqual(report, cliReport(folder));
+  for (const code of ['refused-command', 'unbound-name', 'syntax-error']) {
+    assert.ok(
+      report.issues.some((issue) => issue.code === code),
+      code,
+    );
+  }
+});
+
 browserTest('they agree on which folders of a tree are skills', async ({ page }) => {
   const main = (name) => skill(name).files['SKILL.md'];
   const files = {
