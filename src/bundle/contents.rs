@@ -62,14 +62,14 @@ impl Contents {
         }
 
         let imported = skill.tree.imported();
-        for (path, text) in imported
+        for (path, file) in imported
             .files
             .iter()
             .filter(|(path, _)| *path != EMPTY_MODULE)
         {
             contents.imported.push(ImportedFile {
                 path: path.clone(),
-                size: text.len(),
+                size: file.text.len(),
                 license: imported
                     .package_of(path)
                     .and_then(|package| package.license.clone()),

@@ -52,6 +52,12 @@ pub fn tracked_despite(root: &Path, excludes: &Path) -> Vec<String> {
     listing.split_terminator('\0').map(str::to_owned).collect()
 }
 
+pub fn is_tracked(root: &Path, file: &Path) -> bool {
+    let file = file.to_string_lossy();
+    let listing = run(root, &["--literal-pathspecs", "ls-files", "--", &file]);
+    listing.is_some_and(|listing| !listing.is_empty())
+}
+
 /// Only git knows all the files and includes that its settings come from. Without git there are none.
 fn setting(root: &Path, type_option: &str, key: &str) -> Option<String> {
     let value = run(root, &["config", type_option, "--get", key])?;

@@ -12,9 +12,10 @@ use super::{neighbours, printable_path, read_text};
 use crate::base::parallel;
 use crate::base::paths::{self, to_slash};
 use crate::bundle::archive::{self, ArchiveError};
+use crate::checks;
 use crate::config::{CONFIG_FILE, Config, Settings};
 use crate::engine::{self, Report, SkillResult};
-use crate::packing::inspect;
+use crate::packing::{compile, inspect};
 use crate::skill::nesting;
 use crate::skill::scripts::SCRIPTS;
 use crate::tree::exclusions::{Exclusions, Reason};
@@ -120,15 +121,33 @@ impl Workspace {
                 .map(|tool| tool.script.path.clone())
                 .collect()
         });
-        if !tools.is_empty() {
-            tree.set_imported(imports::collect(
-                tree,
-                folder,
-                &tools,
-                Depth::ForLinking,
-                &self.surroundings,
-            ));
+        if tools.is_empty() {
+            return;
         }
+
+        let depth = Depth::ForLinking;
+        tree.set_imported(imports::collect(
+            tree,
+            folder,
+            &tools,
+            depth,
+            &self.surroundings,
+        ));
+        if tree.imported().may_hold_unused_files() {
+            self.drop_unused_imports(tree);
+        }
+    }
+
+    /// One type from a server's module must not publish all else that the module imports.
+    fn drop_unused_imports(&self, tree: &mut SkillTree) {
+        let read = engine::with_skill(tree, &self.settings, |skill| {
+            checks::run(skill);
+            skill.modules().opened()
+        });
+
+        let mut imported = tree.imported().clone();
+        imported.drop_unused_files(read);
+        tree.set_imported(imported);
     }
 
     /// The line of an ignore file that hides the whole skill in `folder`, if there is one.
@@ -238,6 +257,10 @@ impl Workspace {
         };
 
         match source {
+            // Its `scripts/` is generated, and holds the code of packages.
+            Source::Folder(folder) if compile::is_compiled(&tree) => {
+                inspect::inspect(&self.load(folder, Reading::Verifying), &self.settings).results
+            }
             Source::Folder(_) => vec![engine::check(&tree, &self.settings)],
             Source::Archive(_) => inspect::inspect(&tree, &self.settings).results,
         }

@@ -92,7 +92,11 @@ fn text_to_locate<'a>(tree: &'a SkillTree, path: &str, findings: &[Finding]) -> 
     if !findings.iter().any(points_into_file) {
         return "";
     }
-    let outside = tree.imported().files.get(path).map(String::as_str);
+    let outside = tree
+        .imported()
+        .files
+        .get(path)
+        .map(|file| file.text.as_str());
     tree.text(path).or(outside).unwrap_or_default()
 }
 

@@ -20,3 +20,4 @@ mod testing;
 pub mod tool;
 mod types;
 pub mod write;
+pub use self::libraries::imports::is_read_without_types;

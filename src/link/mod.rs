@@ -25,7 +25,7 @@ use crate::semantic::modules::static_specifiers;
 use crate::semantic::packages::is_common_js;
 use crate::semantic::program::Program;
 use crate::semantic::scope::SymbolSpace;
-use crate::tree::imported::is_in_package;
+use crate::tree::imported::{is_in_package, is_shared};
 
 const RUNTIME: &str = include_str!("runtime.js");
 /// It comes before the runtime, where a tool has CommonJS.
@@ -185,9 +185,10 @@ fn module_table(modules: &[Rc<CompiledModule<'_>>]) -> String {
         let imports = positions_of(&module.dependencies.static_imports, &paths);
         let dependencies = positions_of(&module.dependencies.scripts, &paths);
 
-        let fields = module
-            .generator
-            .to_fields(&dependencies, is_in_package(module.path));
+        let fields = module.generator.to_fields(
+            &dependencies,
+            is_in_package(module.path) || is_shared(module.path),
+        );
         table += &format!("{{ imports: {imports:?}, {fields} }},\n");
     }
     table

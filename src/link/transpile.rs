@@ -7,6 +7,7 @@ use swc_common::{GLOBALS, Globals, Mark};
 use swc_ecma_ast::{self as ast, Decl, Expr, Module, ModuleDecl, ModuleItem, Stmt, TsEnumDecl};
 use swc_ecma_transforms_base::{fixer::fixer, hygiene::hygiene, resolver};
 use swc_ecma_transforms_typescript::{Config, typescript};
+use swc_ecma_visit::VisitMutWith;
 
 use crate::base::text;
 use crate::infer::constants::Constants;
@@ -22,51 +23,60 @@ pub fn to_javascript<'a>(
     script: &'a Script,
     edit: impl FnOnce(&mut Module),
 ) -> String {
-    let mut module = parse_again(script);
+    let mut module = if script.is_typescript() {
+        without_types(program, script, edit)
+    } else {
+        let mut module = script.module.clone();
+        edit(&mut module);
+        module
+    };
     module.shebang = None;
+
+    // `fixer` adds the parentheses that the edits need.
+    module.visit_mut_with(&mut fixer(None));
+    swc_ecma_codegen::to_code(&module)
+}
+
+fn without_types<'a>(
+    program: &Rc<Program<'a>>,
+    script: &'a Script,
+    edit: impl FnOnce(&mut Module),
+) -> Module {
+    let mut module = parse_again(script);
     inline_enum_values(program, script, &mut module);
 
-    let module = GLOBALS.set(&Globals::new(), || {
+    GLOBALS.set(&Globals::new(), || {
         let mut tree = ast::Program::Module(module);
-        resolve_and_strip_types(script, &mut tree);
+        resolve_and_strip_types(&mut tree);
 
         if let ast::Program::Module(module) = &mut tree {
             edit(module);
         }
 
-        // `hygiene` renames the variables that would clash, and `fixer` adds the parentheses needed.
-        tree.apply((hygiene(), fixer(None)))
-            .module()
-            .unwrap_or_default()
-    });
-    swc_ecma_codegen::to_code(&module)
+        // `hygiene` renames the variables that would clash.
+        tree.apply(hygiene()).module().unwrap_or_default()
+    })
 }
 
 /// swc's transforms need the marks of their own run, so the script's own tree will not do.
 fn parse_again(script: &Script) -> Module {
-    let grammar = if script.is_valid_leniently {
-        Grammar::Lenient
-    } else {
-        Grammar::of(&script.path).unwrap_or(Grammar::PLAIN_TYPESCRIPT)
-    };
+    let grammar = Grammar::of(&script.path).unwrap_or(Grammar::PLAIN_TYPESCRIPT);
     let start = text::bom_length(&script.text);
 
     let parsed = script::parse(&script.text[start..], start, grammar);
     parsed.module.unwrap_or_default()
 }
 
-fn resolve_and_strip_types(script: &Script, tree: &mut ast::Program) {
+fn resolve_and_strip_types(tree: &mut ast::Program) {
     let unresolved = Mark::new();
     let top_level = Mark::new();
-    tree.mutate(resolver(unresolved, top_level, script.is_typescript()));
+    tree.mutate(resolver(unresolved, top_level, true));
 
-    if script.is_typescript() {
-        let config = Config {
-            native_class_properties: true,
-            ..Config::default()
-        };
-        tree.mutate(typescript(config, unresolved, top_level));
-    }
+    let config = Config {
+        native_class_properties: true,
+        ..Config::default()
+    };
+    tree.mutate(typescript(config, unresolved, top_level));
 }
 
 /// Writes the values of enum members into `copy`, which is a second parse of `script`.

@@ -43,9 +43,14 @@ pub fn source_paths(skill: &Skill<'_>, files: &BTreeMap<String, File>) -> Vec<St
     files.keys().filter(is_source).cloned().collect()
 }
 
+/// Whether it is a compiled bundle, or a folder that was unpacked from one.
+pub fn is_compiled(tree: &SkillTree) -> bool {
+    tree.has(TOOLS) && tree.has(SOURCES)
+}
+
 /// A compiled bundle with its sources back in `scripts/`. `None` for any other archive.
 pub fn with_sources_restored(archive: &SkillTree) -> Option<SkillTree> {
-    if !archive.has(TOOLS) || !archive.has(SOURCES) {
+    if !is_compiled(archive) {
         return None;
     }
 

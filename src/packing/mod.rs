@@ -1,7 +1,7 @@
 //! Where the engine meets the bundle format: packing a skill that passes, and checking one that comes as an archive.
 
 mod assemble;
-mod compile;
+pub mod compile;
 pub mod inspect;
 mod pack;
 

@@ -11,7 +11,7 @@ use crate::base::text::Span;
 use crate::parse::SyntaxError;
 use crate::parse::script::syntax::{as_member, string_of, unwrapped};
 use crate::parse::script::{Script, span_of};
-use crate::tree::imported::{ImportFailure, is_in_package};
+use crate::tree::imported::{ImportFailure, is_in_package, is_shared};
 
 /// The globals of Node and of a page that packages rely on.
 const ABSENT_GLOBALS: [&str; 6] = [
@@ -68,7 +68,7 @@ pub fn first_obstacle<'a>(
                 && import.form != ImportKind::Dynamic
                 && load_time.reaches(import.span, &import.context);
             if let Some(loaded) = modules.linked(script, &import.specifier)
-                && is_in_package(&loaded.path)
+                && (is_in_package(&loaded.path) || is_common_js(loaded))
                 && seen.insert((loaded.path.as_str(), always_runs))
             {
                 if loaded.path != entry.path {
@@ -221,11 +221,12 @@ impl Visit for LoadTime {
     }
 }
 
+/// Whether it is linked as CommonJS. The skill's own scripts never are, since a host may run them as they stand.
 pub fn is_common_js(script: &Script) -> bool {
-    is_in_package(&script.path)
-        && !script.has_module_syntax()
-        && !script.is_json()
-        && !script.is_typescript()
+    if script.has_module_syntax() || script.is_json() || script.is_typescript() {
+        return false;
+    }
+    is_in_package(&script.path) || (is_shared(&script.path) && has_exports(script))
 }
 
 pub fn is_node_env(access: &Access) -> bool {

@@ -399,3 +399,185 @@ fn the_installed_version_of_zod_decides_how_it_is_read() {
         sandbox.run(&format!("schema {TOOL}")).exits(exit_code);
     }
 }
+
+#[test]
+fn only_the_members_that_are_read_of_a_namespace_go_in() {
+    let files = [
+        (
+            "index.js",
+            "import * as all from './all.js'; import './setup.js'; export { all }; export * from './patch.js';",
+        ),
+        (
+            "all.js",
+            "import { a } from './a.js'; export { a }; export * as more from './more.js';",
+        ),
+        ("more.js", "export * from './b.js'; export * from './c.js';"),
+        ("a.js", "export const a = 1;"),
+        ("b.js", "export const b = 2;"),
+        ("c.js", "export const c = 3;"),
+        ("setup.js", ""),
+        ("patch.js", "globalThis.patched = true; export {};"),
+    ];
+    let always = ["all.js", "index.js", "patch.js", "setup.js"];
+
+    for (value, reached) in [
+        ("all.a", &["a.js"][..]),
+        ("all.more.c", &["c.js", "more.js"]),
+        ("all.more[String(Date.now())]", &["b.js", "c.js", "more.js"]),
+        ("Object.keys(all)", &["a.js", "b.js", "c.js", "more.js"]),
+    ] {
+        let sandbox = with_tool(&format!(
+            "import {{ all }} from 'p'; const value = {value};"
+        ));
+        let fields = json!({ "sideEffects": ["patch.{js,css}"] });
+        package(&sandbox, "repo/node_modules/p", fields, &files);
+
+        let mut expected = [&always, reached].concat();
+        expected.sort_unstable();
+        let expected: Vec<String> = expected
+            .iter()
+            .map(|file| format!("node_modules/p@1.0.0/{file}"))
+            .collect();
+        assert_eq!(outside_files(&sandbox), expected, "{value}");
+    }
+}
+
+#[test]
+fn an_ignored_file_of_the_skill_gets_into_no_generated_file() {
+    let run =
+        "export function run(input: Input) { return [{ type: 'text', text: String(input) }]; }";
+
+    for imports in [
+        "import '../../../shared.ts'; type Input = {};",
+        "import '../lib/helper.ts'; type Input = {};",
+        "try { await import('../private.ts'); } catch {} type Input = {};",
+        "import type { Input } from '../private.ts';",
+    ] {
+        let sandbox = with_tool("");
+        sandbox
+            .write(TOOL, format!("{imports}\n{run}\n"))
+            .write("repo/.gitignore", "private.ts\n")
+            .write("repo/shared.ts", "import './skills/demo/private.ts';")
+            .write("repo/skills/demo/lib/helper.ts", "import '../private.ts';")
+            .write(
+                "repo/skills/demo/private.ts",
+                "export interface Input { a: string }",
+            );
+
+        sandbox
+            .run(&format!("pack {SKILL} --out a.zip"))
+            .exits(1)
+            .says("excluded-file");
+    }
+}
+
+#[test]
+fn a_type_brings_in_only_the_files_that_it_is_made_from() {
+    let sandbox = with_tool("");
+    let tool = "import type { Input } from '../../../api.ts';
+        export function run(input: Input) { return [{ type: 'text', text: input.unit }]; }";
+    let api = "import { users } from './users.ts'; import { UNITS } from './units.ts';
+        export const count = users.length; export type Input = { unit: (typeof UNITS)[number] };";
+    sandbox
+        .write(TOOL, tool)
+        .write("repo/api.ts", api)
+        .write("repo/users.ts", "export const users = ['Ada'];")
+        .write(
+            "repo/units.ts",
+            "export const UNITS = ['kg', 'm'] as const;",
+        );
+
+    assert_eq!(outside_files(&sandbox), ["../../api.ts", "../../units.ts"]);
+    sandbox.run(&format!("pack {SKILL} --out a.zip")).exits(0);
+    assert_eq!(sandbox.findings("a.zip"), NONE);
+}
+
+#[test]
+fn git_decides_which_shared_files_are_ignored() {
+    let sandbox = with_tool("import { value } from '../../../dist/a.js';");
+    sandbox
+        .write("repo/.gitignore", "dist/\n")
+        .write("repo/dist/a.js", "export const value = 1;");
+    sandbox.run(&format!("check {SKILL}")).exits(1);
+    sandbox.shell("git -C repo add -f dist/a.js").exits(0);
+    assert_eq!(sandbox.findings(SKILL), NONE);
+
+    let sandbox = with_tool("import { value } from '../../../inner/a.js';");
+    sandbox.write("repo/inner/a.js", "export const value = 1;");
+    sandbox.shell("git init -q repo/inner").exits(0);
+    assert_eq!(sandbox.findings(SKILL), NONE);
+    sandbox.write("repo/inner/.git/info/exclude", "a.js\n");
+    sandbox.run(&format!("check {SKILL}")).exits(1);
+}
+
+#[test]
+fn typescript_comes_before_its_old_build() {
+    let sandbox = with_tool("import { value } from '../../../a';");
+    sandbox
+        .write("repo/a.ts", "export const value = 2;")
+        .write("repo/a.js", "export const value = 1;");
+
+    assert_eq!(outside_files(&sandbox), ["../../a.ts"]);
+}
+
+#[test]
+fn each_installed_copy_of_a_package_goes_in_once() {
+    let sandbox = with_tool("import { value } from 'dual'; import 'user'; import 'copy';");
+    let dual = [
+        ("main.js", "exports.value = 1;"),
+        ("module.js", "export const value = 1;"),
+    ];
+    let fields = json!({ "main": "main.js", "module": "module.js" });
+    package(&sandbox, "repo/node_modules/dual", fields, &dual);
+
+    let user = [("index.js", "require('dual'); require('copy');")];
+    package(&sandbox, "repo/node_modules/user", json!({}), &user);
+    for folder in [
+        "repo/node_modules/copy",
+        "repo/node_modules/user/node_modules/copy",
+    ] {
+        package(&sandbox, folder, json!({}), &[("index.js", "")]);
+    }
+
+    assert_eq!(
+        outside_files(&sandbox),
+        [
+            "copy@1.0.0/index.js",
+            "copy@1.0.0~2/index.js",
+            "dual@1.0.0/main.js",
+            "user@1.0.0/index.js"
+        ]
+        .map(|file| format!("node_modules/{file}"))
+    );
+}
+
+#[test]
+fn shared_code_may_be_common_js() {
+    let sandbox = with_tool("import { value } from '../../../a.cjs';");
+    sandbox
+        .write("repo/a.cjs", "exports.value = require('./b.json').b;")
+        .write("repo/b.json", "{ \"b\": 1 }");
+
+    assert_eq!(sandbox.findings(SKILL), NONE);
+    assert_eq!(outside_files(&sandbox), ["../../a.cjs", "../../b.json"]);
+}
+
+#[test]
+fn an_installed_compiled_bundle_is_judged_by_its_sources() {
+    let sandbox = with_tool("import { value } from 'p';");
+    let code = "export const value = 1; export function unused() { return process.cwd(); }";
+    package(
+        &sandbox,
+        "repo/node_modules/p",
+        json!({}),
+        &[("index.js", code)],
+    );
+    sandbox
+        .run(&format!("pack {SKILL} --compile --out a.zip"))
+        .exits(0);
+    sandbox.run("unpack a.zip --out copy").exits(0);
+    assert_eq!(sandbox.findings("copy/demo"), NONE);
+
+    sandbox.write("copy/demo/scripts/tool.js", "export function run() {}");
+    sandbox.run("check copy/demo").exits(1).says("stale-module");
+}

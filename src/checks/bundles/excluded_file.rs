@@ -1,5 +1,10 @@
 //! Files that the skill needs and that would be left out of its bundle.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
 use super::startup_files;
 use crate::base::paths;
 use crate::base::text::Span;
@@ -7,7 +12,13 @@ use crate::bundle::contents::Contents;
 use crate::checks::context_files;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
-use crate::semantic::modules::{Resolution, ResolutionMode, runtime_imports};
+use crate::infer::tool::Tool;
+use crate::parse::script::span_of;
+use crate::parse::script::syntax::string_of;
+use crate::semantic::modules::{
+    Modules, Resolution, ResolutionMode, runtime_imports, static_specifiers,
+};
+use crate::semantic::program::Program;
 use crate::skill::Skill;
 use crate::skill::references::Origin;
 use crate::skill::scripts::is_test;
@@ -39,6 +50,7 @@ pub fn excluded_file(skill: &Skill<'_>, contents: &Contents, findings: &mut Vec<
     add_needs_of_tools(skill, contents, &mut needs);
     add_needs_of_python_and_shell(skill, contents, &mut needs);
     add_needs_of_imports(skill, contents, &mut needs);
+    add_needs_of_schemas(skill, contents, &mut needs);
 
     for Need {
         source,
@@ -165,20 +177,31 @@ fn add_needs_of_python_and_shell<'a>(
 fn add_needs_of_imports<'a>(skill: &'a Skill<'_>, contents: &Contents, needs: &mut Vec<Need<'a>>) {
     let modules = skill.modules();
 
-    for path in modules.paths() {
-        if !path.starts_with("scripts/") || is_test(path) || !contents.files.contains_key(path) {
+    let is_packed_script = |path: &&str| {
+        path.starts_with("scripts/") && !is_test(path) && contents.files.contains_key(*path)
+    };
+    let entries = modules.paths().filter(is_packed_script);
+
+    let tool_modules = skill.tool_modules();
+    let linked: FxHashSet<&str> = tool_modules
+        .iter()
+        .map(|script| script.path.as_str())
+        .collect();
+
+    for script in modules.loaded_from(entries.filter_map(|path| modules.get(path))) {
+        if contents.reason(&script.path).is_some() {
             continue;
         }
-        let Some(script) = modules.get(path) else {
-            continue;
-        };
 
         for import in runtime_imports(script) {
-            if !import.context.is_caught
+            // Linking would copy the file into the tool's module, whatever guards the import.
+            let is_linked = linked.contains(script.path.as_str());
+
+            if (is_linked || !import.context.is_caught)
                 && let Resolution::File(needed) =
                     modules.resolve(&script.path, &import.specifier, ResolutionMode::Runtime)
             {
-                let severity = if import.context.is_guarded {
+                let severity = if import.context.is_guarded && !is_linked {
                     Severity::Warning
                 } else {
                     Severity::Error
@@ -192,6 +215,53 @@ fn add_needs_of_imports<'a>(skill: &'a Skill<'_>, contents: &Contents, needs: &m
             }
         }
     }
+}
+
+/// The files that only give types, and that a tool's schema is made from.
+fn add_needs_of_schemas<'a>(skill: &'a Skill<'_>, contents: &Contents, needs: &mut Vec<Need<'a>>) {
+    let modules = skill.modules();
+    if !modules.paths().any(|path| contents.reason(path).is_some()) {
+        return;
+    }
+
+    let read = files_read_by_inference(skill, contents);
+    for path in &read {
+        let Some(script) = modules
+            .get(path)
+            .filter(|_| contents.reason(path).is_none())
+        else {
+            continue;
+        };
+
+        for source in static_specifiers(script) {
+            if let Resolution::File(needed) =
+                modules.resolve(path, &string_of(source), ResolutionMode::Types)
+                && read.contains(needed)
+            {
+                needs.push(Need {
+                    source: &script.path,
+                    span: Some(span_of(source)),
+                    needed: needed.to_owned(),
+                    severity: Severity::Error,
+                });
+            }
+        }
+    }
+}
+
+/// Infers again, since other checks have opened more of the skill's scripts.
+fn files_read_by_inference(skill: &Skill<'_>, contents: &Contents) -> BTreeSet<String> {
+    let modules = Modules::new(skill.tree);
+    let program = Rc::new(Program::new(&modules));
+
+    for tool in &skill.tools {
+        if contents.files.contains_key(&tool.script.path)
+            && let Some(script) = modules.get(&tool.script.path)
+        {
+            Tool::analyze(&program, script);
+        }
+    }
+    modules.opened()
 }
 
 fn advice(path: &str, reason: &Reason) -> &'static str {

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::manifest::Manifest;
 use crate::base::paths::{self, to_slash};
 use crate::disk::load::read_file;
 use crate::disk::surroundings::{GitSettings, Surroundings};
 use crate::disk::{git, real_path};
 use crate::tree::SkillTree;
-use crate::tree::exclusions::{Exclusions, IGNORE_FILES};
+use crate::tree::exclusions::{Exclusions, IGNORE_FILES, SKILLIGNORE};
 use crate::tree::imported::ImportFailure;
 
 const NODE_MODULES: &str = "node_modules";
@@ -75,15 +76,15 @@ impl<'b> Boundary<'b> {
         let is_by_name = self
             .installed_folders(importer, specifier)
             .any(|folder| file.starts_with(real_path(&folder)));
-        let Ok(path) = file.strip_prefix(&self.root) else {
+        if !file.starts_with(&self.root) {
             return Err(ImportFailure::OutsideRepository);
-        };
+        }
         if importing_package.is_some() && !is_by_name {
             return Err(ImportFailure::Unpublished);
         }
 
         // `excluded-file` reports a file of the skill itself.
-        if file.starts_with(&self.skill_folder) || self.is_published(&to_slash(path)) {
+        if file.starts_with(&self.skill_folder) || self.is_published(file) {
             Ok(())
         } else {
             Err(ImportFailure::Unpublished)
@@ -121,13 +122,31 @@ impl<'b> Boundary<'b> {
             .filter(|folder| folder.is_dir())
     }
 
-    /// `path` starts at the root.
-    fn is_published(&self, path: &str) -> bool {
-        let mut tree = SkillTree::new(self.surroundings.place(&self.root, "", GitSettings::Read));
+    fn is_published(&self, file: &Path) -> bool {
+        // A submodule has ignore files of its own.
+        let repository = file
+            .ancestors()
+            .take_while(|folder| *folder != self.root)
+            .find(|folder| git::is_repository(folder))
+            .unwrap_or(&self.root);
+
+        if self.passes(&self.root, file, &IGNORE_FILES)
+            && (repository == self.root || self.passes(repository, file, &IGNORE_FILES))
+        {
+            return true;
+        }
+        // Git ignores no file that it tracks.
+        self.passes(&self.root, file, &[SKILLIGNORE]) && git::is_tracked(repository, file)
+    }
+
+    /// Whether a skill at `root` would publish `file`, if it had only these kinds of ignore file.
+    fn passes(&self, root: &Path, file: &Path, ignore_files: &[&str]) -> bool {
+        let path = &paths::relative(&to_slash(root), &to_slash(file));
+        let mut tree = SkillTree::new(self.surroundings.place(root, "", GitSettings::Read));
 
         for folder in paths::prefixes(path).map(paths::parent) {
-            for ignore_file in IGNORE_FILES.map(|name| paths::child(folder, name)) {
-                let on_disk = self.root.join(&ignore_file);
+            for ignore_file in ignore_files.iter().map(|name| paths::child(folder, name)) {
+                let on_disk = root.join(&ignore_file);
                 if on_disk.symlink_metadata().is_ok() {
                     let entry = read_file(&on_disk, &ignore_file);
                     tree.insert(ignore_file, entry);
@@ -136,10 +155,7 @@ impl<'b> Boundary<'b> {
         }
 
         let exclusions = Exclusions::exact(&tree);
-        exclusions.faults().is_empty()
-            && exclusions
-                .reason(path, &read_file(&self.root.join(path), path))
-                .is_none()
+        exclusions.faults().is_empty() && exclusions.reason(path, &read_file(file, path)).is_none()
     }
 }
 
@@ -168,12 +184,8 @@ pub fn package_folder(file: &Path) -> Option<PathBuf> {
 }
 
 fn is_workspace_root(folder: &Path) -> bool {
-    let manifest = folder.join("package.json");
-    let lists_workspaces = manifest.is_file()
-        && std::fs::read(manifest)
-            .ok()
-            .and_then(|json| serde_json::from_slice::<serde_json::Value>(&json).ok())
-            .is_some_and(|fields| fields.get("workspaces").is_some());
+    let lists_workspaces =
+        Manifest::read(folder).is_some_and(|manifest| !manifest.workspaces.is_null());
 
     lists_workspaces || folder.join("pnpm-workspace.yaml").is_file()
 }

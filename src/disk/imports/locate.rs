@@ -4,21 +4,16 @@ use std::path::{Path, PathBuf};
 
 use oxc_resolver::{ResolveError, ResolveOptions, Resolver, TsconfigDiscovery};
 use rustc_hash::FxHashMap;
-use serde_json::Value;
 
-use super::Source;
 use super::boundary::{Boundary, package_folder};
-use crate::base::limits::MIB;
+use super::manifest::{Manifests, license_text};
+use super::source::Source;
 use crate::base::paths::{self, to_slash};
-use crate::base::text;
 use crate::disk::real_path;
 use crate::disk::surroundings::Surroundings;
-use crate::parse::data::{PackageType, package_type};
 use crate::parse::script::Grammar;
 use crate::semantic::modules::ResolutionMode as Mode;
-use crate::tree::imported::{EMPTY_MODULE, ImportFailure, Imported, Package};
-
-const LICENSE_FILES: [&str; 3] = ["license", "licence", "copying"];
+use crate::tree::imported::{EMPTY_MODULE, ImportFailure, Imported, Package, path_in_package};
 
 pub struct Locator<'l> {
     skill_folder: PathBuf,
@@ -26,8 +21,14 @@ pub struct Locator<'l> {
     for_import: Resolver,
     for_require: Resolver,
     for_types: Resolver,
-    /// The `package.json` of each package, by its folder.
-    manifests: FxHashMap<PathBuf, Value>,
+    /// As `for_require`, but it prefers `module` to `main`, as an import does.
+    for_module_field: Resolver,
+    pub manifests: Manifests,
+    /// The key of each package in `Imported::packages`, by its folder.
+    package_ids: FxHashMap<PathBuf, String>,
+    /// For each package that is required, the file that an import would get instead, and the required one.
+    /// Both then get the required one, or the package's classes and state would exist twice.
+    pub required_twins: FxHashMap<PathBuf, PathBuf>,
 }
 
 pub struct Located {
@@ -35,8 +36,6 @@ pub struct Located {
     pub path: String,
     pub on_disk: PathBuf,
     pub is_in_skill: bool,
-    /// Whether its package has `"sideEffects": false`.
-    pub is_in_pure_package: bool,
     package_folder: Option<PathBuf>,
 }
 
@@ -51,6 +50,10 @@ impl<'l> Locator<'l> {
             &["browser", "worker", "require", "module"],
             &["browser", "main", "module"],
         );
+        let for_module_field = options(
+            &["browser", "worker", "require", "module"],
+            &["browser", "module", "main"],
+        );
         let for_types = options(&["types", "import"], &["types", "typings", "main"]);
 
         Self {
@@ -58,8 +61,11 @@ impl<'l> Locator<'l> {
             skill_folder,
             for_require: for_import.clone_with_options(for_require),
             for_types: for_import.clone_with_options(for_types),
+            for_module_field: for_import.clone_with_options(for_module_field),
             for_import,
-            manifests: FxHashMap::default(),
+            manifests: Manifests::default(),
+            package_ids: FxHashMap::default(),
+            required_twins: FxHashMap::default(),
         }
     }
 
@@ -73,7 +79,8 @@ impl<'l> Locator<'l> {
         specifier: &str,
         mode: Mode,
     ) -> Result<Located, ImportFailure> {
-        let resolver = if importer.outline.is_module {
+        let is_module = importer.is_module();
+        let resolver = if is_module {
             &self.for_import
         } else {
             &self.for_require
@@ -92,7 +99,7 @@ impl<'l> Locator<'l> {
                 .or_else(|_| resolver.resolve_file(importer, specifier)),
         };
 
-        let on_disk = match result {
+        let mut on_disk = match result {
             Ok(resolution) if resolution.query().is_some() => {
                 return Err(ImportFailure::NotAModule);
             }
@@ -103,11 +110,32 @@ impl<'l> Locator<'l> {
             Err(error) => return Err(self.failure(&error, importer, specifier)),
         };
 
+        if !specifier.ends_with(".js") && package_folder(&on_disk).is_none() {
+            on_disk = typescript_source_of(on_disk);
+        }
+        if mode == Mode::Runtime && !specifier.starts_with('.') {
+            if !is_module {
+                self.note_required(importer, specifier, &on_disk);
+            } else if let Some(required) = self.required_twins.get(&on_disk) {
+                on_disk.clone_from(required);
+            }
+        }
+
         self.boundary.admit(importer, specifier, &on_disk)?;
         if Grammar::of(&to_slash(&on_disk)).is_none() {
             return Err(ImportFailure::NotAModule);
         }
         Ok(self.place(on_disk))
+    }
+
+    fn note_required(&mut self, importer: &Path, specifier: &str, required: &Path) {
+        let folder = importer.parent().unwrap_or(importer);
+        if let Ok(twin) = self.for_module_field.resolve(folder, specifier) {
+            let twin = real_path(twin.path());
+            if twin != required {
+                self.required_twins.insert(twin, required.to_owned());
+            }
+        }
     }
 
     fn place(&mut self, on_disk: PathBuf) -> Located {
@@ -120,34 +148,33 @@ impl<'l> Locator<'l> {
         };
 
         let file = paths::relative(&to_slash(&folder), &to_slash(&on_disk));
-        let path = self.package(&folder).path_of(&file);
+        let path = path_in_package(&self.package_id(&folder), &file);
         Located {
-            is_in_pure_package: self.manifest(&folder)["sideEffects"] == false,
             package_folder: Some(folder),
             ..Located::outside(path, on_disk)
         }
     }
 
-    fn manifest(&mut self, folder: &Path) -> &Value {
-        self.manifests.entry(folder.to_owned()).or_insert_with(|| {
-            let json = read_small_file(&folder.join("package.json")).unwrap_or_default();
-            serde_json::from_str(text::without_bom(&json)).unwrap_or_default()
-        })
+    fn package(&mut self, folder: &Path) -> Package {
+        let manifest = self.manifests.in_folder(folder).unwrap_or_default();
+        manifest.to_package(folder)
     }
 
-    fn package(&mut self, folder: &Path) -> Package {
-        let manifest = self.manifest(folder);
-        let text = |value: &Value| value.as_str().map(str::to_owned);
-
-        Package {
-            name: text(&manifest["name"])
-                .unwrap_or_else(|| paths::file_name(&to_slash(folder)).to_owned()),
-            version: text(&manifest["version"]).unwrap_or_else(|| "0.0.0".to_owned()),
-            license: text(&manifest["license"])
-                .or_else(|| text(&manifest["license"]["type"]))
-                .or_else(|| text(&manifest["licenses"][0]["type"])),
-            license_text: None,
+    /// Two copies of one version may have different dependencies, so each has its own key.
+    fn package_id(&mut self, folder: &Path) -> String {
+        if let Some(id) = self.package_ids.get(folder) {
+            return id.clone();
         }
+
+        let Package { name, version, .. } = self.package(folder);
+        let mut id = format!("{name}@{version}");
+        let mut copy = 1;
+        while self.package_ids.values().any(|taken| *taken == id) {
+            copy += 1;
+            id = format!("{name}@{version}~{copy}");
+        }
+        self.package_ids.insert(folder.to_owned(), id.clone());
+        id
     }
 
     /// Records the package that holds a file, with its licence.
@@ -159,7 +186,7 @@ impl<'l> Locator<'l> {
         let package = self.package(folder);
         imported
             .packages
-            .entry(package.id())
+            .entry(self.package_id(folder))
             .or_insert_with(|| Package {
                 license_text: license_text(folder),
                 ..package
@@ -167,7 +194,7 @@ impl<'l> Locator<'l> {
     }
 
     /// Bundlers give such a file Node's meaning of a default import from CommonJS.
-    pub fn imports_as_node_does(&self, importer: &Path) -> bool {
+    pub fn imports_as_node_does(&mut self, importer: &Path) -> bool {
         if paths::has_extension(&to_slash(importer), &["mjs", "mts"]) {
             return true;
         }
@@ -175,8 +202,8 @@ impl<'l> Locator<'l> {
         let nearest = importer
             .ancestors()
             .skip(1)
-            .find_map(|folder| read_small_file(&folder.join("package.json")));
-        nearest.is_some_and(|json| package_type(&json) == Some(PackageType::Module))
+            .find_map(|folder| self.manifests.in_folder(folder));
+        nearest.is_some_and(|manifest| manifest.module_type == "module")
     }
 
     fn failure(&self, error: &ResolveError, importer: &Path, specifier: &str) -> ImportFailure {
@@ -215,9 +242,18 @@ impl Located {
             path,
             on_disk,
             is_in_skill: false,
-            is_in_pure_package: false,
             package_folder: None,
         }
+    }
+}
+
+/// Beside `a.ts`, an `a.js` is most likely an old build of it.
+fn typescript_source_of(file: PathBuf) -> PathBuf {
+    let source = file.with_extension("ts");
+    if file.extension().is_some_and(|extension| extension == "js") && source.is_file() {
+        real_path(&source)
+    } else {
+        file
     }
 }
 
@@ -238,23 +274,4 @@ fn options(conditions: &[&str], main_fields: &[&str]) -> ResolveOptions {
         node_path: false,
         ..ResolveOptions::default()
     }
-}
-
-fn license_text(folder: &Path) -> Option<String> {
-    let entries = folder.read_dir().ok()?.filter_map(Result::ok);
-    let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
-
-    let first = files.map(|entry| entry.path()).filter(|path| {
-        let name = paths::file_name(&to_slash(path)).to_lowercase();
-        LICENSE_FILES.iter().any(|start| name.starts_with(start))
-    });
-    read_small_file(&first.min()?)
-}
-
-fn read_small_file(path: &Path) -> Option<String> {
-    let metadata = path.metadata().ok()?;
-    if !metadata.is_file() || metadata.len() > MIB {
-        return None;
-    }
-    std::fs::read_to_string(path).ok()
 }

@@ -1,23 +1,37 @@
 //! Collects what a skill's tools import from outside its folder.
 
 mod boundary;
+mod exports;
 mod locate;
-mod outline;
+mod manifest;
+mod requests;
+mod side_effects;
+mod source;
+mod specifiers;
 
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use swc_atoms::Atom;
 
-use self::locate::{Located, Locator};
-use self::outline::{Names, Outline};
+use self::locate::Locator;
+use self::requests::{Request, Requests};
+use self::source::Source;
 use super::surroundings::Surroundings;
 use crate::base::limits::{ENTRIES, IMPORTED_BYTES, SCRIPT_BYTES};
-use crate::parse::script::{Grammar, Script};
+use crate::base::paths;
+use crate::infer::is_read_without_types;
+use crate::parse::script::Grammar;
 use crate::semantic::modules::{Modules, Resolution, ResolutionMode as Mode};
 use crate::tree::SkillTree;
 use crate::tree::imported::{EMPTY_MODULE, ImportFailure, Imported, Resolved, is_in_package};
+
+/// An export, and the members that are read of it: `["z", "iso", "date"]`. An empty path is the whole module.
+type ExportPath = Vec<Atom>;
+
+const WHOLE_MODULE: &[ExportPath] = &[ExportPath::new()];
 
 /// Whether the code of packages is wanted. Inference needs only shared code and types.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +47,7 @@ pub fn may_import_from_outside(tree: &SkillTree) -> bool {
         .filter(|(path, _)| Grammar::of(path).is_some_and(|one| one != Grammar::Json));
     scripts.any(|(path, file)| {
         file.text()
-            .is_some_and(|text| outline::may_leave_skill(path, text))
+            .is_some_and(|text| specifiers::may_leave_skill(path, text))
     })
 }
 
@@ -46,44 +60,30 @@ pub fn collect(
     surroundings: &Surroundings,
 ) -> Imported {
     let modules = Modules::new(tree);
-    let mut collector = Collector {
-        modules: &modules,
-        locator: Locator::new(folder, surroundings),
-        depth,
-        imported: Imported::default(),
-        sources: FxHashMap::default(),
-        total_bytes: 0,
-        pending: VecDeque::new(),
-        seen: FxHashSet::default(),
-    };
+    let mut collector = Collector::new(&modules, Locator::new(folder, surroundings), depth);
+    collector.collect(tools);
 
-    for path in tools {
-        if let Ok(tool) = collector.own_source(path) {
-            collector.need(&tool, Mode::Runtime, &Names::All);
-        }
-    }
-    while let Some((source, mode, need)) = collector.pending.pop_front() {
-        collector.meet(&source, mode, need);
+    // That a package is also required may have come to light only after it was imported.
+    let twins = &collector.locator.required_twins;
+    if collector
+        .sources
+        .values()
+        .any(|source| twins.contains_key(&source.on_disk))
+    {
+        collector = Collector::new(&modules, collector.locator, depth);
+        collector.collect(tools);
     }
     collector.imported
 }
 
-/// A file that was read. It gets into the result only once it is needed.
-struct Source {
-    /// As the engine names it.
-    path: String,
-    on_disk: PathBuf,
-    /// `None` for a file of the skill itself.
-    outside: Option<(Located, String)>,
-    outline: Outline,
-}
+/// What an import leads to.
+type Target = Result<Rc<Source>, ImportFailure>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Need {
     /// The file itself, with what it imports for its own use.
     File,
-    Export(String),
-    AllExports,
+    Export(ExportPath),
 }
 
 struct Collector<'c> {
@@ -93,17 +93,43 @@ struct Collector<'c> {
     imported: Imported,
     /// By the path that the engine uses.
     sources: FxHashMap<String, Rc<Source>>,
+    /// By importer, specifier and mode.
+    targets: FxHashMap<(String, String, Mode), Target>,
     total_bytes: u64,
     pending: VecDeque<(Rc<Source>, Mode, Need)>,
     seen: FxHashSet<(String, Mode, Need)>,
 }
 
-impl Collector<'_> {
-    fn need(&mut self, source: &Rc<Source>, mode: Mode, names: &Names) {
+impl<'c> Collector<'c> {
+    fn new(modules: &'c Modules<'c>, locator: Locator<'c>, depth: Depth) -> Self {
+        Self {
+            modules,
+            locator,
+            depth,
+            imported: Imported::default(),
+            sources: FxHashMap::default(),
+            targets: FxHashMap::default(),
+            total_bytes: 0,
+            pending: VecDeque::new(),
+            seen: FxHashSet::default(),
+        }
+    }
+
+    fn collect(&mut self, tools: &[String]) {
+        for path in tools {
+            if let Ok(tool) = self.own_source(path) {
+                self.need(&tool, Mode::Runtime, WHOLE_MODULE);
+            }
+        }
+        while let Some((source, mode, need)) = self.pending.pop_front() {
+            self.meet(&source, mode, need);
+        }
+    }
+
+    fn need(&mut self, source: &Rc<Source>, mode: Mode, wanted: &[ExportPath]) {
         let mut needs = vec![Need::File];
-        match names {
-            Names::All => needs.push(Need::AllExports),
-            Names::Some(names) => needs.extend(names.iter().cloned().map(Need::Export)),
+        if !source.exports().reexports.is_empty() || !source.exports().stars.is_empty() {
+            needs.extend(wanted.iter().cloned().map(Need::Export));
         }
 
         for need in needs {
@@ -114,95 +140,127 @@ impl Collector<'_> {
     }
 
     fn meet(&mut self, source: &Rc<Source>, mode: Mode, need: Need) {
-        let outline = &source.outline;
+        let Need::Export(path) = need else {
+            self.include(source, mode);
+            return;
+        };
+        let Some((name, members)) = path.split_first() else {
+            self.follow_every_reexport(source, mode);
+            return;
+        };
 
-        match need {
-            Need::File => self.include(source, mode),
-            Need::AllExports => {
-                for specifier in outline.reexported_specifiers() {
-                    self.follow(source, specifier, mode, &Names::All);
-                }
-            }
-            Need::Export(name) => {
-                if let Some((specifier, original)) = outline.reexports.get(&name) {
-                    self.follow(source, specifier, mode, original);
-                } else if let Some(star) =
-                    self.star_with(source, &name, mode, &mut FxHashSet::default())
-                {
-                    self.follow(source, star, mode, &Names::Some(vec![name]));
-                }
-            }
+        if let Some(reexport) = source.exports().reexports.get(name) {
+            let path = [&reexport.original, members].concat();
+            self.follow(source, &reexport.specifier, mode, &[path]);
+        } else if let Some(star) = self.star_with(source, name, mode, &mut FxHashSet::default()) {
+            self.follow(source, star, mode, &[path]);
+        }
+    }
+
+    fn follow_every_reexport(&mut self, source: &Rc<Source>, mode: Mode) {
+        for reexport in source.exports().reexports.values() {
+            let wanted = std::slice::from_ref(&reexport.original);
+            self.follow(source, &reexport.specifier, mode, wanted);
+        }
+        for star in &source.exports().stars {
+            self.follow(source, star, mode, WHOLE_MODULE);
         }
     }
 
     fn include(&mut self, source: &Rc<Source>, mode: Mode) {
-        if let Some((located, text)) = &source.outside {
-            self.imported
-                .files
-                .insert(source.path.clone(), text.clone());
-            self.locator.add_package_of(located, &mut self.imported);
-        }
-        let outline = &source.outline;
+        let script = match &source.outside {
+            Some((located, text)) => {
+                self.imported
+                    .files
+                    .insert(source.path.clone(), text.clone());
+                self.locator.add_package_of(located, &mut self.imported);
+                text.script(&source.path)
+            }
+            None => self.modules.get(&source.path),
+        };
+        let requests = script.map(Requests::of).unwrap_or_default();
         let is_authors = !is_in_package(&source.path);
 
         if mode == Mode::Runtime {
-            for (specifier, names) in &outline.code_imports {
-                self.follow(source, specifier, Mode::Runtime, names);
+            for request in &requests.code {
+                self.follow(source, &request.specifier, Mode::Runtime, &request.wanted);
+                self.note_missing_exports(source, request);
             }
-            self.include_reexports(source);
+            for specifier in source.exports().sources.iter().chain(&requests.unused) {
+                self.follow_for_side_effects(source, specifier);
+            }
         }
         if mode == Mode::Types || is_authors {
-            for (specifier, names) in &outline.type_imports {
-                self.follow(source, specifier, Mode::Types, names);
+            for request in &requests.types {
+                self.follow(source, &request.specifier, Mode::Types, &request.wanted);
             }
         }
         if is_authors {
-            self.include_authors_imports(source, mode);
+            self.include_authors_imports(source, &requests, mode);
         }
     }
 
-    /// A module that is re-exported runs too, unless its package says that it has no side effects.
-    fn include_reexports(&mut self, source: &Rc<Source>) {
-        let is_pure = source
-            .outside
-            .as_ref()
-            .is_some_and(|(located, _)| located.is_in_pure_package);
+    /// A module runs even if nothing of it is used, unless its package says that it has no side effects.
+    fn follow_for_side_effects(&mut self, importer: &Rc<Source>, specifier: &str) {
+        if !self.is_free_of_side_effects(importer, specifier) {
+            self.follow(importer, specifier, Mode::Runtime, &[]);
+            return;
+        }
 
-        for specifier in source.outline.reexported_specifiers() {
-            if is_pure && specifier.starts_with('.') {
-                self.imported
-                    .files
-                    .entry(EMPTY_MODULE.to_owned())
-                    .or_default();
-                let resolved = self.resolved(source, specifier);
-                if resolved.failure.is_none() {
-                    resolved.code.get_or_insert_with(|| EMPTY_MODULE.to_owned());
-                }
-            } else {
-                self.follow(source, specifier, Mode::Runtime, &Names::none());
+        self.imported
+            .files
+            .entry(EMPTY_MODULE.to_owned())
+            .or_default();
+        let resolved = self.resolved(importer, specifier);
+        if resolved.failure.is_none() {
+            resolved.code.get_or_insert_with(|| EMPTY_MODULE.to_owned());
+        }
+    }
+
+    fn is_free_of_side_effects(&mut self, importer: &Source, specifier: &str) -> bool {
+        if !is_in_package(&importer.path) {
+            return false;
+        }
+
+        // A barrel file has hundreds of these, and they need not be looked for.
+        if specifier.starts_with("./") && paths::has_extension(specifier, &["js", "mjs"]) {
+            let spelled = importer.on_disk.with_file_name(specifier);
+            if side_effects::are_absent_around(&spelled, &mut self.locator.manifests) {
+                return true;
             }
         }
+        self.locator
+            .locate(importer, specifier, Mode::Runtime)
+            .is_ok_and(|target| {
+                side_effects::are_absent_in(&target.on_disk, &mut self.locator.manifests)
+            })
     }
 
     /// Inference may look at the types and the constants of any file of the author's.
-    fn include_authors_imports(&mut self, source: &Rc<Source>, mode: Mode) {
-        self.need(source, mode, &Names::All);
-        self.need(source, Mode::Types, &Names::All);
+    fn include_authors_imports(&mut self, source: &Rc<Source>, requests: &Requests, mode: Mode) {
+        self.need(source, mode, WHOLE_MODULE);
+        self.need(source, Mode::Types, WHOLE_MODULE);
 
-        for specifier in &source.outline.all_specifiers {
+        for specifier in &requests.mentioned {
             if self
                 .target(source, specifier, Mode::Runtime)
                 .is_ok_and(|target| !is_in_package(&target.path))
             {
-                self.follow(source, specifier, Mode::Types, &Names::All);
+                self.follow(source, specifier, Mode::Types, WHOLE_MODULE);
             }
         }
     }
 
-    /// Records what an import leads to, and that these names of it are needed.
-    fn follow(&mut self, importer: &Rc<Source>, specifier: &str, mode: Mode, names: &Names) {
-        if outline::is_url(specifier)
-            || (mode == Mode::Types && outline::is_read_without_types(specifier))
+    /// Records what an import leads to, and that these exports of it are needed.
+    fn follow(
+        &mut self,
+        importer: &Rc<Source>,
+        specifier: &str,
+        mode: Mode,
+        wanted: &[ExportPath],
+    ) {
+        if specifiers::is_url(specifier)
+            || (mode == Mode::Types && is_read_without_types(specifier))
         {
             return;
         }
@@ -221,7 +279,7 @@ impl Collector<'_> {
                 return;
             }
         };
-        self.need(&target, mode, names);
+        self.need(&target, mode, wanted);
         if self.is_within_skill(importer, specifier, mode) {
             return;
         }
@@ -230,12 +288,9 @@ impl Collector<'_> {
             self.resolved(importer, specifier).types = Some(target.path.clone());
             return;
         }
-        let missing = self.missing_exports(importer, specifier, &target);
-        let resolved = self.resolved(importer, specifier);
-        resolved.code = Some(target.path.clone());
-        resolved.missing_exports = missing;
+        self.resolved(importer, specifier).code = Some(target.path.clone());
 
-        if !target.outline.is_module && self.locator.imports_as_node_does(&importer.on_disk) {
+        if !target.exports().is_module && self.locator.imports_as_node_does(&importer.on_disk) {
             self.imported
                 .node_style_importers
                 .insert(importer.path.clone());
@@ -251,48 +306,56 @@ impl Collector<'_> {
         by_specifier.entry(specifier.to_owned()).or_default()
     }
 
-    fn missing_exports(
-        &mut self,
-        importer: &Source,
-        specifier: &str,
-        target: &Rc<Source>,
-    ) -> Vec<String> {
-        if is_in_package(&importer.path) || !is_in_package(&target.path) {
-            return Vec::new();
+    fn note_missing_exports(&mut self, importer: &Source, request: &Request) {
+        if is_in_package(&importer.path) {
+            return;
+        }
+        let Ok(target) = self.target(importer, &request.specifier, Mode::Runtime) else {
+            return;
+        };
+        if !is_in_package(&target.path) {
+            return;
         }
 
-        let imports = importer
-            .outline
-            .code_imports
-            .iter()
-            .filter(|(own, _)| own == specifier);
-        let names = imports.flat_map(|(_, names)| names.listed());
-        names
-            .filter(|name| !self.may_export(target, name, Mode::Runtime, &mut FxHashSet::default()))
-            .cloned()
-            .collect()
+        for name in request.wanted.iter().filter_map(|path| path.first()) {
+            if !self.may_export(&target, name, Mode::Runtime, &mut FxHashSet::default()) {
+                let resolved = self.resolved(importer, &request.specifier);
+                resolved.missing_exports.insert(name.to_string());
+            }
+        }
     }
 
     /// The specifier of the `export *` that brings `name`.
     fn star_with<'s>(
         &mut self,
         source: &'s Source,
-        name: &str,
+        name: &Atom,
         mode: Mode,
         visited: &mut FxHashSet<String>,
     ) -> Option<&'s str> {
-        if name == "default" || source.outline.own_exports.contains(name) {
+        if name == "default" || source.exports().own.contains(name) {
             return None;
         }
 
-        // A file is mostly named after its export, and trying that first spares reading the others.
-        let mut stars: Vec<&str> = source.outline.stars.iter().map(String::as_str).collect();
-        stars.sort_by_key(|specifier| !outline::is_named_after(specifier, name));
+        // Trying the likeliest file first spares parsing the others.
+        let mut stars: Vec<&str> = source.exports().stars.iter().map(Atom::as_str).collect();
+        let likeliest = stars
+            .iter()
+            .position(|star| specifiers::is_named_after(star, name))
+            .or_else(|| {
+                stars.iter().position(|star| {
+                    let target = self.target(source, star, mode);
+                    target.is_ok_and(|target| target.seems_to_export(name))
+                })
+            });
+        if let Some(position) = likeliest {
+            stars[..=position].rotate_right(1);
+        }
 
         stars
             .into_iter()
             .find(|specifier| match self.target(source, specifier, mode) {
-                Ok(target) if target.outline.is_plain_script => false,
+                Ok(target) if target.exports().is_plain_script => false,
                 Ok(target) => self.may_export(&target, name, mode, visited),
                 // Following it reports the failure.
                 Err(_) => true,
@@ -302,14 +365,12 @@ impl Collector<'_> {
     fn may_export(
         &mut self,
         source: &Source,
-        name: &str,
+        name: &Atom,
         mode: Mode,
         visited: &mut FxHashSet<String>,
     ) -> bool {
-        let outline = &source.outline;
-        if !outline.is_module
-            || outline.own_exports.contains(name)
-            || outline.reexports.contains_key(name)
+        let exports = source.exports();
+        if !exports.is_module || exports.own.contains(name) || exports.reexports.contains_key(name)
         {
             return true;
         }
@@ -325,12 +386,7 @@ impl Collector<'_> {
             )
     }
 
-    fn target(
-        &mut self,
-        importer: &Source,
-        specifier: &str,
-        mode: Mode,
-    ) -> Result<Rc<Source>, ImportFailure> {
+    fn target(&mut self, importer: &Source, specifier: &str, mode: Mode) -> Target {
         if self.is_within_skill(importer, specifier, mode) {
             return match self.modules.resolve(&importer.path, specifier, mode) {
                 Resolution::File(path) => self.own_source(path),
@@ -338,7 +394,23 @@ impl Collector<'_> {
             };
         }
 
-        let located = self.locator.locate(importer, specifier, mode)?;
+        let key = (importer.path.clone(), specifier.to_owned(), mode);
+        if let Some(known) = self.targets.get(&key) {
+            return known.clone();
+        }
+        let target = self.find_target(importer, specifier, mode);
+        self.targets.insert(key, target.clone());
+        target
+    }
+
+    fn find_target(&mut self, importer: &Source, specifier: &str, mode: Mode) -> Target {
+        let located = match self.locator.locate(importer, specifier, mode) {
+            // The declarations of a workspace's package may be an ignored build of its sources.
+            Err(ImportFailure::Unpublished) if mode == Mode::Types => {
+                self.locator.locate(importer, specifier, Mode::Runtime)?
+            }
+            other => other?,
+        };
         if located.is_in_skill {
             return self.own_source(&located.path);
         }
@@ -352,30 +424,18 @@ impl Collector<'_> {
         {
             String::new()
         } else {
-            self.read(&located.on_disk)?
+            self.read(&located.on_disk, is_in_package(&located.path))?
         };
-        let grammar = Grammar::of(&located.path).ok_or(ImportFailure::NotAModule)?;
-
-        Ok(self.remember(Source {
-            path: located.path.clone(),
-            on_disk: located.on_disk.clone(),
-            outline: Outline::of(&Script::parse(&located.path, &text, grammar)),
-            outside: Some((located, text)),
-        }))
+        Ok(self.remember(Source::outside(located, text)))
     }
 
-    fn own_source(&mut self, path: &str) -> Result<Rc<Source>, ImportFailure> {
+    fn own_source(&mut self, path: &str) -> Target {
         if let Some(known) = self.sources.get(path) {
             return Ok(known.clone());
         }
 
         let script = self.modules.get(path).ok_or(ImportFailure::NotAModule)?;
-        Ok(self.remember(Source {
-            path: script.path.clone(),
-            on_disk: self.locator.skill_folder().join(&script.path),
-            outside: None,
-            outline: Outline::of(script),
-        }))
+        Ok(self.remember(Source::of_skill(script, self.locator.skill_folder())))
     }
 
     fn remember(&mut self, source: Source) -> Rc<Source> {
@@ -384,7 +444,7 @@ impl Collector<'_> {
         source
     }
 
-    fn read(&mut self, file: &Path) -> Result<String, ImportFailure> {
+    fn read(&mut self, file: &Path, is_of_package: bool) -> Result<String, ImportFailure> {
         let size = file
             .metadata()
             .map_err(|_| ImportFailure::Unreadable)?
@@ -397,6 +457,12 @@ impl Collector<'_> {
         {
             return Err(ImportFailure::TooLarge);
         }
-        std::fs::read_to_string(file).map_err(|_| ImportFailure::Unreadable)
+
+        let bytes = std::fs::read(file).map_err(|_| ImportFailure::Unreadable)?;
+        if is_of_package {
+            // As Node reads it. Old packages have Latin-1 in their comments.
+            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+        }
+        String::from_utf8(bytes).map_err(|_| ImportFailure::Unreadable)
     }
 }

@@ -52,8 +52,14 @@ pub struct Import {
 
 impl Library {
     fn of(tree: &SkillTree, importer: &Script, specifier: &str) -> Option<Self> {
+        if specifier == "zod" && installed_major_version(tree, &importer.path, "zod") == Some(3) {
+            return Some(Self::Zod3);
+        }
+        Self::named(specifier)
+    }
+
+    fn named(specifier: &str) -> Option<Self> {
         Some(match specifier {
-            "zod" if installed_major_version(tree, &importer.path, "zod") == Some(3) => Self::Zod3,
             "zod/v3" => Self::Zod3,
             "zod" | "zod/v4" | "zod/v4/core" | "zod/mini" | "zod/v4/mini" | "zod/v4-mini" => {
                 Self::Zod4
@@ -79,6 +85,11 @@ impl Library {
             Self::Unread(package) => package,
         }
     }
+}
+
+/// Whether inference knows this module itself, and so does not need its declarations.
+pub fn is_read_without_types(specifier: &str) -> bool {
+    Library::named(specifier).is_some_and(|library| !matches!(library, Library::Unread(_)))
 }
 
 /// The major version of the `package` that `importer` gets. `None` if that is not known.

@@ -124,7 +124,7 @@ impl Rewriter<'_, '_> {
             return Vec::new();
         }
 
-        // The tree that is rewritten is a second parse, whose ids differ from the script's own.
+        // For TypeScript, the tree that is rewritten is a second parse, whose ids differ from the script's own.
         let ids_by_name: FxHashMap<Atom, Id> = self
             .bindings
             .keys()

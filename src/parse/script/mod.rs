@@ -10,7 +10,7 @@ pub mod syntax;
 pub mod tokens;
 
 use std::any::Any;
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 use swc_atoms::Atom;
@@ -44,9 +44,9 @@ pub struct Script {
     contexts: NameContexts,
     /// Names that only `declare` mentions. They describe globals and create nothing.
     ambient_names: FxHashSet<Atom>,
-    jsdoc: OnceCell<Translation>,
+    jsdoc: OnceLock<Translation>,
     /// See [`Script::cached_analysis`].
-    analysis: OnceCell<Box<dyn Any>>,
+    analysis: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// The contexts with which swc's resolver marks an identifier, by where it is declared.
@@ -72,8 +72,8 @@ impl Script {
             is_valid_leniently,
             comments: parsed.comments,
             contexts,
-            jsdoc: OnceCell::new(),
-            analysis: OnceCell::new(),
+            jsdoc: OnceLock::new(),
+            analysis: OnceLock::new(),
         };
         if script.errors.is_empty() {
             script.errors = early_errors::find(&script);
@@ -140,7 +140,10 @@ impl Script {
     /// # Panics
     ///
     /// If it is called with two different types: there is room for only one.
-    pub(crate) fn cached_analysis<T: Any>(&self, analyze: impl FnOnce(&Self) -> T) -> &T {
+    pub(crate) fn cached_analysis<T: Any + Send + Sync>(
+        &self,
+        analyze: impl FnOnce(&Self) -> T,
+    ) -> &T {
         self.analysis
             .get_or_init(|| Box::new(analyze(self)))
             .downcast_ref()

@@ -4,8 +4,8 @@ mod imports;
 mod resolve;
 mod specifiers;
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -13,15 +13,15 @@ pub use self::imports::{Import, ImportKind, imported_name, runtime_imports};
 pub use self::resolve::{Resolution, ResolutionMode, candidates, specifier_path};
 pub use self::specifiers::{mentioned_specifiers, relative_specifiers, static_specifiers};
 use crate::parse::script::{Grammar, Script};
-use crate::tree::imported::is_in_package;
+use crate::tree::imported::{ImportedText, is_in_package};
 use crate::tree::{Lookup, SkillTree};
 
 pub struct Modules<'t> {
     pub tree: &'t SkillTree,
     /// By path. A file without text holds `None` once it has been asked for.
     scripts: BTreeMap<&'t str, OnceCell<Option<Box<Script>>>>,
-    /// The same for shared files and those of packages.
-    imported: BTreeMap<&'t str, OnceCell<Option<Box<Script>>>>,
+    /// The paths of the shared files and those of packages that were asked for.
+    opened_imports: RefCell<BTreeSet<String>>,
 }
 
 impl<'t> Modules<'t> {
@@ -31,16 +31,11 @@ impl<'t> Modules<'t> {
             .filter(|(path, _)| Grammar::of(path).is_some())
             .map(|(path, _)| (path, OnceCell::new()))
             .collect();
-        let imported = tree
-            .imported()
-            .files
-            .keys()
-            .map(|path| (path.as_str(), OnceCell::new()));
 
         Self {
             tree,
             scripts,
-            imported: imported.collect(),
+            opened_imports: RefCell::default(),
         }
     }
 
@@ -52,7 +47,9 @@ impl<'t> Modules<'t> {
     /// The parsed script at `path`, with links followed.
     pub fn get(&self, path: &str) -> Option<&Script> {
         let Lookup::File(path, file) = self.tree.lookup(path) else {
-            return self.get_imported(path);
+            let (path, file) = self.tree.imported().files.get_key_value(path)?;
+            self.opened_imports.borrow_mut().insert(path.clone());
+            return file.script(path);
         };
 
         let script = self.scripts.get(path)?.get_or_init(|| {
@@ -62,18 +59,15 @@ impl<'t> Modules<'t> {
         script.as_deref()
     }
 
-    fn get_imported(&self, path: &str) -> Option<&Script> {
-        let script = self.imported.get(path)?.get_or_init(|| {
-            let text = self.tree.imported().files.get(path)?;
-            let mut script = Script::parse(path, text, Grammar::of(path)?);
-
-            // The docs of `SetOptional` are about that helper, and say nothing of a tool's input.
-            if is_in_package(path) {
-                script.comments.clear();
+    /// The path of each file that was asked for so far, inside the skill or not.
+    pub fn opened(&self) -> BTreeSet<String> {
+        let mut opened = self.opened_imports.borrow().clone();
+        for (&path, script) in &self.scripts {
+            if script.get().is_some() {
+                opened.insert(path.to_owned());
             }
-            Some(Box::new(script))
-        });
-        script.as_deref()
+        }
+        opened
     }
 
     /// Like [`Self::load`], but it may be a file of a package too.
@@ -122,6 +116,23 @@ impl<'t> Modules<'t> {
             next += 1;
         }
         loaded
+    }
+}
+
+impl ImportedText {
+    /// The file, parsed on first use. `None` if `path`, which is its own, names no script.
+    pub fn script(&self, path: &str) -> Option<&Script> {
+        let grammar = Grammar::of(path)?;
+        let parsed = self.parsed.get_or_init(|| {
+            let mut script = Script::parse(path, &self.text, grammar);
+
+            // The docs of `SetOptional` are about that helper, and say nothing of a tool's input.
+            if is_in_package(path) {
+                script.comments.clear();
+            }
+            Box::new(script)
+        });
+        parsed.downcast_ref()
     }
 }
 

@@ -5,6 +5,7 @@
 use super::Modules;
 use crate::base::paths;
 use crate::parse::script::is_declaration_file;
+use crate::semantic::packages::is_common_js;
 use crate::tree::Lookup;
 use crate::tree::imported::{ImportFailure, is_in_package};
 
@@ -71,12 +72,17 @@ impl<'t> Modules<'t> {
         };
 
         match path {
-            Some(path) if purpose == ResolutionMode::Runtime && is_in_package(path) => {
+            Some(path) if purpose == ResolutionMode::Runtime && self.is_opaque(path) => {
                 Some(Resolution::Package(path))
             }
             Some(path) => Some(Resolution::File(path)),
             None => resolved.failure.map(Resolution::Failed),
         }
+    }
+
+    /// Whether the file at `path` is only linked. What a shared CommonJS file exports is known only when it runs.
+    fn is_opaque(&self, path: &str) -> bool {
+        is_in_package(path) || self.get(path).is_some_and(is_common_js)
     }
 
     fn resolve_in_skill(

@@ -62,11 +62,7 @@ fn missing_exports(
     };
 
     for (name, span) in &import.names {
-        if resolved
-            .missing_exports
-            .iter()
-            .any(|missing| name == missing.as_str())
-        {
+        if resolved.missing_exports.contains(name.as_str()) {
             let message = format!(
                 "{} does not export {}.",
                 quoted(&import.specifier),
