@@ -45,6 +45,12 @@ mod authoring;
 #[cfg(feature = "cli")]
 mod disk;
 
+#[cfg(feature = "cli")]
+mod running;
+
+#[cfg(feature = "cli")]
+mod mcp;
+
 #[cfg(feature = "lsp")]
 mod lsp;
 

@@ -17,6 +17,10 @@ const TYPESCRIPT_TOOL: (&str, &str) = ("scripts/total.ts", include_str!("templat
 const JAVASCRIPT_TOOL: (&str, &str) = ("scripts/total.js", include_str!("templates/total.js"));
 const ZOD_TOOL: (&str, &str) = ("scripts/total.ts", include_str!("templates/total-zod.ts"));
 const PACKAGES: (&str, &str) = ("package.json", include_str!("templates/packages.json"));
+const CASES: (&str, &str) = (
+    "tests/total.cases.yaml",
+    include_str!("templates/total.cases.yaml"),
+);
 const CONTEXT_TYPES: (&str, &str) = (
     "scripts/webskill.d.ts",
     include_str!("templates/webskill.d.ts"),
@@ -54,9 +58,12 @@ pub fn files(name: &str, template: Template) -> Result<BTreeMap<String, File>, U
 
     let (page, others) = match template {
         Template::Instructions => (INSTRUCTIONS_PAGE, vec![]),
-        Template::Typescript => (WEBSKILL_PAGE, vec![TYPESCRIPT_TOOL, CONTEXT_TYPES]),
-        Template::Javascript => (WEBSKILL_PAGE, vec![JAVASCRIPT_TOOL, CONTEXT_TYPES]),
-        Template::Zod => (WEBSKILL_PAGE, vec![ZOD_TOOL, CONTEXT_TYPES, PACKAGES]),
+        Template::Typescript => (WEBSKILL_PAGE, vec![TYPESCRIPT_TOOL, CONTEXT_TYPES, CASES]),
+        Template::Javascript => (WEBSKILL_PAGE, vec![JAVASCRIPT_TOOL, CONTEXT_TYPES, CASES]),
+        Template::Zod => (
+            WEBSKILL_PAGE,
+            vec![ZOD_TOOL, CONTEXT_TYPES, CASES, PACKAGES],
+        ),
     };
 
     let mut files = BTreeMap::new();

@@ -1,5 +1,7 @@
 //! Every bound on input. `docs/limits.md` states the same figures for users.
 
+use std::time::Duration;
+
 pub const MIB: u64 = 1024 * 1024;
 
 /// Files and folders in one skill or archive.
@@ -57,6 +59,15 @@ pub const VALIDATION_STEPS: usize = 100_000_000;
 pub const PATTERN_BACKTRACKS: usize = 2_000;
 /// One computed string.
 pub const STRING_BYTES: usize = MIB as usize;
+
+/// For Node to start.
+pub const NODE_START: Duration = Duration::from_secs(30);
+/// One message from Node. It has room for the largest result and artifacts that `web/src/limits.ts` allows.
+pub const NODE_MESSAGE_BYTES: u64 = 256 * MIB;
+/// Calls that `serve` runs side by side. Others wait their turn.
+pub const CALLS_AT_ONCE: usize = 16;
+/// For the user of an MCP client to answer `confirm`.
+pub const ANSWER_TIME: Duration = Duration::from_secs(300);
 
 /// The stack that a thread needs to run the engine on any input within these limits.
 pub const STACK_BYTES: usize = 128 * MIB as usize;

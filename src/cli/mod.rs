@@ -14,7 +14,12 @@ mod explain;
 mod options;
 mod output;
 mod pack;
+mod run;
+mod running;
 mod schema;
+mod selection;
+mod serve;
+mod test;
 mod verify;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -29,6 +34,7 @@ use crate::config::Config;
 use crate::findings::sanitize;
 use crate::report::json::ValidationReport;
 use crate::report::json_text;
+use crate::running::supervisor;
 
 #[derive(Parser)]
 #[command(name = "skill-lint", version, about)]
@@ -46,6 +52,12 @@ enum Command {
     Check(check::Arguments),
     /// Print the input schema of a script, or the tools of a skill
     Schema(schema::Arguments),
+    /// Call a tool of a skill, in Node
+    Run(run::Arguments),
+    /// Run the stored cases of skills
+    Test(test::Arguments),
+    /// Offer skills to an agent, as an MCP server on stdio
+    Serve(serve::Arguments),
     /// Check skills, then write their bundles
     Pack(pack::Arguments),
     /// Check the integrity of a bundle or an installed folder
@@ -80,6 +92,11 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the JSON Schema of one of skill-lint's own formats
     FormatSchema { format: OwnFormat },
+    #[command(name = supervisor::COMMAND, hide = true)]
+    SuperviseNode {
+        #[arg(long)]
+        network: bool,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -117,6 +134,9 @@ fn run(command: Command) -> Outcome {
     match command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Schema(arguments) => schema::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Test(arguments) => test::run(&arguments),
+        Command::Serve(arguments) => serve::run(&arguments),
         Command::Pack(arguments) => pack::run(&arguments),
         Command::Verify(arguments) => verify::verify(&arguments),
         Command::Unpack(arguments) => verify::unpack(&arguments),
@@ -131,6 +151,7 @@ fn run(command: Command) -> Outcome {
         } => crate::lsp::serve(client_process_id),
         Command::Completions { shell } => print_completions(shell),
         Command::FormatSchema { format } => print_format_schema(format),
+        Command::SuperviseNode { network } => supervisor::supervise(network).map(|()| true),
     }
 }
 

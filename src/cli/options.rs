@@ -22,6 +22,12 @@ pub struct SettingsOptions {
     /// Do not report these rules
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     ignore: Vec<Rule>,
+    #[command(flatten)]
+    config: ConfigOptions,
+}
+
+#[derive(clap::Args, Default)]
+pub struct ConfigOptions {
     /// Use this file instead of the nearest skill-lint.toml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -41,13 +47,19 @@ impl SettingsOptions {
     }
 
     pub fn workspace(&self) -> anyhow::Result<Workspace> {
-        let folder = Self::working_folder()?;
+        let mut workspace = self.config.workspace()?;
+        workspace.settings.targets.clone_from(&self.targets);
+        workspace.settings.select.clone_from(&self.select);
+        workspace.settings.ignore.clone_from(&self.ignore);
+        Ok(workspace)
+    }
+}
 
+impl ConfigOptions {
+    pub fn workspace(&self) -> anyhow::Result<Workspace> {
+        let folder = SettingsOptions::working_folder()?;
         let settings = Settings {
             config: self.read_config(&folder)?,
-            targets: self.targets.clone(),
-            select: self.select.clone(),
-            ignore: self.ignore.clone(),
             ..Settings::default()
         };
         Ok(Workspace::new(folder, settings))

@@ -6,11 +6,13 @@
     reason = "this layer is where I/O belongs"
 )]
 
+pub mod artifacts;
 pub mod find;
 mod git;
 mod imports;
 pub mod install;
 pub mod load;
+mod mcp_settings;
 mod neighbours;
 mod repository_paths;
 pub mod site;

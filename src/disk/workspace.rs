@@ -8,13 +8,14 @@ use super::find::{self, Source};
 use super::imports::{self, Depth};
 use super::load::{Reading, load, load_imports, read_archive};
 use super::surroundings::{GitSettings, Surroundings, display_path};
-use super::{neighbours, printable_path, read_text};
+use super::{mcp_settings, neighbours, printable_path, read_text};
 use crate::base::parallel;
 use crate::base::paths::{self, to_slash};
 use crate::bundle::archive::{self, ArchiveError};
 use crate::checks;
 use crate::config::{CONFIG_FILE, Config, Settings};
 use crate::engine::{self, Report, SkillResult};
+use crate::packing::ready::{ReadySkill, make_ready};
 use crate::packing::{compile, inspect};
 use crate::skill::nesting;
 use crate::skill::scripts::SCRIPTS;
@@ -101,7 +102,8 @@ impl Workspace {
         let place = self.surroundings.place(folder, &self.base, git_settings);
 
         let mut tree = load(folder, place, reading);
-        if matches!(reading, Reading::Checking | Reading::Packing) {
+        if matches!(reading, Reading::Checking | Reading::Packing) && tree.has(SCRIPTS) {
+            tree.place.is_served = mcp_settings::is_served(&tree.place);
             self.add_imports(&mut tree, folder);
         }
         tree
@@ -263,6 +265,17 @@ impl Workspace {
             }
             Source::Folder(_) => vec![engine::check(&tree, &self.settings)],
             Source::Archive(_) => inspect::inspect(&tree, &self.settings).results,
+        }
+    }
+
+    /// The error has the findings that keep the skill from running.
+    pub fn make_ready(&self, source: &Source) -> Result<ReadySkill, Vec<SkillResult>> {
+        match (source, self.open(source, Reading::Packing)) {
+            (Source::Folder(folder), Ok(tree)) if compile::is_compiled(&tree) => {
+                make_ready(&self.load(folder, Reading::Verifying), &self.settings)
+            }
+            (_, Ok(tree)) => make_ready(&tree, &self.settings),
+            (_, refused) => Err(self.check(source, refused)),
         }
     }
 

@@ -128,6 +128,8 @@ rules! {
         InvalidToolName "invalid-tool-name" Error,
         RefusedTool "refused-tool" Warning,
         UnknownTool "unknown-tool" Warning,
+        UnservedTools "unserved-tools" Warning,
+        InvalidCase "invalid-case" Error,
         MissingDependency "missing-dependency" Error,
         DependencyCycle "dependency-cycle" Error,
     }

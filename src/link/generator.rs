@@ -7,8 +7,10 @@
 use std::collections::BTreeMap;
 
 use super::packages::require_table;
+use super::source_lines::{Code, ModuleText};
 use super::string_literal;
 use crate::base::text;
+use crate::tree::imported::{is_in_package, is_shared};
 
 /// Exports `data` as the default, and each of its keys by name, as bundlers do.
 const JSON_EXPORTS: &str = r#"const keys = typeof data === "object" && !Array.isArray(data) ? Object.keys(data ?? {}) : [];
@@ -23,7 +25,7 @@ pub enum Generator {
     /// With the specifier of each dependency.
     CommonJs {
         specifiers: Vec<String>,
-        code: String,
+        code: Code,
     },
 }
 
@@ -37,7 +39,7 @@ pub struct ScriptBody {
     pub has_top_level_await: bool,
     /// Whether the script has `export default function () {}`.
     pub has_anonymous_default_function: bool,
-    pub code: String,
+    pub code: Code,
 }
 
 impl Generator {
@@ -45,30 +47,44 @@ impl Generator {
         Self::Json(string_literal(text::without_bom(source)))
     }
 
-    /// The module's entry in the table. `dependency_positions` tells where in `all` each dependency is.
-    pub fn to_fields(&self, dependency_positions: &[usize], may_be_required: bool) -> String {
-        match self {
+    /// Writes the fields of the module's entry in the table. `dependency_positions` tells where in `all` each dependency is.
+    pub fn write_fields(&self, path: &str, dependency_positions: &[usize], out: &mut ModuleText) {
+        let code = match self {
             Self::Json(literal) => {
-                let mark = if may_be_required {
-                    "isJson: true, "
-                } else {
-                    ""
-                };
-                format!(
-                    "{mark}body: function* (all, load, publish) {{\nconst data = JSON.parse({literal});\n{JSON_EXPORTS}}}"
-                )
+                // Only a file outside the skill may be required.
+                if is_in_package(path) || is_shared(path) {
+                    out.push("isJson: true, ");
+                }
+                out.push(&format!(
+                    "body: function* (all, load, publish) {{\nconst data = JSON.parse({literal});\n{JSON_EXPORTS}}}"
+                ));
+                return;
             }
-            Self::Script(body) => format!("body: {}", body.to_code(dependency_positions)),
-            Self::CommonJs { specifiers, code } => format!(
-                "requires: {}, factory: function (exports, require, module) {{\n{code}\n}}",
-                require_table(specifiers, dependency_positions)
-            ),
+            Self::Script(body) => {
+                out.push(&format!("body: {}", body.opening(dependency_positions)));
+                &body.code
+            }
+            Self::CommonJs { specifiers, code } => {
+                let requires = require_table(specifiers, dependency_positions);
+                out.push(&format!(
+                    "requires: {requires}, factory: function (exports, require, module) {{\n"
+                ));
+                code
+            }
+        };
+
+        if is_in_package(path) {
+            out.push(&code.text);
+        } else {
+            out.push_source(path, code);
         }
+        out.push("\n}");
     }
 }
 
 impl ScriptBody {
-    fn to_code(&self, dependency_positions: &[usize]) -> String {
+    /// The function up to the script's own code.
+    fn opening(&self, dependency_positions: &[usize]) -> String {
         let prefix = &self.prefix;
         let keyword = if self.has_top_level_await {
             "async function*"
@@ -92,8 +108,6 @@ impl ScriptBody {
         }
 
         code += &format!("{prefix}publish([{}]);\nyield;\n", self.export_getters());
-        code += &self.code;
-        code += "}";
         code
     }
 

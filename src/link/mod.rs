@@ -7,6 +7,7 @@ mod entry;
 mod generator;
 mod packages;
 mod rewrite;
+mod source_lines;
 mod transpile;
 
 use std::rc::Rc;
@@ -18,14 +19,15 @@ use serde_json::Value;
 use self::entry::{entry_exports, needs_entry};
 use self::generator::Generator;
 use self::rewrite::{Cycles, Dependencies};
+use self::source_lines::{Code, ModuleText};
 use crate::base::{limits, text};
 use crate::infer::tool::Tool;
 use crate::parse::script::Script;
-use crate::semantic::modules::static_specifiers;
+use crate::semantic::modules::{Modules, static_specifiers};
 use crate::semantic::packages::is_common_js;
 use crate::semantic::program::Program;
 use crate::semantic::scope::SymbolSpace;
-use crate::tree::imported::{is_in_package, is_shared};
+use crate::tree::SkillTree;
 
 const RUNTIME: &str = include_str!("runtime.js");
 /// It comes before the runtime, where a tool has CommonJS.
@@ -64,38 +66,49 @@ impl<'p, 'a> Linker<'p, 'a> {
         }
 
         let names = self.program.exported_values(tool.script);
-        self.load(tool.script) + &plain_exports(&names)
+        let mut module = self.load(tool.script);
+        module.push(&plain_exports(&names));
+        module.with_table()
     }
 
     /// Like `link`, but the module always exports what the tool's listing says as literals.
     pub fn link_with_entry(&mut self, tool: &Tool<'a>) -> String {
         let names = self.program.exported_values(tool.script);
-        self.load(tool.script) + &entry_exports(tool, names)
+        let mut module = self.load(tool.script);
+        module.push(&entry_exports(tool, names));
+        module.with_table()
     }
 
     /// The code that runs `script` and all that it needs, and keeps its exports in `$entry`.
-    fn load(&mut self, script: &'a Script) -> String {
+    fn load(&mut self, script: &'a Script) -> ModuleText {
         let modules = self.compile_with_dependencies(script);
         let imports = external_imports(&modules);
-        let table = module_table(&modules);
 
         let has_common_js = modules
             .iter()
             .any(|module| matches!(module.generator, Generator::CommonJs { .. }));
         let common_js = if has_common_js { COMMON_JS_RUNTIME } else { "" };
 
-        format!(
-            "{imports}const $entry = await (async (modules) => {{\n{common_js}{RUNTIME}}})([\n{table}]);\n"
-        )
+        let mut out = ModuleText::default();
+        out.push(&format!(
+            "{imports}const $entry = await (async (modules) => {{\n{common_js}{RUNTIME}}})([\n"
+        ));
+        write_module_table(&modules, &mut out);
+        out.push("]);\n");
+        out
     }
 
     /// A script without helpers only loses its types.
     fn standalone(&self, script: &'a Script) -> String {
-        if script.is_typescript() {
+        let code = if script.is_typescript() {
             transpile::to_javascript(self.program, script, |_| {})
         } else {
-            text::without_bom(&script.text).to_owned()
-        }
+            Code::unchanged(text::without_bom(&script.text).to_owned())
+        };
+
+        let mut module = ModuleText::default();
+        module.push_source(&script.path, &code);
+        module.with_table()
     }
 
     /// `entry` first, and then every script that it needs, nearest first.
@@ -165,6 +178,19 @@ impl<'p, 'a> Linker<'p, 'a> {
     }
 }
 
+/// An expression for a promise of what the script at `entry` exports. It must import only files of `tree`.
+pub fn link_expression(tree: &SkillTree, entry: &str) -> Option<String> {
+    let modules = Modules::new(tree);
+    let program = Rc::new(Program::with_packages(&modules));
+
+    let code = Linker::new(&program)
+        .load(modules.get(entry)?)
+        .without_table();
+    Some(format!(
+        "(async () => {{\n'use strict';\n{code}return $entry;\n}})()"
+    ))
+}
+
 /// The `import` statements that the linked module keeps, each once.
 fn external_imports(modules: &[Rc<CompiledModule<'_>>]) -> String {
     let statements: IndexSet<&str> = modules
@@ -177,21 +203,19 @@ fn external_imports(modules: &[Rc<CompiledModule<'_>>]) -> String {
 }
 
 /// The elements of the array `modules` of `runtime.js`. They refer to one another by position.
-fn module_table(modules: &[Rc<CompiledModule<'_>>]) -> String {
+fn write_module_table(modules: &[Rc<CompiledModule<'_>>], out: &mut ModuleText) {
     let paths: IndexSet<&str> = modules.iter().map(|module| module.path).collect();
-    let mut table = String::new();
 
     for module in modules {
         let imports = positions_of(&module.dependencies.static_imports, &paths);
         let dependencies = positions_of(&module.dependencies.scripts, &paths);
 
-        let fields = module.generator.to_fields(
-            &dependencies,
-            is_in_package(module.path) || is_shared(module.path),
-        );
-        table += &format!("{{ imports: {imports:?}, {fields} }},\n");
+        out.push(&format!("{{ imports: {imports:?}, "));
+        module
+            .generator
+            .write_fields(module.path, &dependencies, out);
+        out.push(" },\n");
     }
-    table
 }
 
 fn positions_of(scripts: &[&Script], paths: &IndexSet<&str>) -> Vec<usize> {

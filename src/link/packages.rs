@@ -8,6 +8,7 @@ use swc_ecma_visit::{VisitMut, VisitMutWith};
 
 use super::generator::Generator;
 use super::rewrite::Dependencies;
+use super::source_lines::Code;
 use super::transpile;
 use crate::base::text;
 use crate::parse::script::Script;
@@ -38,12 +39,14 @@ pub fn common_js<'a>(
         }
     }
 
-    let code = if script.text.contains("NODE_ENV") {
+    let code = if reads_node_env(script) {
         transpile::to_javascript(program, script, |module| set_node_env(script, module))
     } else {
         let text = text::without_bom(&script.text);
-        text.strip_prefix("#!")
-            .map_or_else(|| text.to_owned(), |rest| format!("//{rest}"))
+        match text.strip_prefix("#!") {
+            Some(rest) => Code::unchanged(format!("//{rest}")),
+            None => Code::unchanged(text.to_owned()),
+        }
     };
     (Generator::CommonJs { specifiers, code }, dependencies)
 }
@@ -60,13 +63,14 @@ pub fn require_table(specifiers: &[String], positions: &[usize]) -> String {
 
 /// Packages count on a bundler to replace `process.env.NODE_ENV`.
 pub fn set_node_env(script: &Script, module: &mut Module) {
-    let reads = script.usage().reads.iter();
-    if reads
-        .clone()
-        .any(|read| is_node_env(&read.access) && script.is_global(&read.access.root))
-    {
+    if reads_node_env(script) {
         module.visit_mut_with(&mut NodeEnv);
     }
+}
+
+fn reads_node_env(script: &Script) -> bool {
+    let mut reads = script.usage().reads.iter();
+    reads.any(|read| is_node_env(&read.access) && script.is_global(&read.access.root))
 }
 
 struct NodeEnv;

@@ -3,26 +3,31 @@
 use std::rc::Rc;
 
 use swc_atoms::Atom;
-use swc_common::{GLOBALS, Globals, Mark};
+use swc_common::sync::Lrc;
+use swc_common::{GLOBALS, Globals, Mark, SourceMap};
 use swc_ecma_ast::{self as ast, Decl, Expr, Module, ModuleDecl, ModuleItem, Stmt, TsEnumDecl};
+use swc_ecma_codegen::text_writer::JsWriter;
+use swc_ecma_codegen::{Emitter, Node};
 use swc_ecma_transforms_base::{fixer::fixer, hygiene::hygiene, resolver};
 use swc_ecma_transforms_typescript::{Config, typescript};
 use swc_ecma_visit::VisitMutWith;
 
-use crate::base::text;
+use super::source_lines::{self, Code};
+use crate::base::text::{self, LineIndex, Unit};
 use crate::infer::constants::Constants;
 use crate::infer::constants::value::Value;
 use crate::parse::script::syntax::declaration_of;
 use crate::parse::script::{self, Grammar, Script};
 use crate::semantic::program::Program;
 use crate::semantic::scope::ScopeId;
+use crate::tree::imported::is_in_package;
 
 /// The code of `script` without its types. `edit` may change the syntax tree once they are gone.
 pub fn to_javascript<'a>(
     program: &Rc<Program<'a>>,
     script: &'a Script,
     edit: impl FnOnce(&mut Module),
-) -> String {
+) -> Code {
     let mut module = if script.is_typescript() {
         without_types(program, script, edit)
     } else {
@@ -34,7 +39,46 @@ pub fn to_javascript<'a>(
 
     // `fixer` adds the parentheses that the edits need.
     module.visit_mut_with(&mut fixer(None));
-    swc_ecma_codegen::to_code(&module)
+    if is_in_package(&script.path) {
+        return Code::unchanged(swc_ecma_codegen::to_code(&module));
+    }
+    print_with_marks(&module, script)
+}
+
+fn print_with_marks(module: &Module, script: &Script) -> Code {
+    let mut text = Vec::new();
+    let mut positions = Vec::new();
+    let files = Lrc::<SourceMap>::default();
+    let mut emitter = Emitter {
+        cfg: Default::default(),
+        cm: files.clone(),
+        comments: None,
+        wr: JsWriter::new(files, "\n", &mut text, Some(&mut positions)),
+    };
+    module
+        .emit_with(&mut emitter)
+        .expect("writing to memory does not fail");
+
+    let lines = LineIndex::new(&script.text, Unit::Bytes);
+    let mut marks = Vec::new();
+    for (origin, place) in positions {
+        // swc counts positions from 1, and gives none to the code that it adds.
+        let offset = (origin.0 as usize).checked_sub(1);
+        if let Some(offset) = offset.filter(|&offset| offset < script.text.len()) {
+            let source_line = lines.position(offset).line;
+            marks.push(source_lines::Mark(
+                place.line as usize + 1,
+                place.col as usize + 1,
+                source_line,
+            ));
+        }
+    }
+    marks.dedup_by_key(|mark| mark.2);
+
+    Code {
+        text: String::from_utf8(text).expect("swc writes UTF-8"),
+        marks,
+    }
 }
 
 fn without_types<'a>(

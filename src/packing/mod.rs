@@ -4,5 +4,6 @@ mod assemble;
 pub mod compile;
 pub mod inspect;
 mod pack;
+pub mod ready;
 
 pub use self::pack::{Packed, pack, pack_with};

@@ -92,6 +92,8 @@ fn check(skill: &mut Skill<'_>, contents: &Contents) -> Vec<Finding> {
     findings.retain(|finding| {
         finding.span.is_some() || !contents.broken_links.contains_key(&finding.path)
     });
+    // Cases stay out of the bundle, so a faulty one does it no harm.
+    findings.retain(|finding| finding.rule != Rule::InvalidCase);
     findings.extend(of_packing);
 
     if skill.file.is_none() && !findings.iter().any(Finding::is_error) {

@@ -1,5 +1,6 @@
 //! The facts about one skill that rules read.
 
+pub mod cases;
 pub mod development;
 pub mod discovery;
 pub mod extension;

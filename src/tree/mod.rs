@@ -38,6 +38,8 @@ pub struct Place {
     /// The folder's absolute path with `/`, where it is on a disk.
     pub absolute: Option<String>,
     pub is_archive: bool,
+    /// Whether the project around it has `skill-lint serve` among its MCP servers.
+    pub is_served: bool,
     /// How many folders up the nearest enclosing skill is.
     pub nested: Option<usize>,
     /// The ignore files outside the skill that apply to it, weakest first.

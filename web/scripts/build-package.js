@@ -20,7 +20,7 @@ for (const name of MODULES) {
   cpSync(`src/engine/generated/${name}.js`, `dist/engine/generated/${name}.js`);
   cpSync(`src/engine/generated/${name}_bg.wasm`, `dist/generated/${name}_bg.wasm`);
 }
-inlineGuestScripts();
+await inlineGuestScripts();
 await bundleScripts();
 for (const license of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(`../${license}`, `dist/${license}`);
 
@@ -54,11 +54,11 @@ function validatorNotice() {
 }
 
 /** The sandbox can fetch nothing, so its two scripts become strings. */
-function inlineGuestScripts() {
-  const frameScript = guestScript('frame');
+async function inlineGuestScripts() {
+  const frameScript = compiledFrameScript();
   const constants = {
     FRAME_SCRIPT: frameScript,
-    WORKER_SCRIPT: guestScript('worker'),
+    WORKER_SCRIPT: await bundle('dist/sandbox/guest/worker.js'),
     FRAME_SCRIPT_HASH: `sha256-${createHash('sha256').update(frameScript).digest('base64')}`,
   };
   const lines = Object.entries(constants).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
@@ -69,8 +69,8 @@ function inlineGuestScripts() {
 }
 
 /** As a classic script with one kind of line end, so that its hash is the same wherever it is built. */
-function guestScript(name) {
-  const compiled = readFileSync(`dist/sandbox/guest/${name}.js`, 'utf8');
+function compiledFrameScript() {
+  const compiled = readFileSync('dist/sandbox/guest/frame.js', 'utf8');
   return compiled
     .replaceAll('\r\n', '\n')
     .replace(/^export \{\};$/m, '')

@@ -36,6 +36,23 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped)
 }
 
+/// Like `printable`, but line breaks and tabs stay.
+pub fn printable_lines(text: &str) -> String {
+    let mut lines = String::with_capacity(text.len());
+    let mut characters = text.chars().peekable();
+
+    while let Some(character) = characters.next() {
+        let ends_line =
+            character == '\n' || (character == '\r' && characters.peek() == Some(&'\n'));
+        if is_unprintable(character) && !ends_line && character != '\t' {
+            lines.extend(character.escape_default());
+        } else {
+            lines.push(character);
+        }
+    }
+    lines
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

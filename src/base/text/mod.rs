@@ -5,7 +5,7 @@ mod lines;
 mod phrases;
 mod span;
 
-pub use self::escape::{is_unprintable, printable};
+pub use self::escape::{is_unprintable, printable, printable_lines};
 pub use self::lines::{LineIndex, Position, Unit};
 pub use self::phrases::{counted, listed, nearest};
 pub use self::span::Span;

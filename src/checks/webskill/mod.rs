@@ -1,12 +1,14 @@
 //! Whether the scripts of a WebSkill work as tools in a Worker.
 
 mod inference;
+mod invalid_case;
 mod invalid_result;
 mod invalid_tool_name;
 mod refused_tool;
 mod schema_drift;
 mod undeclared_input_field;
 mod unknown_tool;
+mod unserved_tools;
 mod unsupported_script;
 mod worker;
 
@@ -23,4 +25,6 @@ pub const CHECKS: &[Check] = &[
     undeclared_input_field::undeclared_input_field,
     invalid_result::invalid_result,
     worker::running_in_worker,
+    invalid_case::invalid_case,
+    unserved_tools::unserved_tools,
 ];

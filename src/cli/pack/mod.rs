@@ -2,7 +2,6 @@
 
 mod destination;
 mod publish;
-mod selection;
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
@@ -13,7 +12,7 @@ use ed25519_dalek::SigningKey;
 use self::destination::{Destination, Progress};
 use self::publish::Attempt;
 use super::options::{SettingsOptions, TextOrJson};
-use super::{Outcome, output};
+use super::{Outcome, output, selection};
 use crate::base::text::counted;
 use crate::base::{parallel, paths};
 use crate::bundle::signature;

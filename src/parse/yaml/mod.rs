@@ -109,15 +109,25 @@ impl Node {
 
     /// The value as JSON. Numbers stay text, so that no digit is lost.
     pub fn to_json(&self) -> serde_json::Value {
+        self.to_json_with(|number| number.text.as_str().into())
+    }
+
+    /// The value as a YAML library would read it.
+    pub fn to_typed_json(&self) -> serde_json::Value {
+        self.to_json_with(Scalar::to_number)
+    }
+
+    fn to_json_with(&self, number: fn(&Scalar) -> serde_json::Value) -> serde_json::Value {
         match &self.value {
-            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::List(items) => items.iter().map(|item| item.to_json_with(number)).collect(),
             Value::Map(pairs) => pairs
                 .iter()
-                .map(|pair| (pair.key.clone(), pair.value.to_json()))
+                .map(|pair| (pair.key.clone(), pair.value.to_json_with(number)))
                 .collect(),
             Value::Scalar(scalar) if scalar.kind == Kind::Boolean => {
                 scalar.text.eq_ignore_ascii_case("true").into()
             }
+            Value::Scalar(scalar) if scalar.kind == Kind::Number => number(scalar),
             Value::Scalar(_) | Value::Broken => self.text().into(),
         }
     }

@@ -27,6 +27,22 @@ pub enum Style {
     Recovered,
 }
 
+impl Scalar {
+    /// `null` for `.inf` and `.nan`, which JSON lacks.
+    pub(super) fn to_number(&self) -> serde_json::Value {
+        let integer = match self.text.split_at_checked(2) {
+            Some(("0x", digits)) => i64::from_str_radix(digits, 16),
+            Some(("0o", digits)) => i64::from_str_radix(digits, 8),
+            _ => self.text.parse(),
+        };
+
+        match integer {
+            Ok(integer) => integer.into(),
+            Err(_) => self.text.parse::<f64>().ok().into(),
+        }
+    }
+}
+
 impl Kind {
     /// The type of a scalar that has neither quotes nor a tag.
     pub(super) fn of_plain(text: &str) -> Self {

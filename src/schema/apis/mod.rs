@@ -78,6 +78,29 @@ pub fn definitions(api: Api, listings: &[Value]) -> Definitions {
     Definitions { tools, adjustments }
 }
 
+/// A distinct name that every vendor takes for each of `names`.
+pub fn names_for_all(names: &[&str]) -> Vec<String> {
+    // Anthropic takes all that OpenAI does, and Gemini only minds the first character.
+    let for_gemini = names::accepted_names(Api::Gemini, names);
+    let for_gemini: Vec<&str> = for_gemini.iter().map(String::as_str).collect();
+    names::accepted_names(Api::OpenAi, &for_gemini)
+}
+
+/// An input schema that every vendor takes. It allows more than `exact` only where one would refuse that.
+pub fn schema_for_all(exact: &Value) -> Value {
+    let mut schema = super::portable(exact);
+    if !refusals::refusals(&schema).is_empty() {
+        for api in Api::VENDORS {
+            schema = convert(api, &schema).schema.into();
+        }
+    }
+
+    if schema.get("properties").is_none() {
+        schema["properties"] = json!({});
+    }
+    schema
+}
+
 fn definition(api: Api, name: &str, description: &Value, converted: Converted) -> Value {
     let mut tool = json!({ "name": name });
     if description != "" {

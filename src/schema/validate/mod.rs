@@ -52,6 +52,37 @@ pub enum NoVerdict {
     NotCompiled,
 }
 
+/// A clause for each way in which `input` does not fit `schema`.
+pub fn input_faults(schema: &Value, input: &Value) -> Result<Vec<String>, NoVerdict> {
+    let root = schema.as_object().ok_or(NoVerdict::NotCompiled)?;
+    let violations = Validator::new(schema).violations(root, input)?;
+    Ok(violations.iter().map(|one| one.describe(input)).collect())
+}
+
+impl Violation {
+    /// `None` if the value is missing.
+    pub fn value_in<'v>(&self, checked: &'v Value) -> Option<&'v Value> {
+        self.path
+            .iter()
+            .try_fold(checked, |value, key| match value {
+                Value::Array(items) => items.get(key.parse::<usize>().ok()?),
+                _ => value.get(key),
+            })
+    }
+
+    /// "a.b is missing", or "a.b: `1` is not a string".
+    pub fn describe(&self, checked: &Value) -> String {
+        let path = self.path.join(".");
+        if self.value_in(checked).is_none() {
+            format!("{path} is missing")
+        } else if path.is_empty() {
+            self.message.clone()
+        } else {
+            format!("{path}: {}", self.message)
+        }
+    }
+}
+
 impl<'s> Validator<'s> {
     pub fn new(root: &'s Value) -> Self {
         Self {

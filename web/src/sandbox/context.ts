@@ -1,4 +1,4 @@
-// The page's side of a script's `context`. A SkillError ends the call; any other error is thrown in the script.
+// The host's side of a script's `context`. A SkillError ends the call; any other error is thrown in the script.
 
 import { messageOf, SkillError } from '../errors.js';
 import { ARTIFACT_BYTES, MIB } from '../limits.js';

@@ -14,7 +14,7 @@ export class Countdown {
 
   run(): void {
     if (this.#isOver || this.#timer !== undefined) return;
-    this.#since = performance.now();
+    this.#since = Date.now();
     this.#timer = setTimeout(this.#expire, this.#left);
   }
 
@@ -36,6 +36,6 @@ export class Countdown {
     if (this.#timer === undefined) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    this.#left -= performance.now() - this.#since;
+    this.#left -= Date.now() - this.#since;
   }
 }

@@ -2,10 +2,10 @@
 
 import { SkillError } from '../errors.js';
 import { FRAME_SCRIPT, FRAME_SCRIPT_HASH, WORKER_SCRIPT } from './guest-code.js';
-import type { Start } from './messages.js';
+import type { Call } from './messages.js';
 
 /** Removing the frame ends its Worker, and any that the script started. `allowOrigins` must have been checked. */
-export function openFrame(start: Omit<Start, 'workerScript'>, port: MessagePort, allowOrigins: string[]): HTMLElement {
+export function openFrame(call: Call, port: MessagePort, allowOrigins: string[]): HTMLElement {
   if (typeof document === 'undefined') throw new SkillError('unsupported', 'Tools can be called only from a page.');
   const policy = [
     "default-src 'none'",
@@ -19,7 +19,7 @@ export function openFrame(start: Omit<Start, 'workerScript'>, port: MessagePort,
   frame.style.display = 'none';
   frame.srcdoc = `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><script>${FRAME_SCRIPT}</script>`;
   // A frame without an origin can be addressed only as `*`.
-  const begin = () => frame.contentWindow?.postMessage({ ...start, workerScript: WORKER_SCRIPT }, '*', [port]);
+  const begin = () => frame.contentWindow?.postMessage({ ...call, workerScript: WORKER_SCRIPT }, '*', [port]);
   frame.addEventListener('load', begin, { once: true });
   document.documentElement.append(frame);
   return frame;

@@ -1,12 +1,15 @@
-// What crosses the sandbox's wall. A script can forge whatever comes out, so the page checks all of it.
+// What crosses the sandbox's wall. A script can forge whatever comes out, so the other side checks all of it.
 
-/** From the page to the frame, which hands it on to its Worker with the port. */
-export interface Start {
-  workerScript: string;
+export interface Call {
   code: string;
   input: unknown;
   hasFetchData: boolean;
   documentSurface: boolean;
+}
+
+/** From the page to the frame, which hands it on to its Worker with the port. */
+export interface Start extends Call {
+  workerScript: string;
 }
 
 export type Method = 'readReference' | 'readAsset' | 'readAssetBinary' | 'writeArtifact' | 'confirm' | 'fetchData';

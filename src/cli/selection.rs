@@ -1,4 +1,4 @@
-//! Which skills `pack` takes from the paths that it is given.
+//! Which skills `pack` and `serve` take from the paths that they are given.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ use crate::findings::sanitize;
 
 pub fn skill_folders(workspace: &Workspace, paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
-    for source in workspace.find(paths)? {
+    for source in without_ignored(workspace, workspace.find(paths)?, paths) {
         match source {
             Source::Folder(folder) => folders.push(folder),
             Source::Archive(file) => {
@@ -25,38 +25,39 @@ pub fn skill_folders(workspace: &Workspace, paths: &[PathBuf]) -> anyhow::Result
         }
     }
     ensure!(!folders.is_empty(), "the paths name no skill");
+    Ok(folders)
+}
 
-    if folders.len() == 1 {
-        return Ok(folders);
+/// A private skill that lies among public ones must not be published with them.
+///
+/// It is taken only if the user meant it: by a path below which no skill is public, such as its own folder,
+/// or a `.claude/skills` that git ignores whole.
+pub fn without_ignored(
+    workspace: &Workspace,
+    sources: Vec<Source>,
+    paths: &[PathBuf],
+) -> Vec<Source> {
+    if sources.len() == 1 {
+        return sources;
     }
     let given: Vec<PathBuf> = paths
         .iter()
         .map(|path| absolute(&workspace.folder, path))
         .collect();
-    Ok(without_ignored(workspace, folders, &given))
-}
-
-/// A private skill that lies among public ones must not be published with them.
-///
-/// It is packed only if the user meant it: by a path below which no skill is public, such as its own folder,
-/// or a `.claude/skills` that git ignores whole.
-fn without_ignored(
-    workspace: &Workspace,
-    folders: Vec<PathBuf>,
-    given: &[PathBuf],
-) -> Vec<PathBuf> {
-    let reasons = parallel::map(folders.iter().collect(), |folder| {
-        workspace.reason_to_ignore(folder)
+    let reasons = parallel::map(sources.iter().collect(), |source| match source {
+        Source::Folder(folder) => workspace.reason_to_ignore(folder),
+        Source::Archive(_) => None,
     });
 
     let has_public_skill = |path: &PathBuf| {
-        let mut skills = folders.iter().zip(&reasons);
-        skills.any(|(folder, reason)| reason.is_none() && folder.starts_with(path))
+        let mut skills = sources.iter().zip(&reasons);
+        skills.any(|(source, reason)| reason.is_none() && source.path().starts_with(path))
     };
     let mixed_trees: Vec<&PathBuf> = given.iter().filter(|path| has_public_skill(path)).collect();
 
     let mut kept = Vec::new();
-    for (folder, reason) in folders.iter().zip(&reasons) {
+    for (source, reason) in sources.iter().zip(&reasons) {
+        let folder = source.path();
         let is_meant = given.iter().any(|path| {
             // A file of the skill names it too.
             let leads_to_it = folder.starts_with(path) || path.starts_with(folder);
@@ -66,11 +67,11 @@ fn without_ignored(
         match reason {
             Some(reason) if !is_meant => {
                 output::note(sanitize(&format!(
-                    "{} is not packed ({reason}).",
+                    "{} is left out ({reason}).",
                     workspace.display(folder)
                 )));
             }
-            _ => kept.push(folder.clone()),
+            _ => kept.push(source.clone()),
         }
     }
     kept

@@ -1,0 +1,36 @@
+//! Whether a project has `skill-lint serve` among its MCP servers.
+
+use std::fs;
+use std::path::Path;
+
+use crate::base::text::word_offsets;
+use crate::hosts::targets::SkillsRoot;
+use crate::tree::Place;
+
+/// Where hosts keep a project's servers. Their formats differ, but each names the program and its arguments.
+const SETTINGS_FILES: [&str; 7] = [
+    ".mcp.json",
+    ".codex/config.toml",
+    ".cursor/mcp.json",
+    ".gemini/settings.json",
+    ".vscode/mcp.json",
+    "opencode.json",
+    "opencode.jsonc",
+];
+
+/// The project is the folder above the host's folder that the skill lies in.
+pub fn is_served(place: &Place) -> bool {
+    let Some(project) =
+        SkillsRoot::of(place).and_then(|root| root.absolute.strip_suffix(root.known_as?))
+    else {
+        return false;
+    };
+
+    SETTINGS_FILES.iter().any(|name| {
+        let file = Path::new(project).join(name);
+        file.is_file()
+            && fs::read_to_string(file).is_ok_and(|text| {
+                text.contains("skill-lint") && word_offsets(&text, "serve").next().is_some()
+            })
+    })
+}
