@@ -32,6 +32,9 @@ inputs:
   pack:
     description: Where to write bundles once the check passes, as a folder or, for one skill, a .zip file
     default: ""
+  check-version:
+    description: In a pull request, whether each changed skill's version must take the step that its change needs
+    default: "false"
   install:
     description: How to get the binary. `release` downloads it, `source` builds it, and `auto` tries them in that order
     default: auto
@@ -113,6 +116,18 @@ runs:
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+
+    - name: Check versions
+      id: version
+      if: inputs.check-version != 'false'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/version.sh"
+      env:
+        SKILL_LINT: ${{ steps.download.outputs.binary }}
+        BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CHECK_VERSION: ${{ inputs.check-version }}
 
     - name: Pack skills
       id: pack

@@ -11,7 +11,7 @@ archive_name() {
 
 # A hash of all that the binary is made from. The version alone does not tell a release from the commits after it.
 source_id() {
-  local inputs=(Cargo.toml Cargo.lock build.rs src rules web/node web/src/errors.ts web/src/limits.ts web/src/sandbox) setting
+  local inputs=(Cargo.toml Cargo.lock build.rs src rules web/node web/src) setting
   # Cargo and rustup obey these wherever a checkout has them.
   for setting in .cargo rust-toolchain rust-toolchain.toml; do
     if [ -e "$setting" ]; then inputs+=("$setting"); fi

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Turns the inputs that `check` and `pack` share into arguments.
+# Turns the inputs that the steps share into arguments.
 
 enter_working_directory() {
   CDPATH='' cd -- "${INPUT_WORKING_DIRECTORY:-.}" 2>/dev/null || fail "The input working-directory names no folder."
@@ -10,6 +10,10 @@ add_shared_arguments() {
   add_list --target "$INPUT_TARGETS"
   add_list --ignore "$INPUT_IGNORE"
   [[ -z $INPUT_CONFIG ]] || arguments+=("--config=$INPUT_CONFIG")
+  add_paths
+}
+
+add_paths() {
   arguments+=(--)
   local path
   while read -r path; do

@@ -4,3 +4,4 @@ pub mod limits;
 pub mod parallel;
 pub mod paths;
 pub mod text;
+pub mod versions;

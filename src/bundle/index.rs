@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Bundle;
+use super::{Bundle, names};
 use crate::base::limits::MIB;
 use crate::base::paths;
 use crate::parse::header::Header;
@@ -26,8 +26,9 @@ pub struct Index {
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct IndexEntry {
-    name: String,
+    pub name: String,
     description: String,
     #[serde(rename = "type")]
     kind: ArtifactKind,
@@ -35,6 +36,11 @@ pub struct IndexEntry {
     pub url: String,
     /// Of the artifact's own bytes, unlike every other digest here.
     pub digest: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// The versions that were published before, latest first. They have no such list themselves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_versions: Vec<IndexEntry>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
@@ -59,10 +65,16 @@ impl Index {
     pub fn parse_own(bytes: &[u8]) -> Option<Self> {
         let index: Self = serde_json::from_slice(bytes).ok()?;
 
-        let is_own = |IndexEntry { name, url, .. }: &IndexEntry| {
-            *url == format!("{name}.zip") || *url == format!("{name}/{SKILL_FILE}")
+        let is_own = |entry: &IndexEntry| {
+            names::escape_fault(&entry.url).is_none()
+                && entry.url == relative_url(&entry.name, entry.version.as_deref(), entry.kind)
         };
-        index.skills.iter().all(is_own).then_some(index)
+        let has_only_own = index
+            .skills
+            .iter()
+            .flat_map(IndexEntry::releases)
+            .all(is_own);
+        if has_only_own { Some(index) } else { None }
     }
 
     pub fn new(mut skills: Vec<IndexEntry>) -> Self {
@@ -79,14 +91,39 @@ impl IndexEntry {
         Self {
             name: bundle.manifest.name.clone(),
             description: bundle.description.clone(),
-            kind: if lone_file(bundle).is_some() {
-                ArtifactKind::SkillMd
-            } else {
-                ArtifactKind::Archive
-            },
+            kind: kind_of(bundle),
             url: artifact_path(bundle),
             digest: format!("sha256:{artifact_sha256}"),
+            version: bundle.manifest.version.clone(),
+            other_versions: Vec::new(),
         }
+    }
+
+    /// This entry, and then its other versions.
+    pub fn releases(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.other_versions)
+    }
+
+    /// Lists the artifacts of `earlier` too, so that a user can go back to one.
+    pub fn keep_releases_of(&mut self, earlier: &Self) {
+        // Without a version on either side, each artifact replaces the last.
+        let is_replaced = |release: &Self| release.version == self.version;
+        let kept = earlier.releases().filter(|release| !is_replaced(release));
+
+        self.other_versions = kept
+            .map(|release| Self {
+                other_versions: Vec::new(),
+                ..release.clone()
+            })
+            .collect();
+    }
+}
+
+fn kind_of(bundle: &Bundle) -> ArtifactKind {
+    if lone_file(bundle).is_some() {
+        ArtifactKind::SkillMd
+    } else {
+        ArtifactKind::Archive
     }
 }
 
@@ -105,11 +142,25 @@ pub fn lone_file(bundle: &Bundle) -> Option<&[u8]> {
 
 /// Where the artifact lies, from the index's folder.
 pub fn artifact_path(bundle: &Bundle) -> String {
-    let name = &bundle.manifest.name;
-    if lone_file(bundle).is_some() {
-        format!("{name}/{SKILL_FILE}")
-    } else {
-        format!("{name}.zip")
+    let manifest = &bundle.manifest;
+    relative_url(&manifest.name, manifest.version.as_deref(), kind_of(bundle))
+}
+
+fn relative_url(name: &str, version: Option<&str>, kind: ArtifactKind) -> String {
+    // A version may be any text. The `v` keeps it from being `..` or a name that Windows reserves.
+    let is_plain = |character: char| character.is_ascii_alphanumeric() || ".-".contains(character);
+    let folder = version.map(|version| {
+        let plain = version
+            .trim_start_matches('v')
+            .replace(|character| !is_plain(character), "_");
+        format!("{name}/v{}", plain.trim_end_matches('.'))
+    });
+
+    match (folder, kind) {
+        (Some(folder), ArtifactKind::SkillMd) => format!("{folder}/{SKILL_FILE}"),
+        (Some(folder), ArtifactKind::Archive) => format!("{folder}/{name}.zip"),
+        (None, ArtifactKind::SkillMd) => format!("{name}/{SKILL_FILE}"),
+        (None, ArtifactKind::Archive) => format!("{name}.zip"),
     }
 }
 

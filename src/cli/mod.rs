@@ -22,7 +22,9 @@ mod serve;
 mod test;
 mod verify;
 
+use std::ffi::OsString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::anyhow;
@@ -110,7 +112,7 @@ enum OwnFormat {
 type Outcome = anyhow::Result<bool>;
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse_from(words());
 
     // The engine recurses over syntax trees, which needs more stack than a main thread has. Another thread would
     // do as well, but starting one is a good part of the time that one skill takes.
@@ -128,6 +130,21 @@ pub fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// pre-commit puts no `--` before the names of files, and a file's name must never count as an option.
+fn words() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+
+    if words.get(2).is_some_and(|word| word == "--pre-commit") {
+        for word in &mut words[3..] {
+            if word.to_string_lossy().starts_with('-') && Path::new(word).symlink_metadata().is_ok()
+            {
+                *word = Path::new(".").join(&word).into();
+            }
+        }
+    }
+    words
 }
 
 fn run(command: Command) -> Outcome {

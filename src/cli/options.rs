@@ -23,7 +23,7 @@ pub struct SettingsOptions {
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     ignore: Vec<Rule>,
     #[command(flatten)]
-    config: ConfigOptions,
+    pub config: ConfigOptions,
 }
 
 #[derive(clap::Args, Default)]
@@ -65,16 +65,20 @@ impl ConfigOptions {
         Ok(Workspace::new(folder, settings))
     }
 
+    /// The config file that applies.
+    pub fn file(&self, working: &Path) -> Option<PathBuf> {
+        match &self.config {
+            Some(file) => Some(absolute(working, file)),
+            None if self.no_config => None,
+            None => config_file(working),
+        }
+    }
+
     fn read_config(&self, working: &Path) -> anyhow::Result<Config> {
-        if let Some(file) = &self.config {
-            return read_config(&absolute(working, file));
+        match self.file(working) {
+            Some(file) => read_config(&file),
+            None => Ok(Config::default()),
         }
-        if !self.no_config
-            && let Some(file) = config_file(working)
-        {
-            return read_config(&file);
-        }
-        Ok(Config::default())
     }
 }
 

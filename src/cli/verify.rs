@@ -9,9 +9,10 @@ use serde_json::json;
 use super::options::TextOrJson;
 use super::{Outcome, output};
 use crate::base::text::counted;
-use crate::bundle::verify::{FileStatus, Pins, Status, Verification};
+use crate::bundle::manifest::sha256;
+use crate::bundle::verify::{FileStatus, Pins, ProblemCode, Status, Verification};
 use crate::bundle::{self, archive, signature};
-use crate::disk::install::install;
+use crate::disk::install::{Installed, Permission, install};
 use crate::disk::load::{Reading, load, read_archive};
 use crate::disk::{printable_path, read_text};
 use crate::findings::sanitize;
@@ -40,6 +41,9 @@ pub struct UnpackArguments {
     /// Replace a folder that was not installed by unpack, or that has local edits
     #[arg(long)]
     force: bool,
+    /// Replace a higher version of the skill
+    #[arg(long)]
+    allow_downgrade: bool,
 }
 
 #[derive(clap::Args)]
@@ -67,6 +71,8 @@ impl TrustOptions {
         Ok(pins)
     }
 }
+
+const OTHER_KIND_OF_DIGEST: &str = " That is the other kind of digest: the hash of this zip's own bytes, as an index lists it. `--digest` takes the content digest, which `pack` prints.";
 
 enum Examined {
     /// It may have passed or failed.
@@ -136,7 +142,13 @@ pub fn unpack(arguments: &UnpackArguments) -> Outcome {
 
     let target = arguments.out.join(&verification.manifest.name);
     let source = bundle.file_name().unwrap_or_default().to_string_lossy();
-    install(&tree, &verification, &source, &target, arguments.force)?;
+    let permission = Permission {
+        anything: arguments.force,
+        higher_version: arguments.allow_downgrade,
+    };
+    if let Installed::UpToDate = install(&tree, &verification, &source, &target, permission)? {
+        output::note("It is already installed and up to date.");
+    }
 
     output::result(format!("{}\n", printable_path(&target)))?;
     Ok(true)
@@ -154,7 +166,16 @@ fn examine(path: &Path, pins: &Pins) -> anyhow::Result<Examined> {
         } else {
             archive::read(&read_archive(path)?, "")?
         };
-        let verification = bundle::verify::verify(&tree, pins)?;
+        let mut verification = bundle::verify::verify(&tree, pins)?;
+
+        for problem in &mut verification.problems {
+            if problem.code == ProblemCode::DigestMismatch
+                && !is_folder
+                && pins.digest == Some(sha256(&read_archive(path)?))
+            {
+                problem.message += OTHER_KIND_OF_DIGEST;
+            }
+        }
         Ok(Examined::Compared(tree.into(), verification.into()))
     };
 

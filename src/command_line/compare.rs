@@ -9,12 +9,39 @@ pub struct Changes {
     pub losses: Vec<String>,
     /// Each default that was changed, added or removed, as a sentence.
     pub defaults: Vec<String>,
+    /// The option, positional or subcommand of each loss.
+    subjects: Vec<Subject>,
 }
+
+struct Subject {
+    name: String,
+    is_gone: bool,
+}
+
+const NOT_ACCEPTED: &str = "is no longer accepted";
+const NO_SUBCOMMAND: &str = "is no longer a subcommand";
 
 pub fn changes(old: &Interface, new: &Interface) -> Changes {
     let mut changes = Changes::default();
     changes.compare_commands(&old.command, &new.command, "");
     changes
+}
+
+/// Each way in which `new` takes more than `old`, as a sentence.
+pub fn gains(old: &Interface, new: &Interface) -> Vec<String> {
+    // What going back would lose is what the new version adds.
+    let describe = |Subject { name, is_gone }: Subject| {
+        if is_gone {
+            format!("{name} is new.")
+        } else {
+            format!("{name} allows more than it did.")
+        }
+    };
+    changes(new, old)
+        .subjects
+        .into_iter()
+        .map(describe)
+        .collect()
 }
 
 impl Changes {
@@ -30,7 +57,7 @@ impl Changes {
         for child in old.children() {
             for name in &child.names {
                 if new.child(name).is_none() {
-                    self.lose(prefix, name, "is no longer a subcommand");
+                    self.lose(prefix, name, NO_SUBCOMMAND);
                 }
             }
             if let Some(new_child) = new.child(child.name()) {
@@ -55,13 +82,13 @@ impl Changes {
     fn compare_options(&mut self, old: &Command, new: &Command, prefix: &str) {
         for option in old.options() {
             let Some(successor) = counterpart(option, new) else {
-                self.lose(prefix, option.title(), "is no longer accepted");
+                self.lose(prefix, option.title(), NOT_ACCEPTED);
                 continue;
             };
 
             for flag in option.all_flags() {
                 if new.option(flag).is_none() {
-                    self.lose(prefix, flag, "is no longer accepted");
+                    self.lose(prefix, flag, NOT_ACCEPTED);
                 }
             }
             self.compare_parameters(option, successor, prefix);
@@ -85,7 +112,7 @@ impl Changes {
                 }
                 Some(successor) => self.compare_parameters(positional, successor, prefix),
                 None if has_become_subcommand(positional, new) => {}
-                None => self.lose(prefix, &positional.name, "is no longer accepted"),
+                None => self.lose(prefix, &positional.name, NOT_ACCEPTED),
             }
         }
         for added in successors.filter(|added| added.is_required) {
@@ -156,6 +183,10 @@ impl Changes {
     fn lose(&mut self, prefix: &str, subject: &str, what: &str) {
         let subject = quoted(&format!("{prefix}{subject}"));
         self.losses.push(format!("{subject} {what}."));
+        self.subjects.push(Subject {
+            name: subject,
+            is_gone: [NOT_ACCEPTED, NO_SUBCOMMAND].contains(&what),
+        });
     }
 }
 

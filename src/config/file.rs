@@ -1,6 +1,7 @@
 //! `skill-lint.toml`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -29,6 +30,8 @@ pub struct Config {
     rules: BTreeMap<Rule, Level>,
     /// Settings for some paths. Later ones win.
     overrides: Vec<Override>,
+    /// A file of known findings that `check` passes over, from this file's folder. It hides no safety finding.
+    baseline: Option<String>,
     /// The absolute path of the file's folder.
     #[serde(skip)]
     folder: String,
@@ -87,13 +90,19 @@ impl Config {
         if let Some(rule) = config.lowered_safety_rule() {
             let message = format!(
                 "`{rule}` is a safety rule, which a config file cannot lower; \
-                 pass `--ignore {rule}` or use a baseline"
+                 pass `--ignore {rule}` or `--baseline`"
             );
             return Err(error_at(text.find(rule.code()).unwrap_or(0), message));
         }
 
         folder.clone_into(&mut config.folder);
         Ok(config)
+    }
+
+    /// The baseline's path, which is absolute where the config's is.
+    pub fn baseline(&self) -> Option<String> {
+        let path = Path::new(&self.folder).join(self.baseline.as_ref()?);
+        Some(paths::to_slash(&path))
     }
 
     /// Whether the skill in the folder `absolute` is not to be checked.

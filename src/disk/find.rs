@@ -28,6 +28,10 @@ pub enum Source {
     Archive(PathBuf),
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("no skill found; a skill is a folder with a SKILL.md")]
+pub struct NoSkill;
+
 impl Source {
     pub fn path(&self) -> &Path {
         match self {
@@ -70,8 +74,7 @@ impl Finder {
         }
 
         if !self.search_below(path)? {
-            let skill = enclosing_skill(path)
-                .context("no skill found; a skill is a folder with a SKILL.md")?;
+            let skill = enclosing_skill(path).ok_or(NoSkill)?;
             self.add(Source::Folder(skill));
         }
         Ok(())
@@ -156,7 +159,12 @@ pub fn enclosing_skill(path: &Path) -> Option<PathBuf> {
         return path.parent().map(Path::to_owned);
     }
 
-    for folder in path.ancestors().skip(1) {
+    skill_around(path.parent()?)
+}
+
+/// The skill that `start` is or lies in, within its repository.
+pub fn skill_around(start: &Path) -> Option<PathBuf> {
+    for folder in start.ancestors() {
         if let Ok(listing) = Disk.list(folder)
             && listing.is_skill(&Disk, folder, Reached::BySearch)
             && !is_page_of_outer_skill(folder)

@@ -5,16 +5,29 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use serde_json::json;
 
 use super::load::{Reading, load};
 use super::write::{StagedFolder, cannot_write};
 use super::{printable_path, user_data};
-use crate::bundle::manifest::INSTALL_RECORD;
+use crate::base::versions::is_lower;
+use crate::bundle::manifest::{INSTALL_RECORD, Manifest};
 use crate::bundle::verify::{Pins, Status, Verification, verify};
 use crate::findings::quoted;
 use crate::tree::{Place, SkillTree};
+
+/// What the user allows an install to replace.
+#[derive(Clone, Copy)]
+pub struct Permission {
+    pub anything: bool,
+    pub higher_version: bool,
+}
+
+pub enum Installed {
+    Written,
+    UpToDate,
+}
 
 /// `source` is the file name of the archive.
 pub fn install(
@@ -22,17 +35,26 @@ pub fn install(
     verification: &Verification,
     source: &str,
     target: &Path,
-    is_forced: bool,
-) -> anyhow::Result<()> {
+    permission: Permission,
+) -> anyhow::Result<Installed> {
     let exists = fs::symlink_metadata(target).is_ok();
-    if exists
-        && !is_forced
-        && let Some(reason) = reason_to_keep(target, verification)
-    {
-        bail!(
-            "{} {reason}, and is left as it is; `--force` replaces it",
-            printable_path(target)
-        );
+    if exists && !permission.anything {
+        let place = printable_path(target);
+        let (present, manifest) = replaceable_copy(target, verification).map_err(|reason| {
+            anyhow!("{place} {reason}, and is left as it is; `--force` replaces it")
+        })?;
+
+        if is_same_copy(&present, bundle, verification) {
+            return Ok(Installed::UpToDate);
+        }
+        if let (Some(old), Some(new)) = (&manifest.version, &verification.manifest.version)
+            && is_lower(new, old)
+            && !permission.higher_version
+        {
+            bail!(
+                "{place} has version {old}, and is left as it is; `--allow-downgrade` installs {new}"
+            );
+        }
     }
 
     let write = || {
@@ -44,7 +66,8 @@ pub fn install(
             staged.commit_new(target)
         }
     };
-    write().with_context(|| cannot_write(target))
+    write().with_context(|| cannot_write(target))?;
+    Ok(Installed::Written)
 }
 
 /// `target` from the root. A relative path changes its meaning if the working directory lies in the folder that
@@ -83,21 +106,20 @@ fn stage(
     Ok(staged)
 }
 
-/// Why replacing a folder would lose someone's work, if it would.
-fn reason_to_keep(folder: &Path, incoming: &Verification) -> Option<String> {
+/// The installed copy in `folder`. The error says why replacing it would lose someone's work.
+fn replaceable_copy(
+    folder: &Path,
+    incoming: &Verification,
+) -> Result<(SkillTree, Manifest), String> {
     if folder.is_symlink() || !folder.join(INSTALL_RECORD).is_file() {
-        return Some("was not installed by `unpack`".to_owned());
+        return Err("was not installed by `unpack`".to_owned());
     }
-    let installed = match verify(
-        &load(folder, Place::default(), Reading::Verifying),
-        &Pins::default(),
-    ) {
-        Ok(installed) => installed,
-        Err(cause) => return Some(format!("cannot be verified ({cause})")),
-    };
+    let tree = load(folder, Place::default(), Reading::Verifying);
+    let installed =
+        verify(&tree, &Pins::default()).map_err(|cause| format!("cannot be verified ({cause})"))?;
 
     if incoming.name_escapes_pin && installed.manifest.integrity != incoming.manifest.integrity {
-        return Some(
+        return Err(
             "may be another skill, since the digest of this bundle does not cover its name"
                 .to_owned(),
         );
@@ -105,14 +127,26 @@ fn reason_to_keep(folder: &Path, incoming: &Verification) -> Option<String> {
     for file in installed.files {
         let is_litter = file.status == Status::Unlisted && is_disposable(&file.path);
         if file.status != Status::Verified && !is_litter {
-            return Some(format!(
+            return Err(format!(
                 "has local edits ({} is {})",
                 quoted(&file.path),
                 file.status.name()
             ));
         }
     }
-    None
+    Ok((tree, installed.manifest))
+}
+
+/// The manifest is among the files, so the two list the same ones.
+fn is_same_copy(present: &SkillTree, bundle: &SkillTree, verification: &Verification) -> bool {
+    bundle.files().all(|(path, incoming)| {
+        let content = incoming.bytes().unwrap_or_default();
+        let is_executable = verification.installs_as_executable(path, content);
+
+        present.file(path).is_some_and(|file| {
+            file.bytes() == Some(content) && file.executable.is_none_or(|bit| bit == is_executable)
+        })
+    })
 }
 
 /// What running a skill or opening its folder leaves behind.

@@ -7,6 +7,7 @@
 )]
 
 pub mod artifacts;
+pub mod changed;
 pub mod find;
 mod git;
 mod imports;
@@ -15,6 +16,7 @@ pub mod load;
 mod mcp_settings;
 mod neighbours;
 mod repository_paths;
+pub mod revision;
 pub mod site;
 mod surroundings;
 mod user_data;
@@ -56,7 +58,7 @@ pub fn absolute(working: &Path, path: &Path) -> PathBuf {
 }
 
 /// `path` without symlinks, or as it is if it leads nowhere.
-fn real_path(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 

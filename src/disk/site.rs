@@ -8,7 +8,9 @@ use anyhow::{Context, bail};
 use rustc_hash::FxHashSet;
 
 use super::{printable_path, write};
-use crate::bundle::index::{Index, IndexEntry};
+use crate::base::paths;
+use crate::bundle::Bundle;
+use crate::bundle::index::{Index, IndexEntry, artifact_path};
 use crate::bundle::manifest::sha256;
 use crate::report::json_text;
 use crate::tree::SKILL_FILE;
@@ -16,7 +18,9 @@ use crate::tree::exclusions::INDEX_FOLDER;
 
 pub struct Site {
     folder: PathBuf,
-    /// The digest of each artifact that the index listed before this run, by path.
+    /// The entries of the index before this run, by name.
+    entries_before: BTreeMap<String, IndexEntry>,
+    /// The digest of each artifact that those list, by path.
     listed_before: BTreeMap<PathBuf, String>,
 }
 
@@ -33,6 +37,7 @@ impl Site {
         let folder = out.join(INDEX_FOLDER);
         let file = folder.join("index.json");
 
+        let mut entries_before = BTreeMap::new();
         let mut listed_before = BTreeMap::new();
         if let Ok(bytes) = fs::read(&file) {
             let Some(index) = Index::parse_own(&bytes) else {
@@ -42,11 +47,15 @@ impl Site {
                 );
             };
             for entry in index.skills {
-                listed_before.insert(folder.join(entry.url), entry.digest);
+                for release in entry.releases() {
+                    listed_before.insert(folder.join(&release.url), release.digest.clone());
+                }
+                entries_before.insert(entry.name.clone(), entry);
             }
         }
         Ok(Self {
             folder,
+            entries_before,
             listed_before,
         })
     }
@@ -54,6 +63,17 @@ impl Site {
     /// Where the artifact with this relative URL lies.
     pub fn artifact(&self, url: &str) -> PathBuf {
         self.folder.join(url)
+    }
+
+    /// What was published under the bundle's version, or under one that is spelt alike.
+    pub fn release_of(&self, bundle: &Bundle) -> Option<&IndexEntry> {
+        let version = bundle.manifest.version.as_ref()?;
+        let url = paths::folded(&artifact_path(bundle));
+
+        let mut releases = self.entries_before.get(&bundle.manifest.name)?.releases();
+        releases.find(|release| {
+            release.version.as_ref() == Some(version) || paths::folded(&release.url) == url
+        })
     }
 
     /// Whether `artifact` is as an earlier run wrote it, so that replacing or removing it loses nothing.
@@ -67,11 +87,17 @@ impl Site {
     /// Writes the index, and then withdraws the artifacts that it no longer lists. `sources` are the packed folders.
     pub fn publish(
         &self,
-        entries: Vec<IndexEntry>,
+        mut entries: Vec<IndexEntry>,
         sources: &[PathBuf],
     ) -> anyhow::Result<Vec<Leftover>> {
+        for entry in &mut entries {
+            if let Some(earlier) = self.entries_before.get(&entry.name) {
+                entry.keep_releases_of(earlier);
+            }
+        }
         let listed: FxHashSet<PathBuf> = entries
             .iter()
+            .flat_map(IndexEntry::releases)
             .map(|entry| self.folder.join(&entry.url))
             .collect();
         write::replace(
@@ -94,16 +120,20 @@ impl Site {
 
             fs::remove_file(&artifact)
                 .with_context(|| format!("cannot remove {}", printable_path(&artifact)))?;
-            if artifact.ends_with(SKILL_FILE) {
+            for folder in artifact
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.folder)
+            {
                 // This fails, as it should, if the folder holds anything else.
-                let _ = fs::remove_dir(artifact.parent().unwrap_or(&artifact));
+                let _ = fs::remove_dir(folder);
             }
             leftovers.push(Leftover::Removed(artifact));
         }
         Ok(leftovers)
     }
 
-    /// Each `<name>.zip` and `<name>/SKILL.md`.
+    /// Each `<name>.zip` and `<name>/SKILL.md`, and each file that was listed.
     fn artifacts(&self) -> std::io::Result<Vec<PathBuf>> {
         let mut artifacts = Vec::new();
         for entry in fs::read_dir(&self.folder)? {
@@ -115,7 +145,14 @@ impl Site {
                 artifacts.push(path);
             }
         }
+        artifacts.extend(
+            self.listed_before
+                .keys()
+                .filter(|path| path.is_file())
+                .cloned(),
+        );
         artifacts.sort();
+        artifacts.dedup();
         Ok(artifacts)
     }
 }

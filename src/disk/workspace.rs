@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
+use rustc_hash::FxHashSet;
 
-use super::find::{self, Source};
+use super::find::{self, NoSkill, Source};
 use super::imports::{self, Depth};
 use super::load::{Reading, load, load_imports, read_archive};
 use super::surroundings::{GitSettings, Surroundings, display_path};
-use super::{mcp_settings, neighbours, printable_path, read_text};
+use super::{absolute, mcp_settings, neighbours, printable_path, read_text, real_path};
 use crate::base::parallel;
 use crate::base::paths::{self, to_slash};
 use crate::bundle::archive::{self, ArchiveError};
@@ -20,7 +21,7 @@ use crate::packing::{compile, inspect};
 use crate::skill::nesting;
 use crate::skill::scripts::SCRIPTS;
 use crate::tree::exclusions::{Exclusions, Reason};
-use crate::tree::imported::{IMPORTS, Imported};
+use crate::tree::imported::{IMPORTS, ImportFailure, Imported};
 use crate::tree::{Place, SkillTree};
 
 pub struct Workspace {
@@ -30,6 +31,14 @@ pub struct Workspace {
     /// What paths in results are relative to. If it is empty, they are absolute.
     pub base: String,
     surroundings: Surroundings,
+}
+
+/// The author's files outside a skill that its tools import.
+#[derive(Default)]
+pub struct SharedFiles {
+    pub files: Vec<PathBuf>,
+    /// Whether an import names a file that is not there.
+    pub has_missing: bool,
 }
 
 /// A skill that was read, or an archive that was refused.
@@ -68,6 +77,25 @@ impl Workspace {
 
     pub fn find(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
         find::find(paths, &self.folder, &self.settings.config)
+    }
+
+    /// Like `find`, but a path may be absent or hold no skill.
+    pub fn find_any(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
+        let mut sources = Vec::new();
+        for path in paths
+            .iter()
+            .filter(|path| absolute(&self.folder, path).exists())
+        {
+            match self.find(std::slice::from_ref(path)) {
+                Ok(found) => sources.extend(found),
+                Err(error) if error.is::<NoSkill>() => {}
+                Err(error) => return Err(error),
+            }
+        }
+
+        let mut seen = FxHashSet::default();
+        sources.retain(|source| seen.insert(real_path(source.path())));
+        Ok(sources)
     }
 
     /// The one skill that a path names.
@@ -150,6 +178,31 @@ impl Workspace {
         let mut imported = tree.imported().clone();
         imported.drop_unused_files(read);
         tree.set_imported(imported);
+    }
+
+    pub fn shared_files(&self, source: &Source) -> SharedFiles {
+        let mut shared = SharedFiles::default();
+        let Source::Folder(folder) = source else {
+            return shared;
+        };
+        if !folder.join(SCRIPTS).is_dir() {
+            return shared;
+        }
+
+        let tree = self.load(folder, Reading::Checking);
+        let imported = tree.imported();
+        for (path, _) in imported.shared_files() {
+            shared
+                .files
+                .push(absolute(&real_path(folder), Path::new(path)));
+        }
+        let mut resolutions = imported
+            .resolutions
+            .values()
+            .flat_map(|by_specifier| by_specifier.values());
+        shared.has_missing =
+            resolutions.any(|resolved| resolved.failure == Some(ImportFailure::Missing));
+        shared
     }
 
     /// The line of an ignore file that hides the whole skill in `folder`, if there is one.

@@ -157,6 +157,11 @@ impl Report {
         report
     }
 
+    pub fn add_issues(&mut self, issues: Vec<Issue>) {
+        self.issues.extend(issues);
+        sort_and_deduplicate(&mut self.issues);
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.issues
             .iter()

@@ -1,5 +1,6 @@
 //! Where the engine meets the bundle format: packing a skill that passes, and checking one that comes as an archive.
 
+pub mod adapt;
 mod assemble;
 pub mod compile;
 pub mod inspect;

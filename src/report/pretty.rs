@@ -1,20 +1,25 @@
 //! The report for a person at a terminal, drawn by miette.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
     SourceCode, SourceSpan, SpanContents,
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::text::counted;
+use crate::base::text::{counted, listed};
 use crate::engine::Report;
 use crate::engine::issue::Issue;
+use crate::findings::rules::Rule;
 use crate::findings::{Severity, sanitize};
 
 /// More than anyone reads; the other formats list all.
 const MAX_SHOWN: usize = 50;
+/// Findings of one rule in one skill that are shown before any further ones.
+const REPEATS_SHOWN_FIRST: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -36,13 +41,26 @@ pub fn render(report: &Report, style: Style) -> String {
         text += " `--show-info` shows the advice.";
     }
 
-    let fixable = report
+    let serious = report
         .issues
         .iter()
-        .filter(|issue| issue.severity > Severity::Info && issue.has_safe_fix())
-        .count();
-    if fixable > 0 {
-        let _ = write!(text, " `--fix` mends {}.", counted(fixable, "finding"));
+        .filter(|issue| issue.severity > Severity::Info);
+    let (safe, guessed): (Vec<&Issue>, Vec<&Issue>) = serious
+        .filter(|issue| issue.fix.is_some())
+        .partition(|issue| issue.has_safe_fix());
+    if !safe.is_empty() {
+        let _ = write!(text, " `--fix` mends {}.", counted(safe.len(), "finding"));
+    }
+    if !guessed.is_empty() {
+        let count = counted(
+            guessed.len(),
+            if safe.is_empty() { "finding" } else { "other" },
+        );
+        let _ = write!(
+            text,
+            " `--unsafe-fixes` would mend {count}: {}.",
+            by_rule(&guessed)
+        );
     }
     text + "\n"
 }
@@ -57,29 +75,73 @@ pub fn excerpts(report: &Report, style: Style) -> String {
 
     let handler = miette_handler(style);
     let mut text = String::new();
-    for issue in most_severe(&issues, MAX_SHOWN) {
+    let (shown, left_out) = choose(&issues, MAX_SHOWN);
+    for issue in shown {
         let _ = handler.render_report(&mut text, &IssueDiagnostic { issue });
         text.push('\n');
     }
 
-    let left_out = issues.len().saturating_sub(MAX_SHOWN);
-    if left_out > 0 {
+    if !left_out.is_empty() {
         let _ = writeln!(
             text,
-            "{left_out} more not shown; `--format concise` lists all."
+            "{} more not shown; `--format concise` lists all. They are {}.",
+            left_out.len(),
+            by_rule(&left_out)
         );
     }
     text
 }
 
-/// The `count` most severe issues, in their given order.
-fn most_severe<'a>(issues: &[&'a Issue], count: usize) -> Vec<&'a Issue> {
-    let mut indexes: Vec<usize> = (0..issues.len()).collect();
-    indexes.sort_by_key(|&index| Reverse(issues[index].severity));
-    indexes.truncate(count);
+/// The `count` issues to show and the others, each in their given order.
+///
+/// One of each rule comes first, and a cause that a skill repeats comes last. In between, the most severe come first,
+/// and the skills take turns.
+fn choose<'a>(issues: &[&'a Issue], count: usize) -> (Vec<&'a Issue>, Vec<&'a Issue>) {
+    let mut by_severity: Vec<usize> = (0..issues.len()).collect();
+    by_severity.sort_by_key(|&index| Reverse(issues[index].severity));
 
-    indexes.sort_unstable();
-    indexes.into_iter().map(|index| issues[index]).collect()
+    let mut rules = FxHashSet::default();
+    let mut per_skill: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut per_cause: FxHashMap<(&str, Rule), usize> = FxHashMap::default();
+    let mut ranked = Vec::new();
+    for index in by_severity {
+        let issue = issues[index];
+        let is_known_rule = !rules.insert(issue.rule);
+        let repeats = per_cause.entry((&issue.root, issue.rule)).or_default();
+        let turn = per_skill.entry(&issue.root).or_default();
+
+        ranked.push((
+            is_known_rule,
+            *repeats >= REPEATS_SHOWN_FIRST,
+            Reverse(issue.severity),
+            *turn,
+            index,
+        ));
+        *repeats += 1;
+        *turn += 1;
+    }
+    ranked.sort_unstable();
+
+    let mut shown: Vec<usize> = ranked.into_iter().map(|(.., index)| index).collect();
+    let left_out = shown.split_off(count.min(shown.len()));
+    shown.sort_unstable();
+    let picked = |indexes: Vec<usize>| indexes.into_iter().map(|index| issues[index]).collect();
+    (picked(shown), picked(left_out))
+}
+
+/// "3 missing-file and 1 dead-anchor", with the most frequent first.
+fn by_rule(issues: &[&Issue]) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for issue in issues {
+        *counts.entry(issue.rule.code()).or_default() += 1;
+    }
+
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    listed(
+        counts.iter().map(|(code, count)| format!("{count} {code}")),
+        "and",
+    )
 }
 
 fn miette_handler(style: Style) -> GraphicalReportHandler {

@@ -7,6 +7,7 @@ use super::failure::Failure;
 use super::options::Options;
 use super::ready::{Installation, Ready, is_bundle};
 use super::source::{Opened, Source};
+use crate::base::versions;
 use crate::bundle::verify::{Pins, Verification, verify};
 use crate::findings::credentials;
 
@@ -19,6 +20,8 @@ pub enum Request {
     Verify { source: Source, options: Options },
     /// Masks the credentials that messages quote from a tool's input.
     Mask { messages: Vec<String> },
+    /// Tells whether `version` is lower than `other`.
+    IsLower { version: String, other: String },
 }
 
 #[derive(Serialize)]
@@ -29,6 +32,7 @@ pub enum Answer {
     NeedsChecker,
     Verification(Verification),
     Masked(Vec<String>),
+    IsLower(bool),
 }
 
 pub fn answer(request: Request, buffers: &mut Buffers) -> Result<Answer, Failure> {
@@ -42,6 +46,9 @@ pub fn answer(request: Request, buffers: &mut Buffers) -> Result<Answer, Failure
             let verification = verify(&source.open_verbatim(buffers), &pins)
                 .map_err(Failure::RefusedInstalledCopy)?;
             Ok(Answer::Verification(verification))
+        }
+        Request::IsLower { version, other } => {
+            Ok(Answer::IsLower(versions::is_lower(&version, &other)))
         }
         Request::Mask { messages } => Ok(Answer::Masked(
             messages

@@ -47,6 +47,7 @@ class Runner:
     server: str
     repository: str
     env: dict[str, str] = field(default_factory=dict)
+    base_commit: str = ""
 
     def run(self, inputs: Mapping[str, str] | None = None, *, in_same_job: bool = False) -> Job:
         """Uses the Action once. A new job inherits only the cache and the workspace."""
@@ -55,6 +56,7 @@ class Runner:
         assert set(inputs or {}) <= set(given)
         context = {f"inputs.{name}": value for name, value in {**given, **(inputs or {})}.items()}
         context["github.action_repository"] = self.repository
+        context["github.event.pull_request.base.sha"] = self.base_commit
         if not in_same_job:
             shutil.rmtree(self.home / "temp", ignore_errors=True)
             (self.home / "temp").mkdir(parents=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from runner import Job, Runner
-from support import BINARY, FAULTY, GOOD, copy_skill, run, write, write_broken_skill, write_skill
+from support import BINARY, FAULTY, GOOD, commit, copy_skill, new_repository, run, write, write_broken_skill, write_skill
 
 LINK_TO_NOTHING = "Read [the guide](references/guide.md)."
 
@@ -150,3 +150,27 @@ def test_text_from_a_skill_is_never_a_command_or_markup(runner: Runner) -> None:
     assert command.startswith("::warning file=")
     assert "##[" not in command
     assert set(re.findall(r"<\w+", job.summary)) == {"<code"}
+
+
+def test_the_version_gate_in_a_shallow_checkout_of_a_pull_request(runner: Runner, tmp_path: Path) -> None:
+    origin = new_repository(tmp_path / "origin")
+    run(BINARY, "new", "adder", "--template=typescript", cwd=origin)
+    commit(origin)
+    base = run("git", "rev-parse", "HEAD", cwd=origin).stdout.strip()
+    tool = origin / "adder/scripts/total.ts"
+    write(tool, tool.read_text().replace("unit?: string", "unit?: 'kg'"))
+    commit(origin)
+    run("git", "remote", "add", "origin", origin.as_uri(), cwd=runner.workspace)
+    run("git", "pull", "--quiet", "--depth=1", "origin", "HEAD", cwd=runner.workspace)
+
+    assert runner.run({"check-version": "true"}).status == 0
+    runner.base_commit = base
+    assert runner.run().status == 0
+    job = runner.run({"check-version": "true", "pack": "dist"})
+    assert (job.status, len(job.commands())) == (1, 1)
+    assert "not the major step" in job.summary
+    assert not (runner.workspace / "dist").exists()
+
+    page = runner.workspace / "adder/SKILL.md"
+    write(page, page.read_text().replace("0.1.0", "0.2.0"))
+    assert runner.run({"check-version": "true"}).status == 0

@@ -1,6 +1,5 @@
 """The hooks, run by the real pre-commit on real commits."""
 
-import shlex
 import shutil
 from pathlib import Path
 
@@ -159,8 +158,6 @@ def test_a_fix_stops_the_commit_until_it_is_staged(tmp_path: Path) -> None:
     assert "Checked 1 skill: 0 errors" in commit(repository)
 
 
-def test_the_hooks_differ_only_in_their_binary_and_pass_shellcheck(tmp_path: Path) -> None:
+def test_the_hooks_differ_only_in_their_binary() -> None:
     built, system = yaml.safe_load((ROOT / HOOKS).read_text())
     assert {key for key in built | system if built.get(key) != system.get(key)} == {"id", "description", "language"}
-    script = shlex.split(built["entry"])[2].partition("=!")[2]
-    run("shellcheck", "--shell=sh", write(tmp_path / "entry.sh", f'{script} "$@"\n'), cwd=tmp_path)

@@ -295,7 +295,7 @@ fn an_ignored_skill_among_others_is_packed_only_by_name() {
         sandbox
             .run("pack skills --out all")
             .exits(0)
-            .says("skills/private is not packed");
+            .says("skills/private is left out");
         assert!(
             sandbox.has("all/public.zip") && !sandbox.has("all/private.zip"),
             "{lines}"

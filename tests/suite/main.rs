@@ -15,6 +15,7 @@ mod bundles;
 #[allow(dead_code, reason = "the fuzz tests take only the skills of the cases")]
 mod cases;
 mod catalog;
+mod changed;
 mod command_lines;
 mod convert;
 mod diff;
@@ -34,7 +35,10 @@ mod matrix;
 mod packages;
 mod properties;
 mod released;
+mod releases;
 mod reports;
+mod running;
+mod stored_cases;
 mod support;
 mod templates;
 mod tools;

@@ -176,6 +176,21 @@ impl Sandbox {
         )
     }
 
+    /// Runs skill-lint with arguments that may hold spaces.
+    pub fn run_with(&self, arguments: &[&str]) -> Run {
+        self.finish(
+            Command::new(BINARY)
+                .args(arguments)
+                .current_dir(self.path("")),
+        )
+    }
+
+    /// Commits all files, in a repository that it starts if there is none.
+    pub fn commit(&self) -> &Self {
+        self.shell("git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm state").exits(0);
+        self
+    }
+
     /// Runs a script with skill-lint on the path.
     pub fn shell(&self, script: &str) -> Run {
         let path = format!(

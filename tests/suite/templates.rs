@@ -55,7 +55,7 @@ fn an_invalid_name_is_refused() {
 
 // The tests below compare the types in a new skill with the source of the browser package.
 
-const WORKER_SIDE: &str = "web/src/sandbox/guest/worker.ts";
+const WORKER_SIDE: &str = "web/src/sandbox/guest/tool.ts";
 const PAGE_SIDE: &str = "web/src/sandbox/context.ts";
 
 fn types_of_new_skill() -> String {
@@ -77,7 +77,7 @@ fn names_after(prefix: &str, code: &str) -> BTreeSet<String> {
     for line in code.lines().filter_map(|line| line.strip_prefix(prefix)) {
         let member = line
             .trim_start_matches("readonly ")
-            .trim_start_matches("...(start.hasFetchData && { ");
+            .trim_start_matches("...(call.hasFetchData && { ");
         let name: String = member
             .chars()
             .take_while(char::is_ascii_alphanumeric)
@@ -97,7 +97,7 @@ fn interface_members(code: &str, name: &str) -> BTreeSet<String> {
 #[test]
 fn the_context_type_has_what_the_worker_gives_a_script() {
     let worker = read_repository(WORKER_SIDE);
-    let given = names_after("      ", between(&worker, "const context = ", "\n    });"));
+    let given = names_after("    ", between(&worker, "const context = ", "\n  });"));
 
     assert_eq!(interface_members(&types_of_new_skill(), "Context"), given);
 }

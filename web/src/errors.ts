@@ -17,6 +17,7 @@ export type ErrorCode =
   | 'unsigned'
   | 'bad-signature'
   | 'folder-in-use'
+  | 'downgrade'
   | 'quota-exceeded'
   | 'storage-failed'
   | 'not-installed'

@@ -1,16 +1,18 @@
 import { type Answered, askChecker, askVerifier, engineOptions } from './engine/client.js';
 import type { Files, Installation } from './engine/protocol.js';
 import { SkillError, stopIfAborted } from './errors.js';
+import { sha256 } from './hash.js';
 import { requireOptions, SOURCE_OPTIONS } from './options.js';
+import { listDirectory } from './sources/folder.js';
 import { openSource } from './sources/open.js';
 import { replace } from './storage/journal.js';
 import { INSTALL_RECORD, type Layout, USER_DATA } from './storage/layout.js';
 import { findDirectory, findFile, namesIn, requireStorage } from './storage/opfs.js';
-import { type Installed, withFolder } from './storage/store.js';
-import type { InstalledSkillManifest, InstallOptions, Source } from './types.js';
+import { type Installed, intactCopy, withFolder } from './storage/store.js';
+import type { InstalledSkillManifest, InstallOptions, InstallResult, Manifest, Source } from './types.js';
 
 /** Verifies and checks a skill, and only then puts it under `/skills/<name>/`, in place of any earlier version. */
-export async function install(source: Source, options: InstallOptions = {}): Promise<InstalledSkillManifest> {
+export async function install(source: Source, options: InstallOptions = {}): Promise<InstallResult> {
   requireOptions(options, SOURCE_OPTIONS);
   requireStorage();
   const { files, origin, promisedName } = await openSource(source, options.signal);
@@ -22,7 +24,19 @@ export async function install(source: Source, options: InstallOptions = {}): Pro
   return withFolder(name, async (layout) => {
     stopIfAborted(options.signal);
     await requireRoom(layout, ready.answer);
-    if (ready.answer.nameEscapesPin && promisedName === undefined) await requireNoOther(layout, ready.answer);
+    const stored = await findFile(layout.record);
+    const installed: Installed | undefined = await new Response(stored).json().catch(() => undefined);
+    if (stored && ready.answer.nameEscapesPin && promisedName === undefined)
+      requireNoOther(layout, ready.answer, installed);
+
+    if (installed?.manifest) {
+      const { source: earlierSource, installedAt } = installed.manifest;
+      if (await isStored(layout, filesToWrite(layout, ready, { source: earlierSource, installedAt }))) {
+        return { ...installed.manifest, upToDate: true };
+      }
+      if (!options.allowDowngrade) await requireNoDowngrade(ready.answer.manifest, installed.manifest);
+    }
+
     const record = { source: origin, installedAt: new Date().toISOString() };
     await replace(layout, filesToWrite(layout, ready, record));
     return { ...ready.answer.manifest, ...record };
@@ -56,16 +70,36 @@ async function requireRoom(layout: Layout, { manifest }: Installation): Promise<
 }
 
 /** Whoever changed the name of a bundle must not get to replace the skill of that name. */
-async function requireNoOther(layout: Layout, { manifest }: Installation): Promise<void> {
-  const record = await findFile(layout.record);
-  if (!record) return;
-  const installed: Installed | undefined = await new Response(record).json().catch(() => undefined);
+function requireNoOther(layout: Layout, { manifest }: Installation, installed: Installed | undefined): void {
   if (installed?.manifest?.integrity.digest !== manifest.integrity.digest) {
     throw new SkillError(
       'folder-in-use',
       `${layout.skill} may hold another skill, since the digest of this bundle does not cover its name. Pack the bundle again.`,
     );
   }
+}
+
+async function requireNoDowngrade({ name, version }: Manifest, { version: other }: Manifest): Promise<void> {
+  if (version === undefined || other === undefined || version === other) return;
+
+  const { answer: isLower } = await askVerifier({ job: 'is-lower', version, other });
+  if (isLower) {
+    throw new SkillError(
+      'downgrade',
+      `Version ${other} of "${name}" is installed. The option allowDowngrade replaces it by ${version}.`,
+    );
+  }
+}
+
+/** Whether the storage holds exactly `files` already, apart from the user's data. */
+async function isStored(layout: Layout, files: [string, Blob | string][]): Promise<boolean> {
+  for (const [path, content] of files) {
+    if (!(await intactCopy(path, await sha256(new Blob([content]))))) return false;
+  }
+
+  const directory = await findDirectory(layout.skill);
+  const present = directory && (await listDirectory(directory, (folder) => folder === USER_DATA));
+  return present?.files.length === files.filter(([path]) => path.startsWith(`${layout.skill}/`)).length;
 }
 
 function filesToWrite(

@@ -11,6 +11,7 @@ const ORIGIN = /^(?:https?|wss?):\/\/[a-z0-9.-]+(?::\d+)?$/i;
 const isText = (value: unknown): value is string => typeof value === 'string';
 const TEXT: Kind = ['a string', isText];
 const TEXTS: Kind = ['a list of strings', (value) => Array.isArray(value) && value.every(isText)];
+const FLAG: Kind = ['true or false', (value) => typeof value === 'boolean'];
 const HANDLER: Kind = ['a function', (value) => typeof value === 'function'];
 // Not `instanceof`, which fails on the signal of another frame.
 const SIGNAL: Kind = ['an AbortSignal', (value) => String(value) === '[object AbortSignal]'];
@@ -22,6 +23,7 @@ export const SOURCE_OPTIONS: Kinds<InstallOptions> = {
   targets: TEXTS,
   ignore: TEXTS,
   signal: SIGNAL,
+  allowDowngrade: FLAG,
 };
 
 export const CALL_OPTIONS: Kinds<CallOptions> = {
@@ -33,7 +35,7 @@ export const CALL_OPTIONS: Kinds<CallOptions> = {
     'a list of origins such as https://example.com',
     (value) => Array.isArray(value) && value.every((origin) => isText(origin) && ORIGIN.test(origin)),
   ],
-  documentSurface: ['true or false', (value) => typeof value === 'boolean'],
+  documentSurface: FLAG,
 };
 
 export function requireOptions(options: unknown, kinds: Record<string, Kind>): void {

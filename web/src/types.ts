@@ -81,6 +81,11 @@ export interface InstalledSkillManifest extends Manifest {
   installedAt: string;
 }
 
+export interface InstallResult extends InstalledSkillManifest {
+  /** Present if exactly this was installed already, so that nothing was written. */
+  upToDate?: true;
+}
+
 export interface Verification {
   ok: boolean;
   /** Absent if it cannot be read. */
@@ -153,6 +158,9 @@ export interface IndexEntry {
   url: string;
   /** Of the artifact's own bytes, so not the content digest. */
   digest: string;
+  version?: string;
+  /** The other published versions, each ready for `install`. */
+  otherVersions?: IndexEntry[];
 }
 
 /** A folder made in memory, with its files by their paths inside it. */
@@ -183,7 +191,10 @@ export interface Pins {
   publicKey?: string;
 }
 
-export interface InstallOptions extends CheckOptions, Pins {}
+export interface InstallOptions extends CheckOptions, Pins {
+  /** Lets a lower version replace the installed one. */
+  allowDowngrade?: boolean;
+}
 
 /** Who asks, so that the application can name them and decide. */
 export interface Caller {

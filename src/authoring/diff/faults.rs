@@ -98,6 +98,8 @@ fn breaks_the_skill(rule: Rule, severity: Severity) -> bool {
     match rule {
         // A copy made for the comparison may lie anywhere, under a name such as `demo-v2`.
         Rule::NameMismatch | Rule::SkillLocation => false,
+        // Cases are no part of what users get.
+        Rule::InvalidCase => false,
         // These are warnings because some systems forgive them.
         Rule::WrongLetterCase | Rule::ScriptNotExecutable => severity >= Severity::Warning,
         _ => severity == Severity::Error,

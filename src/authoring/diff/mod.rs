@@ -3,6 +3,7 @@
 mod faults;
 mod invocation;
 mod scripts;
+mod sentences;
 mod snapshot;
 mod tools;
 mod version;
@@ -34,6 +35,8 @@ pub struct Difference {
     pub renamed: Option<[String; 2]>,
     /// Each way in which the skill no longer loads, runs or can be invoked.
     pub broken: Vec<String>,
+    /// Each stored case of the old version that fails on the new one, if they were run.
+    pub failed_cases: Vec<String>,
     pub files: Vec<FileChange>,
     pub header: Vec<FieldChange>,
     pub new_grants: Vec<String>,
@@ -65,7 +68,7 @@ pub enum ChangeKind {
 }
 
 impl Difference {
-    pub fn between(old: &Snapshot, new: &Snapshot) -> Self {
+    pub fn between(old: &Snapshot, new: &Snapshot, mut failed_cases: Vec<String>) -> Self {
         let files = file_changes(old, new);
         // Without this, a tool with errors would count as breaking when a skill is compared with itself.
         let is_unchanged = files.is_empty() && old.tools == new.tools;
@@ -75,6 +78,10 @@ impl Difference {
             tool_changes(old, new)
         };
 
+        // A case that fails on its own version shows no change.
+        if is_unchanged {
+            failed_cases.clear();
+        }
         let scripts = scripts::changes(old, new);
 
         let renamed = (old.name != new.name).then(|| [sanitize(&old.name), sanitize(&new.name)]);
@@ -82,7 +89,7 @@ impl Difference {
         let new_grants = new_grants(old, new);
         let new_dependencies = only_in(&new.dependencies, &old.dependencies);
 
-        let skill_step = if renamed.is_some() || !broken.is_empty() {
+        let skill_step = if renamed.is_some() || !broken.is_empty() || !failed_cases.is_empty() {
             Step::Major
         } else if !new_grants.is_empty() || !new_dependencies.is_empty() {
             Step::Minor
@@ -108,6 +115,7 @@ impl Difference {
             new_version,
             renamed,
             broken,
+            failed_cases,
             files,
             header: field_changes(old, new),
             new_grants,
@@ -115,6 +123,10 @@ impl Difference {
             tools,
             scripts,
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.step == Step::None
     }
 }
 

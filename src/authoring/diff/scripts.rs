@@ -27,12 +27,18 @@ pub fn changes(old: &Snapshot, new: &Snapshot) -> Vec<ToolChange> {
 
 /// `None` if both take the same commands, with the same defaults.
 fn between(path: &str, old: &Interface, new: &Interface) -> Option<ToolChange> {
-    let compare::Changes { losses, defaults } = compare::changes(old, new);
+    let compare::Changes {
+        losses, defaults, ..
+    } = compare::changes(old, new);
+    let gains = compare::gains(old, new);
+    if losses.is_empty() && defaults.is_empty() && gains.is_empty() {
+        return None;
+    }
 
-    // What going back would lose is what the new version adds.
-    let takes_more = !compare::changes(new, old).losses.is_empty();
-    let has_changed = takes_more || !losses.is_empty() || !defaults.is_empty();
-    has_changed.then(|| change(path, ChangeKind::Changed, losses, defaults))
+    Some(ToolChange {
+        compatible: gains.iter().map(|gain| sanitize(gain)).collect(),
+        ..change(path, ChangeKind::Changed, losses, defaults)
+    })
 }
 
 fn change(path: &str, kind: ChangeKind, reasons: Vec<String>, defaults: Vec<String>) -> ToolChange {
@@ -44,6 +50,7 @@ fn change(path: &str, kind: ChangeKind, reasons: Vec<String>, defaults: Vec<Stri
         breaking,
         reasons: reasons.iter().map(|reason| sanitize(reason)).collect(),
         defaults: defaults.iter().map(|change| sanitize(change)).collect(),
+        compatible: Vec::new(),
         step: if breaking { Step::Major } else { Step::Minor },
     }
 }

@@ -15,6 +15,7 @@ use crate::command_line::model::Interface;
 use crate::parse::header::{Header, split_names};
 use crate::skill::Skill;
 use crate::tree::File;
+use crate::tree::imported::path_in_package;
 
 pub struct Snapshot {
     pub(super) name: String,
@@ -66,11 +67,19 @@ impl Snapshot {
             .map(|path| (path.to_owned(), skill.interface(path)))
             .collect();
 
-        let files = contents
+        let mut files: BTreeMap<_, _> = contents
             .files
             .into_iter()
             .map(|(path, file)| (path, FileSnapshot::of(&file)))
             .collect();
+
+        for (path, text) in skill.tree.imported().shared_files() {
+            files.insert(path.to_owned(), FileSnapshot::of_text(text));
+        }
+        // One line stands for all files of a package, which differ only with its version.
+        for id in skill.tree.imported().packages.keys() {
+            files.insert(path_in_package(id, ""), FileSnapshot::of_text(""));
+        }
 
         Self {
             name: skill.name().to_owned(),
@@ -94,6 +103,13 @@ impl Snapshot {
 }
 
 impl FileSnapshot {
+    fn of_text(text: &str) -> Self {
+        Self {
+            hash: sha256(text.as_bytes()),
+            is_executable: false,
+        }
+    }
+
     fn of(file: &File) -> Self {
         Self {
             hash: sha256(file.bytes().unwrap_or_default()),

@@ -1,13 +1,12 @@
 //! How one tool differs between two versions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::Value;
 
 use super::faults::Fault;
-use super::{ChangeKind, Step};
-use crate::base::text::listed;
+use super::{ChangeKind, Step, all_keys, sentences};
 use crate::findings::{quoted, sanitize};
 use crate::infer::tool::Tool;
 use crate::schema::compare::{DefaultChange, Loss, LossKind, default_changes, losses};
@@ -20,6 +19,9 @@ pub struct ToolSnapshot {
     schema: Option<Value>,
     /// What the type of `run` gives. It has the defaults of the code, which an explicit schema need not state.
     inferred: Option<Value>,
+    output: Option<Value>,
+    /// Its description, title and annotations, by their keys.
+    notes: BTreeMap<String, Value>,
     /// Whether its script, or one that it loads, has an error.
     is_broken: bool,
 }
@@ -33,6 +35,8 @@ pub struct ToolChange {
     pub reasons: Vec<String>,
     /// Each default that was changed, added or removed.
     pub defaults: Vec<String>,
+    /// Each other change, which breaks no caller.
+    pub compatible: Vec<String>,
     #[serde(skip)]
     pub step: Step,
 }
@@ -46,8 +50,17 @@ impl ToolSnapshot {
             None
         };
 
+        let entries = tool.metadata.entries().into_iter();
+        let mut notes: BTreeMap<String, Value> = entries
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect();
+        notes.remove("outputSchema");
+        notes.insert("description".to_owned(), tool.description.clone().into());
+
         Self {
             schema,
+            output: tool.metadata.output_schema.clone(),
+            notes,
             inferred: tool.inferred.clone().and_then(Result::ok),
             is_broken: loads_a_fault(skill, tool, faults),
         }
@@ -68,7 +81,7 @@ fn loads_a_fault<'a>(skill: &Skill<'a>, tool: &Tool<'a>, faults: &[Fault]) -> bo
 }
 
 impl ToolChange {
-    /// `None` if the tool takes the same input with the same defaults, and has not broken.
+    /// `None` if the tool is listed as before, has the same defaults, and has not broken.
     pub fn between(
         name: &str,
         old: Option<&ToolSnapshot>,
@@ -80,6 +93,7 @@ impl ToolChange {
             breaking: false,
             reasons: Vec::new(),
             defaults: Vec::new(),
+            compatible: Vec::new(),
             step: Step::Patch,
         };
 
@@ -89,8 +103,10 @@ impl ToolChange {
             (Some(_), None) => change.reasons.push("The tool is gone.".to_owned()),
             (Some(old), Some(new)) => {
                 change.compare(old, new);
-                let has_details = !change.reasons.is_empty() || !change.defaults.is_empty();
-                if old.schema == new.schema && !has_details {
+                if change.reasons.is_empty()
+                    && change.defaults.is_empty()
+                    && change.compatible.is_empty()
+                {
                     return None;
                 }
             }
@@ -115,22 +131,99 @@ impl ToolChange {
             self.reasons.push(reason.to_owned());
             return;
         };
-        for loss in losses(before, after) {
-            self.reasons.push(sanitize(&describe_loss(&loss)));
-        }
+        self.compare_inputs(before, after);
+        self.compare_outputs(old.output.as_ref(), new.output.as_ref());
 
         let mut defaults = default_changes(before, after);
         add_defaults_of_code(&mut defaults, old, new);
         for change in &defaults {
-            self.defaults.push(sanitize(&describe_default(change)));
+            self.defaults
+                .push(sanitize(&sentences::changed_default(change)));
+            self.step = Step::Minor;
+        }
+
+        let is_explained = self.step != Step::Patch || !self.reasons.is_empty();
+        if (before != after || old.output != new.output) && !is_explained {
+            self.compatible
+                .push("A schema is described or written in another way.".to_owned());
+        }
+        for key in all_keys(&old.notes, &new.notes) {
+            if old.notes.get(key) != new.notes.get(key) {
+                self.compatible
+                    .push(format!("{} has changed.", quoted(key)));
+            }
+        }
+    }
+
+    fn compare_inputs(&mut self, before: &Value, after: &Value) {
+        let lost = losses(before, after);
+        for loss in &lost {
+            self.reasons
+                .push(sanitize(&sentences::narrowed_input(loss)));
         }
 
         // What going back would lose is what the new version adds.
-        let takes_more = !losses(after, before).is_empty();
-        if takes_more || !self.defaults.is_empty() {
+        for gain in losses(after, before) {
+            self.step = Step::Minor;
+            if lost.iter().all(|loss| loss.path != gain.path) {
+                self.add(false, &sentences::widened_input(&gain));
+            }
+        }
+    }
+
+    /// A caller is broken by a value that it did not expect, or by a field that is gone. A new field breaks none.
+    fn compare_outputs(&mut self, before: Option<&Value>, after: Option<&Value>) {
+        let (before, after) = match (before, after) {
+            (Some(before), Some(after)) => (before, after),
+            (Some(_), None) => {
+                return self.add(true, "Its result no longer has an `outputSchema`.");
+            }
+            (None, Some(_)) => return self.add(false, "Its result now has an `outputSchema`."),
+            (None, None) => return,
+        };
+
+        let widened = without_details_of_fields(losses(after, before));
+        let narrowed = without_details_of_fields(losses(before, after));
+        let is_gone = |path: &Vec<String>| {
+            narrowed
+                .iter()
+                .any(|loss| loss.kind == LossKind::Removed && loss.path == *path)
+        };
+
+        for loss in widened.iter().filter(|loss| !is_gone(&loss.path)) {
+            let is_new_field = matches!(loss.kind, LossKind::Removed | LossKind::Closed);
+            self.add(!is_new_field, &sentences::widened_output(loss));
+        }
+        for loss in &narrowed {
+            if is_gone(&loss.path) || widened.iter().all(|other| other.path != loss.path) {
+                self.add(is_gone(&loss.path), &sentences::narrowed_output(loss));
+            }
+        }
+    }
+
+    fn add(&mut self, is_breaking: bool, sentence: &str) {
+        if is_breaking {
+            self.reasons.push(sanitize(sentence));
+        } else {
+            self.compatible.push(sanitize(sentence));
             self.step = Step::Minor;
         }
     }
+}
+
+/// Of a field that only one schema has, that says all.
+fn without_details_of_fields(mut losses: Vec<Loss>) -> Vec<Loss> {
+    let is_one_sided = |loss: &Loss| matches!(loss.kind, LossKind::Described | LossKind::Removed);
+    let fields: Vec<Vec<String>> = losses
+        .iter()
+        .filter(|loss| is_one_sided(loss))
+        .map(|loss| loss.path.clone())
+        .collect();
+
+    losses.retain(|loss| {
+        is_one_sided(loss) || !fields.iter().any(|field| loss.path.starts_with(field))
+    });
+    losses
 }
 
 /// Adds the changed defaults that only the code states, as in `run({ limit = 10 })`.
@@ -146,57 +239,4 @@ fn add_defaults_of_code(changes: &mut Vec<DefaultChange>, old: &ToolSnapshot, ne
             changes.push(change);
         }
     }
-}
-
-fn describe_default(change: &DefaultChange) -> String {
-    let shown =
-        |values: &[Value]| listed(values.iter().map(|value| quoted(&value.to_string())), "or");
-    let subject = change.subject();
-
-    match (&change.old[..], &change.new[..]) {
-        ([], new) => format!(
-            "The default of {subject} is now {}; it had none.",
-            shown(new)
-        ),
-        (old, []) => format!("The default of {subject} was {}, and is gone.", shown(old)),
-        (old, new) => format!(
-            "The default of {subject} was {}, and is now {}.",
-            shown(old),
-            shown(new)
-        ),
-    }
-}
-
-fn describe_loss(loss: &Loss) -> String {
-    let subject = loss.subject();
-    let sentence = match &loss.kind {
-        LossKind::Type(before, after) => {
-            format!(
-                "{subject} took {}, and now takes {}",
-                before.describe(),
-                after.describe()
-            )
-        }
-        LossKind::Value(value) => {
-            format!("{subject} no longer takes {}", quoted(&value.to_string()))
-        }
-        LossKind::Enumerated => format!("{subject} now takes only listed values"),
-        LossKind::Required { .. } => format!("{subject} is now required"),
-        LossKind::Removed => format!("{subject} is no longer accepted"),
-        LossKind::Described => {
-            format!(
-                "{subject} took any value, since the old schema was open, and is now restricted"
-            )
-        }
-        LossKind::Closed => format!("{subject} no longer takes fields that are not described"),
-        LossKind::Constraint(constraint) => {
-            format!("{subject} is narrowed by {}", quoted(constraint))
-        }
-        LossKind::Undecided(cause) => {
-            format!("for {subject} it cannot be decided, since {cause}; this counts as breaking")
-        }
-    };
-
-    let (initial, rest) = sentence.split_at(1);
-    format!("{}{rest}.", initial.to_uppercase())
 }

@@ -5,6 +5,8 @@ use std::fmt;
 use semver::Version;
 use serde::Serialize;
 
+use crate::base::versions::{is_lower, parse};
+
 /// A step in semantic versioning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,21 +44,15 @@ pub fn note(old: Option<&str>, new: Option<&str>, needed: Step) -> Option<String
         ));
     };
 
+    if is_lower(new, old) {
+        return Some(format!("`version` goes down, from {old} to {new}."));
+    }
     if step_between(&from, &to) >= needed {
         return None;
     }
     Some(format!(
         "`version` goes from {old} to {new}, which is not the {needed} step that this change needs."
     ))
-}
-
-/// Also reads `v1.2` and `2`, which authors write too.
-fn parse(text: &str) -> Option<Version> {
-    let text = text.trim_start_matches('v');
-
-    ["", ".0", ".0.0"]
-        .iter()
-        .find_map(|padding| Version::parse(&format!("{text}{padding}")).ok())
 }
 
 fn step_between(from: &Version, to: &Version) -> Step {

@@ -99,7 +99,14 @@ fn input_fault(case: &Case, tool: &Tool<'_>) -> Option<String> {
 }
 
 fn schema_fault(case: &Case) -> Option<String> {
-    let problems = schema::problems(case.expect.schema.as_ref()?);
+    let schema = case.expect.schema.as_ref()?;
+    if schema["type"].as_str().is_some_and(|name| name != "object") {
+        return Some(
+            "`structuredContent` is always an object, so this `type` cannot fit.".to_owned(),
+        );
+    }
+
+    let problems = schema::problems(schema);
     let problem = problems
         .iter()
         .find(|problem| makes_unusable(&problem.kind))?;

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod fixing;
+mod watch;
 
 use std::io;
 use std::path::PathBuf;
@@ -17,7 +18,7 @@ use crate::base::text::counted;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::{Opened, Workspace};
-use crate::disk::{for_repository, write};
+use crate::disk::{changed, for_repository, write};
 use crate::engine::Report;
 use crate::engine::fix::Fixes;
 use crate::report::json::ValidationReport;
@@ -25,8 +26,8 @@ use crate::report::{self, github, json_text, pretty, sarif};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A skill, a tree of skills, any file of a skill, or a bundle
-    #[arg(default_value = ".", value_name = "PATH")]
+    /// A skill, a tree of skills, any file of a skill, or a bundle [default: .]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     settings: SettingsOptions,
@@ -54,8 +55,17 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// Write the current findings to the baseline
-    #[arg(long, requires = "baseline")]
+    #[arg(long)]
     update_baseline: bool,
+    /// Check only skills with a file that was changed, added or deleted since this git revision
+    #[arg(long, value_name = "REF")]
+    changed: Option<String>,
+    /// For the pre-commit hook: the paths are changed files, and git names the deleted ones
+    #[arg(long, conflicts_with = "changed")]
+    pre_commit: bool,
+    /// Check again on each change
+    #[arg(long, conflicts_with_all = ["fix", "unsafe_fixes", "update_baseline", "also", "pre_commit"])]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -77,13 +87,38 @@ enum Format {
     Counts,
 }
 
+impl Arguments {
+    fn paths(&self) -> Vec<PathBuf> {
+        if self.paths.is_empty() {
+            return vec![PathBuf::from(".")];
+        }
+        self.paths.clone()
+    }
+
+    fn sources(&self, workspace: &Workspace) -> anyhow::Result<Vec<Source>> {
+        match &self.changed {
+            Some(revision) => changed::since(workspace, &self.paths(), revision),
+            None if self.pre_commit => changed::for_pre_commit(workspace, &self.paths),
+            None => workspace.find(&self.paths()),
+        }
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Outcome {
+    if arguments.watch {
+        return watch::watch(arguments);
+    }
+    check_once(arguments)
+}
+
+fn check_once(arguments: &Arguments) -> Outcome {
     let workspace = arguments.settings.workspace()?;
     // A baseline that cannot be read must stop the run before a fix is written.
-    let baseline = match &arguments.baseline {
-        Some(path) => Some(BaselineFile::read(path, arguments.update_baseline)?),
-        None => None,
-    };
+    let baseline = BaselineFile::read(
+        arguments.baseline.as_deref(),
+        &workspace.settings.config,
+        arguments.update_baseline,
+    )?;
 
     let Checked {
         results,
@@ -118,7 +153,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn check_all(arguments: &Arguments, workspace: &Workspace) -> anyhow::Result<Checked> {
-    let sources = workspace.find(&arguments.paths)?;
+    let sources = arguments.sources(workspace)?;
     let check = |source: &Source, opened: Opened| check_one(arguments, workspace, source, opened);
 
     let mut all = Checked::default();

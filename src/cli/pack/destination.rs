@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 
+use super::release::published_instead;
 use crate::base::{limits, paths};
 use crate::bundle::index::{self, IndexEntry};
 use crate::bundle::manifest::{INSTALL_RECORD, MANIFEST, sha256};
@@ -39,6 +40,21 @@ pub struct StagedBundle {
     /// The content digest.
     pub digest: String,
     pub index_entry: Option<IndexEntry>,
+}
+
+impl StagedBundle {
+    fn list_in(&mut self, site: &Site, bundle: &Bundle) -> anyhow::Result<()> {
+        let bytes = fs::read(self.file.path()).with_context(|| printable_path(&self.path))?;
+        let mut entry = IndexEntry::new(bundle, &sha256(&bytes));
+
+        if let Some(published) = published_instead(site, bundle, &entry)? {
+            self.file = Staged::new(&self.path, |file| file.write_all(&published.bytes))?;
+            self.digest = published.digest;
+            entry = published.entry;
+        }
+        self.index_entry = Some(entry);
+        Ok(())
+    }
 }
 
 impl Destination {
@@ -86,18 +102,17 @@ impl Destination {
             );
         }
 
-        let mut index_entry = None;
-        if is_for_index {
-            let bytes = fs::read(file.path()).with_context(|| printable_path(&path))?;
-            index_entry = Some(IndexEntry::new(&bundle, &sha256(&bytes)));
-        }
-        Ok(StagedBundle {
+        let mut staged = StagedBundle {
             file,
             path,
             name,
             digest: bundle.manifest.digest(),
-            index_entry,
-        })
+            index_entry: None,
+        };
+        if let Self::Site(site) = self {
+            staged.list_in(site, &bundle)?;
+        }
+        Ok(staged)
     }
 
     fn path_of(&self, bundle: &Bundle) -> PathBuf {

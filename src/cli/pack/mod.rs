@@ -2,28 +2,32 @@
 
 mod destination;
 mod publish;
+mod release;
 
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use ed25519_dalek::SigningKey;
 
 use self::destination::{Destination, Progress};
 use self::publish::Attempt;
 use super::options::{SettingsOptions, TextOrJson};
 use super::{Outcome, output, selection};
-use crate::base::text::counted;
+use crate::base::text::{counted, listed};
 use crate::base::{parallel, paths};
 use crate::bundle::signature;
 use crate::bundle::tools::Scripts;
+use crate::config::Settings;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
 use crate::disk::{printable_path, read_text};
-use crate::engine::SkillResult;
-use crate::findings::sanitize;
+use crate::engine::{self, Report, SkillResult};
+use crate::findings::{quoted, sanitize};
+use crate::packing::adapt::{Adapted, adapt, locate_in_original, refuses_extra_keys};
 use crate::packing::{Packed, pack_with};
 use crate::tree::exclusions::GENERATED;
+use crate::tree::{Place, SkillTree};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,6 +50,12 @@ pub struct Arguments {
     /// Make each tool one self-contained scripts/<tool>.js, for WebSkill hosts that read only scripts/
     #[arg(long)]
     compile: bool,
+    /// Let warnings stop a bundle too
+    #[arg(long)]
+    strict: bool,
+    /// Move the header keys that an upload target refuses under `metadata`, in the bundle alone
+    #[arg(long)]
+    adapt: bool,
     /// Sign with this Ed25519 private key, in PEM form
     #[arg(long, value_name = "KEY")]
     sign: Option<PathBuf>,
@@ -62,6 +72,8 @@ struct Packer {
     workspace: Workspace,
     key: Option<SigningKey>,
     scripts: Scripts,
+    is_strict: bool,
+    adapts: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -72,6 +84,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
         .map(read_private_key)
         .transpose()?;
     let folders = selection::skill_folders(&workspace, &arguments.paths)?;
+    if arguments.adapt {
+        require_upload_target(&workspace, &folders)?;
+    }
     let scripts = if arguments.compile {
         Scripts::Compiled
     } else {
@@ -81,6 +96,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
         workspace,
         key,
         scripts,
+        is_strict: arguments.strict,
+        adapts: arguments.adapt,
     };
 
     let out = match &arguments.out {
@@ -95,15 +112,56 @@ fn read_private_key(file: &Path) -> anyhow::Result<SigningKey> {
     signature::private_key(&read_text(file)?).with_context(|| printable_path(file))
 }
 
+fn require_upload_target(workspace: &Workspace, folders: &[PathBuf]) -> anyhow::Result<()> {
+    for folder in folders {
+        let place = Place {
+            absolute: Some(paths::to_slash(folder)),
+            ..Place::default()
+        };
+        ensure!(
+            workspace
+                .settings
+                .named_targets(&place)
+                .into_iter()
+                .any(refuses_extra_keys),
+            "`--adapt` needs a target that refuses other keys than the specification's, such as `--target claude-upload`"
+        );
+    }
+    Ok(())
+}
+
 impl Packer {
     fn pack(&self, folder: &Path) -> Packed {
         let tree = self.workspace.load(folder, Reading::Packing);
-        pack_with(
-            &tree,
-            &self.workspace.settings,
-            self.key.as_ref(),
-            self.scripts,
-        )
+        let settings = &self.workspace.settings;
+        let pack = |tree: &SkillTree, settings: &Settings| {
+            pack_with(tree, settings, self.key.as_ref(), self.scripts)
+        };
+
+        let adapted = if self.adapts { adapt(&tree) } else { None };
+        let Some(Adapted {
+            tree: adapted,
+            moved_keys,
+        }) = adapted
+        else {
+            return pack(&tree, settings);
+        };
+        output::note(sanitize(&format!(
+            "{}: the bundle has {} under `metadata`, where a host does not act on them.",
+            tree.place.root,
+            listed(moved_keys.iter().map(|key| quoted(key)), "and")
+        )));
+
+        let mut packed = pack(&adapted, settings);
+        locate_in_original(&mut packed.results[0], engine::check(&tree, settings));
+        packed
+    }
+
+    fn report(&self, results: Vec<SkillResult>) -> Report {
+        let mut report = self.workspace.report(results);
+        report.is_strict = self.is_strict;
+        output::findings(&report);
+        report
     }
 
     fn list(&self, folders: &[PathBuf]) -> Outcome {
@@ -119,8 +177,7 @@ impl Packer {
             results.extend(own_results);
         }
 
-        let report = self.workspace.report(results);
-        output::findings(&report);
+        let report = self.report(results);
         output::result(listings)?;
         Ok(report.is_ok())
     }
@@ -142,8 +199,7 @@ impl Packer {
             results.extend(own_results);
         }
 
-        let report = self.workspace.report(results);
-        output::findings(&report);
+        let report = self.report(results);
         publish::publish(attempts, &report, destination, format)
     }
 

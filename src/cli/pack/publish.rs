@@ -64,7 +64,12 @@ pub fn publish(
             counted(failed.len(), "skill"),
             counted(ready.len(), "bundle"),
         );
-        output::note(format_args!("{skills} with errors; {bundles} written."));
+        let faults = if report.is_strict {
+            "errors or warnings"
+        } else {
+            "errors"
+        };
+        output::note(format_args!("{skills} with {faults}; {bundles} written."));
     }
 
     let mut bundles = Vec::new();

@@ -20,11 +20,14 @@ use crate::schema::walk::map_at;
 pub const PATTERN_SOURCE: &str = "x-pattern-source";
 
 /// A schema without references that judges each of `values` as `schema` does.
+///
+/// It is refused if one of them could yield more than `most_errors`.
 pub fn inline(
     references: &References<'_>,
     budget: &mut Budget,
     schema: &Schema,
     values: &[Value],
+    most_errors: usize,
 ) -> Result<Value, NoVerdict> {
     let sizes: Vec<usize> = values.iter().map(budget::size).collect();
     let largest = sizes.iter().copied().max().unwrap_or(1);
@@ -33,7 +36,7 @@ pub fn inline(
         references,
         budget,
         total_size: sizes.iter().sum(),
-        errors_left: limits::VALIDATION_ERRORS / largest,
+        errors_left: most_errors / largest,
         scope: Vec::new(),
         path_bytes: 0,
     };
@@ -364,6 +367,7 @@ mod tests {
             &mut Budget::default(),
             root.as_object().unwrap(),
             &[value],
+            limits::VALIDATION_ERRORS,
         )
     }
 

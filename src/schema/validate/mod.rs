@@ -55,8 +55,15 @@ pub enum NoVerdict {
 /// A clause for each way in which `input` does not fit `schema`.
 pub fn input_faults(schema: &Value, input: &Value) -> Result<Vec<String>, NoVerdict> {
     let root = schema.as_object().ok_or(NoVerdict::NotCompiled)?;
-    let violations = Validator::new(schema).violations(root, input)?;
-    Ok(violations.iter().map(|one| one.describe(input)).collect())
+
+    match Validator::new(schema).violations(root, input) {
+        Ok(violations) => Ok(violations.iter().map(|one| one.describe(input)).collect()),
+        Err(NoVerdict::TooManySteps) if Validator::new(schema).fits(root, input)? => Ok(Vec::new()),
+        Err(NoVerdict::TooManySteps) => {
+            Ok(vec!["finding the place takes too many steps".to_owned()])
+        }
+        Err(cause) => Err(cause),
+    }
 }
 
 impl Violation {
@@ -98,7 +105,13 @@ impl<'s> Validator<'s> {
         value: &Value,
     ) -> Result<Vec<Violation>, NoVerdict> {
         let values = std::slice::from_ref(value);
-        let inlined = inline::inline(&self.references, &mut self.budget, schema, values)?;
+        let inlined = inline::inline(
+            &self.references,
+            &mut self.budget,
+            schema,
+            values,
+            limits::VALIDATION_ERRORS,
+        )?;
         if trivial_verdicts(&inlined, values).is_some_and(|fits| fits[0]) {
             return Ok(Vec::new());
         }
@@ -113,7 +126,13 @@ impl<'s> Validator<'s> {
 
     /// Whether each of `values` fits `schema`.
     pub fn verdicts(&mut self, schema: &Schema, values: &[Value]) -> Result<Vec<bool>, NoVerdict> {
-        let inlined = inline::inline(&self.references, &mut self.budget, schema, values)?;
+        let inlined = inline::inline(
+            &self.references,
+            &mut self.budget,
+            schema,
+            values,
+            limits::VALIDATION_ERRORS,
+        )?;
         if let Some(verdicts) = trivial_verdicts(&inlined, values) {
             return Ok(verdicts);
         }
@@ -124,6 +143,19 @@ impl<'s> Validator<'s> {
             result => Ok(result.is_ok()),
         };
         values.iter().map(verdict).collect()
+    }
+
+    /// This collects no errors, and so takes a far larger value than `violations` does.
+    fn fits(&mut self, schema: &Schema, value: &Value) -> Result<bool, NoVerdict> {
+        let values = std::slice::from_ref(value);
+        let inlined = inline::inline(
+            &self.references,
+            &mut self.budget,
+            schema,
+            values,
+            usize::MAX,
+        )?;
+        Ok(self.compile(&inlined)?.is_valid(value))
     }
 
     fn compile(&mut self, inlined: &Value) -> Result<jsonschema::Validator, NoVerdict> {

@@ -56,7 +56,9 @@ fn parse_list(text: Option<&str>) -> Result<Node, CaseFault> {
             let span = Span::new(error.offset, error.offset);
             fault(span, format!("The YAML cannot be read: {error}."))
         })?;
-    if !root.is_list() && !root.is(Kind::Null) {
+    // A file with only comments is read as an empty map.
+    let is_empty = root.is(Kind::Null) || (root.is_map() && root.pairs().is_empty());
+    if !root.is_list() && !is_empty {
         return Err(wrong_kind(&root, "The file", "a list of cases"));
     }
     Ok(root)

@@ -21,7 +21,9 @@ export interface EngineOptions {
 }
 
 export type VerifierRequest =
-  { job: 'prepare-pinned' | 'verify'; source: Files; options: EngineOptions } | { job: 'mask'; messages: string[] };
+  | { job: 'prepare-pinned' | 'verify'; source: Files; options: EngineOptions }
+  | { job: 'mask'; messages: string[] }
+  | { job: 'is-lower'; version: string; other: string };
 
 export type CheckerRequest =
   | { job: 'check'; source: Files; options: EngineOptions; only?: string }
@@ -65,6 +67,7 @@ export interface Answers {
   'prepare-pinned': Installation | null;
   verify: Verification;
   mask: string[];
+  'is-lower': boolean;
 
   check: ValidationReport;
   prepare: Installation;

@@ -17,14 +17,17 @@ export async function readIndex(url: string | URL, options: { signal?: AbortSign
   const parsed = await new Response(index.content).json().catch(() => undefined);
   if (parsed?.$schema !== SCHEMA || !Array.isArray(parsed.skills))
     throw invalid('is no discovery index of version 0.2.0');
-  const skills: Partial<IndexEntry>[] = parsed.skills;
-  return skills
-    .filter((entry) => entry?.type === 'skill-md' || entry?.type === 'archive')
-    .map((entry) => {
-      if (!isWhole(entry) || !URL.canParse(entry.url, index.url))
-        throw invalid('has an entry without a name, URL or digest');
-      return { ...entry, url: new URL(entry.url, index.url).href };
-    });
+
+  const resolved = (entries: Partial<IndexEntry>[]): IndexEntry[] =>
+    entries
+      .filter((entry) => entry?.type === 'skill-md' || entry?.type === 'archive')
+      .map((entry) => {
+        if (!isWhole(entry) || !URL.canParse(entry.url, index.url))
+          throw invalid('has an entry without a name, URL or digest');
+        const others = Array.isArray(entry.otherVersions) && { otherVersions: resolved(entry.otherVersions) };
+        return { ...entry, ...others, url: new URL(entry.url, index.url).href };
+      });
+  return resolved(parsed.skills);
 }
 
 export async function downloadEntry(entry: IndexEntry, signal?: AbortSignal): Promise<Blob> {

@@ -1,11 +1,8 @@
 //! Where git keeps its lists of ignored files.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-pub fn is_repository(folder: &Path) -> bool {
-    folder.join(".git").exists()
-}
+use super::Git;
 
 /// The repository's `info/exclude`.
 pub fn exclude_file(root: &Path) -> PathBuf {
@@ -65,18 +62,7 @@ fn setting(root: &Path, type_option: &str, key: &str) -> Option<String> {
 }
 
 fn run(root: &Path, arguments: &[&str]) -> Option<String> {
-    let output = Command::new("git")
-        // A repository's config may name any program as its monitor, and packing runs no code of a skill.
-        .args(["-c", "core.fsmonitor=", "-C"])
-        .arg(root)
-        .args(arguments)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
-    if !output.status.success() {
-        return None;
-    }
-    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+    Git::new(root).run(arguments).ok()
 }
 
 fn read_line(path: &Path) -> Option<String> {
