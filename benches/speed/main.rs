@@ -12,6 +12,7 @@ mod generate;
 mod measure;
 mod packages;
 mod peers;
+mod running;
 mod scale;
 
 use std::fs;
@@ -66,6 +67,7 @@ fn main() {
         println!("\npeers");
         peers::run(&bench);
         packages::run(&bench);
+        running::run(&bench);
     }
     if wants(Part::Commands) {
         println!("\ncommands");

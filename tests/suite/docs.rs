@@ -157,6 +157,7 @@ fn each_host_has_a_source_and_each_key_a_meaning() {
 #[test]
 fn the_tutorial_runs() {
     let sandbox = Sandbox::new();
+    sandbox.write(".home/.gitconfig", "[user]\nname = a\nemail = a@example.com\n");
     let mut last_output = String::new();
     let mut commands = 0;
 
@@ -171,12 +172,12 @@ fn the_tutorial_runs() {
                     assert!(last_output.contains(line), "{line} is not in {last_output}");
                 }
             }
-            ("ts", path) if !path.is_empty() => {
+            ("ts" | "md" | "json", path) if !path.is_empty() => {
                 sandbox.write(path, &block.text);
             }
             _ => {}
         }
     }
 
-    assert!(commands >= 4);
+    assert!(commands >= 9);
 }

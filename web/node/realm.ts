@@ -34,7 +34,8 @@ export class Realm {
     this.#global = vm.runInContext('globalThis', this.#context);
 
     for (const name of workerGlobals) {
-      if (name in nodeGlobal && !(name in this.#global) && !WITHHELD.has(name)) this.#defineLazily(name, () => nodeGlobal[name]);
+      if (name in nodeGlobal && !(name in this.#global) && !WITHHELD.has(name))
+        this.#defineLazily(name, () => nodeGlobal[name]);
     }
     for (const [name, make] of Object.entries(networkGlobals(allowOrigins, (json) => this.parseJson(json)))) {
       if (name in nodeGlobal) this.#defineLazily(name, make);

@@ -6,6 +6,7 @@ import {
   install,
   type Preview,
   preview,
+  SkillError,
   type Source,
   tools,
   uninstall,
@@ -57,8 +58,13 @@ function openInstalled(name: string): Promise<void> {
 
 function installBundle(zip: Blob): Promise<void> {
   return attempt('Installing…', async () => {
-    const { name } = await install(zip);
+    const { name, upToDate } = await install(zip).catch((error: unknown) => {
+      const isDowngrade = error instanceof SkillError && error.code === 'downgrade';
+      if (!isDowngrade || !confirm('A higher version is installed. Replace it?')) throw error;
+      return install(zip, { allowDowngrade: true });
+    });
     await listInstalled();
+    if (upToDate) return `${name} is installed and up to date.`;
     return `Installed ${name} under /skills/${name}.`;
   });
 }

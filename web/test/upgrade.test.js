@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { browserTest, site, textOf } from './support/harness.js';
-import { pack, scripted } from './support/skills.js';
+import { cli, onDisk, pack, SCRATCH, scripted, urlOf } from './support/skills.js';
 
 const USER_FILE = '/skills/notes/assets/intermediate/mine.txt';
 
@@ -120,4 +121,31 @@ browserTest('two tabs that install at once leave one version whole', async (firs
     await Promise.all([first.skills.install(...OLD), second.skills.install(...NEW)]);
     assert.match(await wholeVersion(first), /^(old|new)$/);
   }
+});
+
+browserTest('an install that is up to date writes nothing, and a damaged one is mended', async ({ skills, opfs }) => {
+  const { url } = pack(scripted('demo', 'return [];', {}, 'version: 1.0.0\n'));
+  const first = await skills.install(url);
+
+  assert.equal(first.upToDate, undefined);
+  assert.deepEqual(await skills.install(url), { ...first, upToDate: true });
+  for (const path of ['SKILL.md', 'added.txt']) {
+    await opfs.write(`/skills/demo/${path}`, 'Changed.');
+    assert.equal((await skills.install(url)).upToDate, undefined);
+    assert.ok((await skills.verify('demo')).ok);
+  }
+});
+
+browserTest('a user goes back to an earlier version of an index only by saying so', async ({ skills }) => {
+  const out = join(SCRATCH, 'releases');
+  for (const version of ['1.9.0', '1.10.0']) {
+    cli(['pack', onDisk(scripted('demo', 'return [];', {}, `version: ${version}\n`)), '--index', '--out', out]);
+  }
+  const [latest] = await skills.readIndex(`${urlOf(out)}/.well-known/agent-skills/index.json`);
+  const [earlier] = latest.otherVersions;
+
+  await skills.install(earlier);
+  assert.equal((await skills.install(latest)).version, '1.10.0');
+  await assert.rejects(skills.install(earlier), { code: 'downgrade' });
+  assert.equal((await skills.install(earlier, { allowDowngrade: true })).version, '1.9.0');
 });

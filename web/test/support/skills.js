@@ -16,8 +16,8 @@ process.on('exit', () => rmSync(SCRATCH, { recursive: true, force: true }));
 const CLI = resolve(WEB, process.env.SKILL_LINT ?? '../target/debug/skill-lint');
 let made = 0;
 
-export function cli(args, cwd = SCRATCH) {
-  const { error, status, stdout, stderr } = spawnSync(CLI, args, { cwd, encoding: 'utf8' });
+export function cli(args, cwd = SCRATCH, input = '') {
+  const { error, status, stdout, stderr } = spawnSync(CLI, args, { cwd, input, encoding: 'utf8' });
   if (error) throw new Error(`${CLI} did not start. Run \`cargo build\`, or set SKILL_LINT.`, { cause: error });
   if (status > 1) throw new Error(stderr);
   return { status, stdout, stderr };
