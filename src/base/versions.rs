@@ -18,3 +18,8 @@ pub fn is_lower(version: &str, other: &str) -> bool {
         _ => false,
     }
 }
+
+/// `v1.2` is the same as `1.2.0`.
+pub fn is_same(version: &str, other: &str) -> bool {
+    version == other || parse(version).is_some_and(|version| Some(version) == parse(other))
+}

@@ -15,7 +15,7 @@ use crate::disk::{printable_path, read_text};
 use crate::findings::{quoted, sanitize};
 use crate::packing::ready::ReadySkill;
 use crate::report::json_text;
-use crate::running::{Caller, Runner, ToolResult};
+use crate::running::{Caller, Runner, ToolResult, broken_promise};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -74,6 +74,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let result = runner
         .call(&skill, tool, &input, &mut terminal)?
         .into_result();
+    if let Some(fault) = broken_promise(tool, &result) {
+        output::note(format_args!("warning: {fault}"));
+    }
     finish(arguments, &result)
 }
 

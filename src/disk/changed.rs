@@ -8,7 +8,15 @@ use super::workspace::Workspace;
 use super::{absolute, git, real_path};
 use crate::base::parallel;
 use crate::base::paths::to_slash;
+use crate::config::CONFIG_FILE;
 use crate::parse::script::Grammar;
+
+const PACKAGE_FILES: [&str; 4] = [
+    "package.json",
+    "package-lock.json",
+    "pnpm-lock.yaml",
+    "yarn.lock",
+];
 
 /// Those below `paths` with a file that differs from `revision`. A shared file that a tool imports counts too.
 pub fn since(
@@ -24,22 +32,24 @@ pub fn since(
         }
     }
     let changed: BTreeSet<PathBuf> = changed_by_root.into_values().flatten().collect();
-    let has_changed_code = changed
+    let changed_configs: Vec<&Path> = changed
         .iter()
-        .any(|file| Grammar::of(&to_slash(file)).is_some());
+        .filter(|file| file.ends_with(CONFIG_FILE))
+        .filter_map(|file| file.parent())
+        .collect();
 
-    let is_concerned = |source: &Source| {
-        is_touched(source.path(), &changed)
-            || (has_changed_code && imports_a_change(workspace, source, &changed))
+    let is_configured_anew = |source: &Source| {
+        changed_configs
+            .iter()
+            .any(|folder| source.path().starts_with(folder))
     };
-    let sources = workspace.find(paths)?;
-    let verdicts = parallel::map(sources.iter().collect(), is_concerned);
-
-    let concerned = sources
+    let (mut touched, others): (Vec<Source>, Vec<Source>) = workspace
+        .find(paths)?
         .into_iter()
-        .zip(verdicts)
-        .filter(|&(_, is_concerned)| is_concerned);
-    Ok(concerned.map(|(source, _)| source).collect())
+        .partition(|source| is_touched(source.path(), &changed) || is_configured_anew(source));
+
+    touched.extend(importers_of(workspace, others, &changed));
+    Ok(touched)
 }
 
 /// Git names only the folder of a submodule that has changed.
@@ -54,10 +64,41 @@ fn is_touched(skill: &Path, changed: &BTreeSet<PathBuf>) -> bool {
             .any(|folder| changed.contains(folder))
 }
 
-fn imports_a_change(workspace: &Workspace, source: &Source, changed: &BTreeSet<PathBuf>) -> bool {
-    let shared = workspace.shared_files(source);
-    let lacks_a_deleted_one = shared.has_missing && changed.iter().any(|file| !file.exists());
-    lacks_a_deleted_one || shared.files.iter().any(|file| changed.contains(file))
+/// Those of `sources` whose tools import a changed file, or whose imports may now lead elsewhere.
+fn importers_of(
+    workspace: &Workspace,
+    sources: Vec<Source>,
+    changed: &BTreeSet<PathBuf>,
+) -> Vec<Source> {
+    if !changed.iter().any(|file| may_be_imported(file)) {
+        return Vec::new();
+    }
+    let has_deletion = changed.iter().any(|file| !file.exists());
+    let has_new_settings = changed.iter().any(|file| decides_imports(file));
+
+    let is_importer = |source: &Source| {
+        let shared = workspace.shared_files(source);
+        (shared.has_imports && has_new_settings)
+            || (shared.has_missing && has_deletion)
+            || shared.files.iter().any(|file| is_touched(file, changed))
+    };
+    let verdicts = parallel::map(sources.iter().collect(), is_importer);
+
+    let importers = sources
+        .into_iter()
+        .zip(verdicts)
+        .filter(|&(_, is_importer)| is_importer);
+    importers.map(|(source, _)| source).collect()
+}
+
+/// A folder is a submodule.
+fn may_be_imported(file: &Path) -> bool {
+    Grammar::of(&to_slash(file)).is_some() || decides_imports(file) || file.is_dir()
+}
+
+fn decides_imports(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with("tsconfig.") || PACKAGE_FILES.contains(&&*name)
 }
 
 /// The skills of the `files` that pre-commit names, and of the deleted files, which it does not name.
@@ -79,5 +120,17 @@ pub fn for_pre_commit(workspace: &Workspace, files: &[PathBuf]) -> anyhow::Resul
         })
         .collect();
     let skills: BTreeSet<PathBuf> = folders.into_iter().filter_map(skill_around).collect();
-    workspace.find(&Vec::from_iter(skills))
+    let mut sources = workspace.find(&Vec::from_iter(skills))?;
+
+    // Only a change of code is worth a search of the repository.
+    if changed.iter().any(|file| may_be_imported(file)) {
+        let mut others = workspace.find_any(std::slice::from_ref(&workspace.folder))?;
+        others.retain(|other| !sources.contains(other));
+        sources.extend(importers_of(
+            workspace,
+            others,
+            &BTreeSet::from_iter(changed),
+        ));
+    }
+    Ok(sources)
 }

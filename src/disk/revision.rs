@@ -11,10 +11,12 @@ use super::find::skill_around;
 use super::git::{self, Git};
 use super::{absolute, printable_path, real_path};
 use crate::base::paths::{self, to_slash};
-use crate::parse::script::Grammar;
-use crate::tree::exclusions::IGNORE_FILES;
 
 const NODE_MODULES: &str = "node_modules";
+
+// Git's modes for what is no plain file.
+const SYMLINK: &str = "120000";
+const SUBMODULE: &str = "160000";
 
 pub struct Checkout {
     /// The root of the working tree.
@@ -27,7 +29,7 @@ pub struct Checkout {
 }
 
 impl Checkout {
-    /// Copies what lies below `paths`, or else below `working`, and what tools may import from elsewhere.
+    /// Copies the whole repository that holds `paths`, or else `working`, since a skill may use any file of it.
     pub fn new(working: &Path, revision: &str, paths: &[PathBuf]) -> anyhow::Result<Self> {
         let mut given: Vec<PathBuf> = paths
             .iter()
@@ -37,7 +39,6 @@ impl Checkout {
             given.push(whole_skill(working.to_owned()));
         }
         let repository = git::root_of(&given[0])?;
-        let commit = git::commit_of(&repository, revision)?;
 
         let mut paths = Vec::new();
         for path in &given {
@@ -51,50 +52,66 @@ impl Checkout {
 
         // A skill at the root is named after the repository's folder.
         let folder = TempDir::new()?;
-        let temporary = real_path(folder.path());
-        let root = temporary
-            .join("files")
-            .join(repository.file_name().unwrap_or_default());
-        fs::create_dir_all(root.join(".git"))?;
-
-        let git = Git::new(&repository).with_index(temporary.join("index"));
-        git.run(&["read-tree", &commit])?;
-        let listing = git.run(&["ls-files", "-z"])?;
-        let files: Vec<&str> = listing
-            .split_terminator('\0')
-            .filter(|file| is_needed(file, &paths))
-            .collect();
-
-        let prefix = format!("--prefix={}/", to_slash(&root));
-        git.run_with_input(
-            &["checkout-index", "-z", "--stdin", &prefix],
-            &files.join("\0"),
-        )?;
-
+        let root = real_path(folder.path()).join(repository.file_name().unwrap_or_default());
         let checkout = Self {
             repository,
             root,
             paths,
             _folder: folder,
         };
-        checkout.lend_packages(&files);
+        checkout.copy_repository(
+            Path::new(""),
+            &git::commit_of(&checkout.repository, revision)?,
+        )?;
         Ok(checkout)
     }
 
-    /// Git does not hold installed packages, so the old version gets those of the working tree.
-    /// Where that fails, its imports are reported as not installed.
-    fn lend_packages(&self, files: &[&str]) {
+    /// `folder` is empty for the repository itself, or else the path of a submodule.
+    fn copy_repository(&self, folder: &Path, commit: &str) -> anyhow::Result<()> {
+        let source = self.repository.join(folder);
+        let copy = self.root.join(folder);
+        start_repository_like(&source, &copy)?;
+
+        let git = Git::new(&source).with_index(copy.join(".git/index"));
+        git.run(&["-c", "core.splitIndex=false", "read-tree", commit])?;
+        let listing = git.run(&["ls-files", "--stage", "-z"])?;
+        let changed = BTreeSet::from_iter(git::changed_since(&source, commit)?);
+
+        let mut from_git = Vec::new();
         let mut folders = BTreeSet::from([""]);
-        for file in files {
+        for (mode, hash, file) in listing.split_terminator('\0').filter_map(parse_entry) {
+            let working_file = source.join(file);
             folders.extend(paths::prefixes(paths::parent(file)));
+
+            if mode == SUBMODULE {
+                if git::is_repository(&working_file) {
+                    self.copy_repository(&folder.join(file), hash)?;
+                }
+            } else if mode == SYMLINK || changed.contains(&working_file) {
+                from_git.push(file);
+            } else if working_file.is_file() {
+                // Git's own copy could differ in its line ends, or be one that a sparse checkout lacks.
+                fs::create_dir_all(copy.join(paths::parent(file)))?;
+                fs::copy(&working_file, copy.join(file))
+                    .with_context(|| printable_path(&working_file))?;
+            }
         }
 
-        for folder in folders {
-            let packages = Path::new(folder).join(NODE_MODULES);
+        let prefix = format!("--prefix={}/", to_slash(&copy));
+        git.run_with_input(
+            &["checkout-index", "-z", "--stdin", &prefix],
+            &from_git.join("\0"),
+        )?;
+
+        // Git does not hold installed packages, so the old version gets those of the working tree.
+        // Where that fails, its imports are reported as not installed.
+        for inner in folders {
+            let packages = folder.join(inner).join(NODE_MODULES);
             if !self.root.join(&packages).exists() {
                 let _ = self.link_each_package(&packages);
             }
         }
+        Ok(())
     }
 
     fn link_each_package(&self, folder: &Path) -> io::Result<()> {
@@ -126,11 +143,25 @@ fn whole_skill(path: PathBuf) -> PathBuf {
     real_path(&skill_around(&path).unwrap_or(path))
 }
 
-fn is_needed(file: &str, paths: &[PathBuf]) -> bool {
-    let name = paths::file_name(file);
-    paths.iter().any(|path| Path::new(file).starts_with(path))
-        || Grammar::of(file).is_some()
-        || IGNORE_FILES.contains(&name)
+/// The copy must ignore the same files as its source.
+fn start_repository_like(source: &Path, copy: &Path) -> io::Result<()> {
+    for folder in ["objects", "refs", "info"] {
+        fs::create_dir_all(copy.join(".git").join(folder))?;
+    }
+    fs::write(copy.join(".git/HEAD"), "ref: refs/heads/main\n")?;
+
+    let excludes = git::exclude_file(source);
+    if excludes.is_file() {
+        fs::copy(excludes, git::exclude_file(copy))?;
+    }
+    Ok(())
+}
+
+/// The mode, the hash and the path in a line of `git ls-files --stage`.
+fn parse_entry(line: &str) -> Option<(&str, &str, &str)> {
+    let (details, file) = line.split_once('\t')?;
+    let mut details = details.split(' ');
+    Some((details.next()?, details.next()?, file))
 }
 
 #[cfg(unix)]

@@ -8,13 +8,15 @@ use anyhow::{Context, bail};
 use rustc_hash::FxHashSet;
 
 use super::{printable_path, write};
-use crate::base::paths;
+use crate::base::{paths, versions};
 use crate::bundle::Bundle;
 use crate::bundle::index::{Index, IndexEntry, artifact_path};
 use crate::bundle::manifest::sha256;
 use crate::report::json_text;
 use crate::tree::SKILL_FILE;
 use crate::tree::exclusions::INDEX_FOLDER;
+
+const INDEX_FILE: &str = "index.json";
 
 pub struct Site {
     folder: PathBuf,
@@ -35,7 +37,7 @@ impl Site {
     /// Fails if the site has an index that `pack` cannot have written.
     pub fn open(out: &Path) -> anyhow::Result<Self> {
         let folder = out.join(INDEX_FOLDER);
-        let file = folder.join("index.json");
+        let file = folder.join(INDEX_FILE);
 
         let mut entries_before = BTreeMap::new();
         let mut listed_before = BTreeMap::new();
@@ -60,6 +62,10 @@ impl Site {
         })
     }
 
+    pub fn index_file(&self) -> PathBuf {
+        self.folder.join(INDEX_FILE)
+    }
+
     /// Where the artifact with this relative URL lies.
     pub fn artifact(&self, url: &str) -> PathBuf {
         self.folder.join(url)
@@ -72,8 +78,24 @@ impl Site {
 
         let mut releases = self.entries_before.get(&bundle.manifest.name)?.releases();
         releases.find(|release| {
-            release.version.as_ref() == Some(version) || paths::folded(&release.url) == url
+            let is_same = release
+                .version
+                .as_ref()
+                .is_some_and(|other| versions::is_same(version, other));
+            is_same || paths::folded(&release.url) == url
         })
+    }
+
+    /// The skills with published versions that an index of only `packed` ones would delete.
+    pub fn histories_beyond(&self, packed: &[&str]) -> Vec<&str> {
+        let has_history =
+            |entry: &&IndexEntry| entry.releases().any(|release| release.version.is_some());
+        let names = self
+            .entries_before
+            .values()
+            .filter(has_history)
+            .map(|entry| entry.name.as_str());
+        names.filter(|name| !packed.contains(name)).collect()
     }
 
     /// Whether `artifact` is as an earlier run wrote it, so that replacing or removing it loses nothing.
@@ -101,7 +123,7 @@ impl Site {
             .map(|entry| self.folder.join(&entry.url))
             .collect();
         write::replace(
-            &self.folder.join("index.json"),
+            &self.index_file(),
             json_text(&Index::new(entries)).as_bytes(),
         )?;
 

@@ -37,6 +37,8 @@ pub struct Workspace {
 #[derive(Default)]
 pub struct SharedFiles {
     pub files: Vec<PathBuf>,
+    /// Whether they import anything from outside, a package too.
+    pub has_imports: bool,
     /// Whether an import names a file that is not there.
     pub has_missing: bool,
 }
@@ -200,6 +202,7 @@ impl Workspace {
             .resolutions
             .values()
             .flat_map(|by_specifier| by_specifier.values());
+        shared.has_imports = !imported.resolutions.is_empty();
         shared.has_missing =
             resolutions.any(|resolved| resolved.failure == Some(ImportFailure::Missing));
         shared

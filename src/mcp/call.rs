@@ -31,7 +31,7 @@ pub struct Question {
 }
 
 impl Call {
-    /// `permit` is held for as long as the tool's process lives.
+    /// `permit` is held for as long as the tool runs without waiting for a person.
     pub fn start(
         served: ServedTool,
         input: Value,
@@ -44,14 +44,14 @@ impl Call {
             let mut client = Client {
                 tool: &served.tool().name,
                 events: sender,
+                permit: Some(permit),
             };
             let outcome = Runner::start(options).and_then(|mut runner| {
                 runner.call(&served.skill, served.tool(), &input, &mut client)
             });
-            drop(permit);
 
             let result = match outcome {
-                Ok(outcome) => mcp_result(outcome.into_result()),
+                Ok(outcome) => mcp_result(outcome.held_to_promise(served.tool()).into_result()),
                 Err(cause) => failure(&format!("The tool cannot run: {cause:#}.")),
             };
             let _ = client.events.send(Event::Ended(result));
@@ -77,10 +77,12 @@ impl Question {
 struct Client<'c> {
     tool: &'c str,
     events: UnboundedSender<Event>,
+    permit: Option<OwnedSemaphorePermit>,
 }
 
 impl Caller for Client<'_> {
     fn confirm(&mut self, message: &str) -> bool {
+        self.permit = None;
         let (answer, answered) = mpsc::channel();
         let message = format!("{} asks: {}", self.tool, printable_lines(message));
 

@@ -10,12 +10,13 @@
 )]
 
 pub mod cases;
-mod input;
 mod node;
 mod program;
 mod protocol;
 mod runner;
+mod schemas;
 pub mod supervisor;
 
 pub use self::protocol::{Artifact, ArtifactKind, ToolResult};
 pub use self::runner::{CallOptions, Caller, Outcome, Runner};
+pub use self::schemas::broken_promise;

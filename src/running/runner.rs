@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Map, Value};
 
-use super::input;
 use super::node::Node;
 use super::protocol::{Answer, CallRequest, FromNode, ToolResult};
+use super::schemas;
 use crate::findings::quoted;
 use crate::packing::ready::{ReadySkill, ReadyTool};
 use crate::tree::File;
@@ -73,7 +73,7 @@ impl Runner {
         input: &Value,
         caller: &mut impl Caller,
     ) -> anyhow::Result<Outcome> {
-        if let Some(refusal) = input::refusal(tool, input) {
+        if let Some(refusal) = schemas::refusal(tool, input) {
             return Ok(Outcome::InvalidInput(refusal));
         }
 
@@ -161,6 +161,16 @@ fn fetch_data(caller: &impl Caller, source: &str) -> Answer {
 }
 
 impl Outcome {
+    /// A result that does not fit the tool's `outputSchema` becomes a failure.
+    pub fn held_to_promise(self, tool: &ReadyTool) -> Self {
+        if let Self::Finished(result) = &self
+            && let Some(fault) = schemas::broken_promise(tool, result)
+        {
+            return Self::Failed(fault);
+        }
+        self
+    }
+
     /// As an MCP client gets it.
     pub fn into_result(self) -> ToolResult {
         match self {

@@ -58,7 +58,14 @@ fn only_skills_with_a_change_are_checked() {
         .commit()
         .write("unit.ts", "export const unit = 'm';");
     assert_eq!(changed_skills(&sandbox, "HEAD"), ["importer"]);
-    sandbox.shell("rm unit.ts").exits(0);
+    sandbox
+        .run("check --pre-commit unit.ts")
+        .says("Checked 1 skill");
+    sandbox.commit().write("tsconfig.json", "{}");
+    assert_eq!(changed_skills(&sandbox, "HEAD"), ["importer"]);
+    sandbox.commit().write("skill-lint.toml", "");
+    assert_eq!(changed_skills(&sandbox, "HEAD").len(), 6);
+    sandbox.commit().shell("rm unit.ts").exits(0);
     assert_eq!(changed_skills(&sandbox, "HEAD"), ["importer"]);
 }
 
@@ -113,10 +120,14 @@ fn watching_checks_again_after_each_change() {
     seen.push(sees("2 skills: 1 error"));
     sandbox.shell("mv skills/demo elsewhere").exits(0);
     seen.push(sees("1 skill: 0 errors"));
+    sandbox
+        .shell("rm -r skills; sleep 0.5; git checkout -q skills")
+        .exits(0);
+    seen.push(sees("1 skill: 1 error"));
 
     watch.kill().unwrap();
     watch.wait().unwrap();
-    assert_eq!(seen, [true; 4]);
+    assert_eq!(seen, [true; 5]);
 }
 
 #[test]

@@ -194,3 +194,23 @@ fn python_must_be_saved_as_utf_8_or_name_its_encoding() {
     );
     assert_eq!(findings(b"# coding: latin-1\nprint('\xe9')"), [""; 0]);
 }
+
+#[test]
+fn only_code_and_no_comment_tells_how_a_data_file_is_decoded() {
+    for (arguments, is_reported) in [
+        (")  # or utf-8-sig", true),
+        (", encoding='utf-8-sig')", false),
+    ] {
+        let sandbox = Sandbox::with_skill("Run `python scripts/a.py`.\n");
+        let script =
+            format!("import json\nfile = open('assets/a.json'{arguments}\njson.load(file)\n");
+        sandbox
+            .write("demo/scripts/a.py", script)
+            .write("demo/assets/a.json", "\u{feff}{}");
+
+        assert_eq!(
+            sandbox.run("check").output().contains("invalid-data-file"),
+            is_reported
+        );
+    }
+}

@@ -157,7 +157,10 @@ fn each_host_has_a_source_and_each_key_a_meaning() {
 #[test]
 fn the_tutorial_runs() {
     let sandbox = Sandbox::new();
-    sandbox.write(".home/.gitconfig", "[user]\nname = a\nemail = a@example.com\n");
+    sandbox.write(
+        ".home/.gitconfig",
+        "[user]\nname = a\nemail = a@example.com\n",
+    );
     let mut last_output = String::new();
     let mut commands = 0;
 

@@ -210,7 +210,7 @@ fn an_index_keeps_each_version_and_never_changes_one() {
     let first = sandbox.bytes(&format!("{SITE}/demo/v1.0.0/demo.zip"));
     publish("1.0.0", "{}").exits(0);
     publish("1.1.0", "{ a?: 1 }").exits(0);
-    for version in ["1.0.0", "1.1.0", "v1.1.0"] {
+    for version in ["1.0.0", "1.1.0", "v1.1"] {
         publish(version, "{ b?: 1 }")
             .exits(2)
             .says("already published");
@@ -237,9 +237,13 @@ fn an_index_keeps_each_version_and_never_changes_one() {
     );
 
     sandbox.shell("rm -r skills/demo").exits(0);
+    sandbox.skill("skills/other");
     sandbox
-        .skill("skills/other")
         .run("pack skills --index --out site")
+        .exits(2)
+        .says("--withdraw");
+    sandbox
+        .run("pack skills --index --out site --withdraw")
         .exits(0);
     assert!(!sandbox.has(&format!("{SITE}/demo")));
 }
@@ -351,4 +355,76 @@ fn adapting_moves_refused_keys_in_the_bundle_alone() {
         fields["metadata"],
         json!({ "owner": "team", "version": "1.10", "tags": "a, b", "hooks": "{\"Stop\":[1]}" })
     );
+}
+
+#[test]
+fn a_published_version_keeps_its_signature() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "demo/SKILL.md",
+        skill_md("demo", "metadata:\n  version: 1.0.0\n", "Sort them.\n"),
+    );
+    sandbox
+        .shell("openssl genpkey -algorithm ed25519 -out key.pem")
+        .exits(0);
+    let pack = "pack demo --index --out site";
+
+    for options in ["", "--sign key.pem", ""] {
+        sandbox.run(&format!("{pack} {options}")).exits(0);
+    }
+    let url = index_entry(&sandbox)["url"].as_str().unwrap().to_owned();
+    sandbox
+        .run(&format!("verify {SITE}/{url}"))
+        .exits(0)
+        .says("It has a signature");
+}
+
+#[test]
+fn a_clean_repository_has_no_change_however_it_is_laid_out() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("lib/linked")
+        .link("skills/linked", "../lib/linked")
+        .skill("skills/inner/own");
+    sandbox
+        .skill("skills/plain")
+        .write("skills/plain/a.csv", "a\n")
+        .write("skills/plain/b.log", "b\n");
+    sandbox.shell("cd skills/inner; git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm a").exits(0);
+    sandbox
+        .commit()
+        .write(".git/info/exclude", "*.log\n")
+        .write(".home/.config/git/ignore", "*.csv\n");
+    sandbox.shell("git config core.autocrlf true").exits(0);
+
+    sandbox
+        .run("diff --base HEAD skills")
+        .exits(0)
+        .says("0 skills changed, 3 unchanged.");
+    sandbox.write("skills/inner/own/more.txt", "");
+    sandbox
+        .run("diff --base HEAD skills --check-version")
+        .exits(1)
+        .says("more.txt");
+}
+
+#[test]
+fn the_gate_follows_a_move_and_passes_a_first_version_and_a_repair() {
+    let sandbox = released("2.0.0", "{", "{}");
+    sandbox.write(
+        "skills/other/SKILL.md",
+        skill_md("other", "version: 1.0.0\n", "Sort them.\n"),
+    );
+    write_version(&sandbox, "2.0.1", "{}", "{}");
+    sandbox
+        .run("diff --base HEAD --check-version")
+        .exits(0)
+        .says("It did not load, and now does.");
+
+    write_version(&sandbox, "1.0.0", "{}", "{}");
+    sandbox.shell("mkdir moved; mv skills/demo moved").exits(0);
+    sandbox
+        .run("diff --base HEAD --check-version moved")
+        .exits(1)
+        .says("goes down");
 }

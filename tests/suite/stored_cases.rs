@@ -190,6 +190,14 @@ fn updating_records_results_and_keeps_all_else() {
 fn check_reports_a_faulty_case_and_test_fails_it() {
     for (yaml, complaint) in [
         ("name: a", "must be a list"),
+        (
+            "- { input: { terms: [1] }, expect: { text: a, contains: b } }",
+            "No text is equal",
+        ),
+        (
+            "- { input: { terms: [1] }, expect: { schema: { requird: [a] }, text: a } }",
+            "`requird`",
+        ),
         ("- input: {", "cannot be read"),
         (
             "- { input: { terms: [1] }, expects: { text: a } }",
@@ -272,4 +280,60 @@ fn a_file_that_cannot_be_run_does_not_pass() {
         .write("demo/tests/totl.cases.yml", case);
     sandbox.run("check demo").exits(1).says("`total`");
     sandbox.run("test").exits(1).says("no tool `totl`");
+}
+
+#[test]
+fn updating_touches_only_the_named_file_and_no_case_with_a_mistyped_input() {
+    let mistyped = "- input: { term: [1] }\n  expect: { text: precious }\n";
+    let shared =
+        "- input: &input\n    terms: [1]\n  expect: { contains: Total }\n- input: *input\n";
+    let sandbox = with_cases(&format!("{mistyped}{shared}"));
+    let other = "- { input: { terms: [1] }, expect: { text: keep } }";
+    sandbox
+        .write("demo/scripts/other.ts", TOOL)
+        .write("demo/tests/other.cases.yaml", other);
+
+    sandbox
+        .run(&format!("test --update {CASES}"))
+        .exits(1)
+        .says("2 passed, 1 failed.");
+    assert!(
+        sandbox
+            .read(CASES)
+            .starts_with(&format!("{mistyped}{shared}  expect:\n"))
+    );
+    assert_eq!(sandbox.read("demo/tests/other.cases.yaml"), other);
+}
+
+#[test]
+fn a_result_must_fit_the_output_schema() {
+    let sandbox = with_cases("- { input: { terms: [1] }, expect: { contains: Total } }");
+    let schema =
+        "export const outputSchema = { type: 'object', properties: { total: { maximum: 0 } } };";
+    sandbox.write("demo/scripts/total.ts", format!("{TOOL}\n{schema}"));
+
+    sandbox
+        .run("test")
+        .exits(1)
+        .says("does not fit the tool's `outputSchema`");
+    sandbox
+        .run(r#"run demo total --input {"terms":[1]}"#)
+        .exits(0)
+        .says("warning: The result");
+}
+
+#[test]
+fn what_one_case_leaves_behind_does_not_fail_the_next() {
+    let sandbox = with_cases(&"- { expect: { text: '0' } }\n".repeat(3));
+    let tool = "export async function run(_: {}) {
+        const marks = performance.getEntriesByType('mark').length;
+        performance.mark('a');
+        await new Promise((resolve) => setTimeout(resolve, 30));
+        AbortSignal.timeout(1).addEventListener('abort', () => { throw new Error('late'); });
+        return [{ type: 'text', text: String(marks) }];
+    }";
+    sandbox
+        .write("demo/scripts/total.ts", tool)
+        .run("test")
+        .exits(0);
 }

@@ -7,6 +7,8 @@ import type { Artifact, ToolResult } from '../src/types.js';
 const { readSync, writeSync }: typeof import('node:fs') = require('node:fs');
 
 const NEWLINE = 10;
+/** `JSON.stringify` spells only a lone surrogate as `\ud…`, and Rust refuses that. */
+const ESCAPE = /\\ud[0-9a-f]{3}|\\./g;
 const CHUNK_BYTES = 64 * 1024;
 
 export interface CallRequest {
@@ -34,8 +36,7 @@ export type Report =
   | { kind: 'failed'; message: string };
 
 export function send(message: Report | Question): void {
-  // JSON would spell a lone surrogate as an escape, which Rust refuses.
-  const json = JSON.stringify(message, (_, value) => (typeof value === 'string' ? value.toWellFormed() : value));
+  const json = JSON.stringify(message).replaceAll(ESCAPE, (escape) => (escape.startsWith('\\ud') ? '\ufffd' : escape));
   const bytes = Buffer.from(`${json}\n`);
   for (let written = 0; written < bytes.length;) written += writeSync(1, bytes, written);
 }

@@ -5,7 +5,7 @@ import type { RunningTool, startTool } from '../src/sandbox/guest/tool.js';
 import { converse, type OpenSandbox } from '../src/sandbox/session.js';
 import type { CallOptions } from '../src/types.js';
 import { ask, type CallRequest, type Ended, receive, send } from './channel.js';
-import { Realm } from './realm.js';
+import { isFromClosedRealm, Realm } from './realm.js';
 
 const vm: typeof import('node:vm') = require('node:vm');
 
@@ -22,7 +22,9 @@ let running: RunningTool | undefined;
 export async function main(setup: Setup): Promise<void> {
   // The variables that were needed to start Node are none of a tool's business. Node keeps reading `TZ`.
   for (const name of Object.keys(process.env)) if (name !== 'TZ') delete process.env[name];
-  process.on('uncaughtException', (error) => running?.fail(error));
+  process.on('uncaughtException', (error) => {
+    if (!isFromClosedRealm(error)) running?.fail(error);
+  });
   // As in a Worker, this alone does not end a call.
   process.on('unhandledRejection', () => {});
 
@@ -75,7 +77,10 @@ function opener({ code, input, hasFetchData }: CallRequest, realm: Realm, start:
     running = tool;
 
     return {
-      send: (reply) => realm.later(() => tool.receive(realm.adopt(reply))),
+      send(reply) {
+        const isBytes = 'value' in reply && reply.value instanceof Uint8Array;
+        realm.later(() => tool.receive(isBytes ? reply : realm.adopt(reply)));
+      },
       close() {
         running = undefined;
         realm.close();

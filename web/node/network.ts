@@ -18,6 +18,7 @@ export function networkGlobals(origins: string[], parseJson: (json: string) => u
 
       const location = response.headers.get('location');
       if (!follows || !REDIRECTS.has(response.status) || location === null) {
+        Object.defineProperty(response, 'redirected', { value: redirects > 0 });
         return Object.assign(response, { json: async () => parseJson(await response.text()) });
       }
       request = await redirected(request, response.status, new URL(location, request.url));

@@ -19,9 +19,28 @@ const BINARY_CLASSES = [
 ];
 
 /** The language makes instances of these itself, so the realm keeps its own, and `instanceof` takes Node's too. */
-const SHARED_CLASSES = ['Object', 'Array', 'Function', 'Promise', 'Error', 'TypeError', 'RangeError', 'SyntaxError'];
+const SHARED_CLASSES = [
+  ...['Object', 'Array', 'Function', 'Promise', 'Date', 'Map', 'RegExp', 'Set'],
+  ...['Error', 'TypeError', 'RangeError', 'SyntaxError'],
+];
 
 const nodeGlobal: Record<string, any> = globalThis;
+
+// A clone or a WebAssembly memory is still made with the realm's original class.
+for (const name of BINARY_CLASSES) {
+  alsoTakeAsInstance(nodeGlobal[name], (value) => Object.prototype.toString.call(value) === `[object ${name}]`);
+}
+
+/** The `Object.prototype` of each realm whose call has ended. */
+const closedRealms = new WeakSet<object>();
+
+/** Whether `thrown` comes from what an earlier call left behind, such as a listener of `AbortSignal.timeout`. */
+export function isFromClosedRealm(thrown: unknown): boolean {
+  for (let object = Object(thrown); object !== null; object = Object.getPrototypeOf(object)) {
+    if (closedRealms.has(object)) return true;
+  }
+  return false;
+}
 
 export class Realm {
   readonly #context: Context;
@@ -40,6 +59,7 @@ export class Realm {
     for (const [name, make] of Object.entries(networkGlobals(allowOrigins, (json) => this.parseJson(json)))) {
       if (name in nodeGlobal) this.#defineLazily(name, make);
     }
+    this.#defineLazily('performance', performanceWithoutEntries);
     this.#defineLazily('navigator', navigatorOfWorker);
     this.#defineLazily('structuredClone', () => this.adopt.bind(this));
     Object.assign(this.#global, this.#timers.globals(), {
@@ -48,7 +68,8 @@ export class Realm {
     });
 
     for (const name of BINARY_CLASSES) this.#global[name] = nodeGlobal[name];
-    for (const name of SHARED_CLASSES) takeInstancesOf(nodeGlobal[name], this.#global[name]);
+    for (const name of SHARED_CLASSES)
+      alsoTakeAsInstance(this.#global[name], (value) => value instanceof nodeGlobal[name]);
     // A browser has it only on isolated pages.
     delete this.#global.SharedArrayBuffer;
   }
@@ -85,6 +106,10 @@ export class Realm {
     try {
       sender.postMessage(value, transfer);
       return threads.receiveMessageOnPort(receiver)?.message;
+    } catch (error) {
+      // A `Blob` or a `CryptoKey` can be made only in Node's own realm.
+      if (transfer.length > 0) throw error;
+      return structuredClone(value);
     } finally {
       sender.close();
     }
@@ -96,6 +121,7 @@ export class Realm {
 
   close(): void {
     this.#timers.clear();
+    closedRealms.add(this.#global.Object.prototype);
   }
 
   /** Node loads many of its globals on first use, which takes milliseconds each. */
@@ -108,15 +134,21 @@ export class Realm {
   }
 }
 
-function takeInstancesOf(nodeClass: Function, ownClass: Function): void {
+function alsoTakeAsInstance(ownClass: Function, isTaken: (value: unknown) => boolean): void {
   const isInstance = Function.prototype[Symbol.hasInstance];
 
   // A subclass inherits this, and must not take them.
   Object.defineProperty(ownClass, Symbol.hasInstance, {
     value(this: Function, value: unknown) {
-      return isInstance.call(this, value) || (this === ownClass && value instanceof nodeClass);
+      return isInstance.call(this, value) || (this === ownClass && isTaken(value));
     },
   });
+}
+
+function performanceWithoutEntries(): Performance {
+  performance.clearMarks();
+  performance.clearMeasures();
+  return performance;
 }
 
 function navigatorOfWorker(): object {

@@ -19,12 +19,12 @@ export class Timers {
           setTimeout(() => {
             clear(id);
             handler(...args);
-          }, delay),
+          }, inNode(delay)),
         );
         return id;
       },
       setInterval: (handler: Handler, delay?: number, ...args: unknown[]) =>
-        this.#add(setInterval(() => handler(...args), delay)),
+        this.#add(setInterval(() => handler(...args), inNode(delay))),
       clearTimeout: clear,
       clearInterval: clear,
     };
@@ -46,4 +46,9 @@ export class Timers {
     this.#pending.set(++this.#lastId, timer);
     return this.#lastId;
   }
+}
+
+/** Node takes 0 for 1, and would not run such a timer before one of 1 ms. */
+function inNode(delay: unknown): number {
+  return Math.max(Number(delay) || 0, 0) + 1;
 }

@@ -30,10 +30,8 @@ export async function install(source: Source, options: InstallOptions = {}): Pro
       requireNoOther(layout, ready.answer, installed);
 
     if (installed?.manifest) {
-      const { source: earlierSource, installedAt } = installed.manifest;
-      if (await isStored(layout, filesToWrite(layout, ready, { source: earlierSource, installedAt }))) {
-        return { ...installed.manifest, upToDate: true };
-      }
+      const record = { source: origin, installedAt: installed.manifest.installedAt };
+      if (await isStored(layout, filesToWrite(layout, ready, record))) return { ...installed.manifest, upToDate: true };
       if (!options.allowDowngrade) await requireNoDowngrade(ready.answer.manifest, installed.manifest);
     }
 

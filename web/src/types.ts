@@ -82,7 +82,7 @@ export interface InstalledSkillManifest extends Manifest {
 }
 
 export interface InstallResult extends InstalledSkillManifest {
-  /** Present if exactly this was installed already, so that nothing was written. */
+  /** Present if exactly this was installed already, from the same source, so that nothing was written. */
   upToDate?: true;
 }
 

@@ -181,10 +181,13 @@ browserTest('every result becomes MCP content, and a malformed part is an error'
     ["return [{ type: 'json', data: { a: 1 } }];", { content: text('{"a":1}'), structuredContent: { a: 1 } }],
     ['return [1, 2];', { content: text('[1,2]') }],
     ['return;', { content: [] }],
-    ["throw new RangeError('too far');", { content: text('RangeError: too far'), isError: true }],
+    [
+      "throw new RangeError('too far');",
+      { content: text('RangeError: too far\n    at scripts/run.js:3'), isError: true },
+    ],
     [
       "setTimeout(() => { throw new Error('late'); }); await new Promise(() => {});",
-      { content: text('Error: late'), isError: true },
+      { content: text('Error: late\n    at scripts/run.js:3'), isError: true },
     ],
   ];
   for (const [body, expected] of cases)

@@ -23,10 +23,13 @@ const FIXTURE_CALLS = {
 const PROBES = [
   `return { a: [1, null], nothing: undefined }`,
   `return [{ type: 'json', data: { a: 1 } }, { type: 'image', data: 'AA==', mimeType: 'image/png' }]`,
-  `return [{ type: 'text' }]`,
+  `return JSON.parse('[{ "type": "text" }]')`,
   `return`,
+  `const copy = structuredClone([new Uint8Array(1), new Blob(['a'])]); return [copy[0] instanceof Uint8Array, copy[1].size]`,
+  `return [structuredClone(new Uint8Array(1)) instanceof Uint8Array, new WebAssembly.Memory({ initial: 1 }).buffer instanceof ArrayBuffer]`,
+  `const order = []; setTimeout(() => order.push(1), 5); setTimeout(() => order.push(0)); await new Promise((done) => setTimeout(done, 50)); return order`,
   `throw { code: 7 }`,
-  `\n\nawait context.readAsset('missing.txt')`,
+  `\n\nawait context.readAsset(['missing.txt'].join())`,
   `setTimeout(() => { throw new RangeError('late'); }); await new Promise(() => {})`,
   `return [await context.confirm('Go on?'), 'fetchData' in context, context.documentSurface]`,
   `const bytes = await context.readAssetBinary('a.txt'); return [bytes instanceof Uint8Array, bytes.buffer instanceof ArrayBuffer, ...bytes]`,
@@ -82,10 +85,7 @@ browserTest('every fixture tool', async ({ skills }) => {
 
 browserTest('results, throws, the context and the globals', async ({ skills }) => {
   for (const body of PROBES) {
-    const bundle = pack(
-      scripted('probe', body, { 'assets/a.txt': 'ab' }),
-      '--ignore=invalid-result,missing-context-file',
-    );
+    const bundle = pack(scripted('probe', body, { 'assets/a.txt': 'ab' }));
     await skills.install(bundle.url, { digest: bundle.digest });
     await assertAlike(skills, bundle, 'probe__run', {});
   }

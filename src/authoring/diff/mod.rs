@@ -78,7 +78,7 @@ impl Difference {
             tool_changes(old, new)
         };
 
-        // A case that fails on its own version shows no change.
+        // Where nothing has changed, a case that fails does so by chance.
         if is_unchanged {
             failed_cases.clear();
         }

@@ -24,6 +24,8 @@ pub struct ToolSnapshot {
     notes: BTreeMap<String, Value>,
     /// Whether its script, or one that it loads, has an error.
     is_broken: bool,
+    /// Whether it has a `run` that could be read. Without one, no call has ever worked.
+    has_run: bool,
 }
 
 #[derive(Serialize)]
@@ -62,6 +64,7 @@ impl ToolSnapshot {
             output: tool.metadata.output_schema.clone(),
             notes,
             inferred: tool.inferred.clone().and_then(Result::ok),
+            has_run: tool.run_site.is_some(),
             is_broken: loads_a_fault(skill, tool, faults),
         }
     }
@@ -124,6 +127,12 @@ impl ToolChange {
         if new.is_broken && !old.is_broken {
             self.reasons
                 .push("It no longer loads or runs, since its code has a new error.".to_owned());
+        }
+
+        if !old.has_run && new.schema.is_some() && !new.is_broken {
+            self.compatible
+                .push("It did not load, and now does.".to_owned());
+            return;
         }
 
         let (Some(before), Some(after)) = (&old.schema, &new.schema) else {

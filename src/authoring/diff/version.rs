@@ -30,7 +30,9 @@ impl fmt::Display for Step {
 
 /// Why the step from `old` to `new` is not the `needed` one. `None` if it is enough.
 pub fn note(old: Option<&str>, new: Option<&str>, needed: Step) -> Option<String> {
-    if needed == Step::None {
+    // With its first version, a skill has promised nothing yet.
+    let is_first = old.is_none() && new.and_then(parse).is_some();
+    if needed == Step::None || is_first {
         return None;
     }
 
@@ -60,8 +62,18 @@ fn step_between(from: &Version, to: &Version) -> Step {
         return Step::None;
     }
 
-    // A pre-release such as 1.0.0-beta promises nothing, so any later version may break it.
-    if to.major > from.major || !from.pre.is_empty() {
+    // A pre-release such as 1.3.0-beta promises nothing, so a later version may take the whole step to 1.3.0.
+    let promised = match (from.major, from.minor, from.patch) {
+        _ if from.pre.is_empty() => Step::None,
+        (_, 0, 0) | (0, _, 0) | (0, 0, _) => Step::Major,
+        (_, _, 0) | (0, _, _) => Step::Minor,
+        _ => Step::Patch,
+    };
+    promised.max(step_between_releases(from, to))
+}
+
+fn step_between_releases(from: &Version, to: &Version) -> Step {
+    if to.major > from.major {
         return Step::Major;
     }
 
@@ -94,6 +106,8 @@ mod tests {
             ("0.1.0", "0.2.0", Step::Major),
             ("0.0.1", "0.0.2", Step::Major),
             ("1.0.0-beta", "1.0.0", Step::Major),
+            ("1.3.0-rc.1", "1.3.0", Step::Minor),
+            ("1.2.1-rc.1", "1.2.1", Step::Patch),
         ] {
             let taken = step_between(&parse(from).unwrap(), &parse(to).unwrap());
             assert_eq!(taken, step, "{from} to {to}");

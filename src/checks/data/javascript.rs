@@ -1,15 +1,15 @@
 //! The files that a script reads with `readFileSync` or `readFile`, and hands to a parser.
 
 use rustc_hash::FxHashMap;
-use swc_ecma_ast::{CallExpr, Expr, ExprOrSpread, Id, VarDeclarator};
+use swc_ecma_ast::{CallExpr, Expr, ExprOrSpread, Id, Str, VarDeclarator};
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::Load;
+use super::{Load, names_other_encoding};
 use crate::base::paths;
 use crate::parse::data::Format;
 use crate::parse::script::Script;
 use crate::parse::script::syntax::{
-    as_call, as_member, as_named_member, literal_text, member_name, unwrapped,
+    as_call, as_member, as_named_member, literal_text, member_name, string_of, unwrapped,
 };
 use crate::semantic::usage::Access;
 
@@ -19,8 +19,13 @@ pub fn loads(script: &Script) -> Vec<Load<'_>> {
         script,
         variables: FxHashMap::default(),
         loads: Vec::new(),
+        may_decode: false,
     };
     search.visit_module(&script.module);
+
+    for load in &mut search.loads {
+        load.may_decode = search.may_decode;
+    }
     search.loads
 }
 
@@ -29,6 +34,7 @@ struct Search<'s> {
     /// The path in the skill that each variable holds, or whose content it holds.
     variables: FxHashMap<Id, String>,
     loads: Vec<Load<'s>>,
+    may_decode: bool,
 }
 
 impl Search<'_> {
@@ -90,6 +96,10 @@ impl Search<'_> {
 }
 
 impl Visit for Search<'_> {
+    fn visit_str(&mut self, string: &Str) {
+        self.may_decode |= names_other_encoding(&string_of(string));
+    }
+
     fn visit_var_declarator(&mut self, variable: &VarDeclarator) {
         variable.visit_children_with(self);
 
@@ -121,6 +131,7 @@ impl Visit for Search<'_> {
                 script,
                 path,
                 format,
+                may_decode: false,
             });
         }
     }

@@ -20,10 +20,8 @@ use crate::skill::programs::paths_of_shell_word;
 
 pub const CHECKS: &[Check] = &[loaded_by_javascript];
 
-#[rustfmt::skip]
-const OTHER_WAYS_TO_READ: [&str; 10] = [
-    "-sig", "_sig", "utf-16", "utf16", "latin", "cp125", "gbk", "read_bytes", "\"rb\"", "'rb'",
-];
+/// Parts of the names of encodings other than plain UTF-8.
+const OTHER_ENCODINGS: [&str; 7] = ["-sig", "_sig", "utf-16", "utf16", "latin", "cp125", "gbk"];
 
 /// A file that a script hands to a parser.
 struct Load<'s> {
@@ -31,6 +29,16 @@ struct Load<'s> {
     /// It need not exist.
     path: String,
     format: Format,
+    /// Whether the script names another way to read a file than as UTF-8, and so may well cope with one.
+    may_decode: bool,
+}
+
+/// `text` is a string of a script.
+fn names_other_encoding(text: &str) -> bool {
+    const LONGEST_NAME: usize = 16;
+
+    let name = text.to_lowercase();
+    name.len() <= LONGEST_NAME && OTHER_ENCODINGS.iter().any(|part| name.contains(part))
 }
 
 pub fn loaded_by_python(skill: &Skill<'_>, modules: &[&Module<'_>], findings: &mut Vec<Finding>) {
@@ -88,6 +96,7 @@ pub fn loaded_by_shell(
                 script,
                 path,
                 format,
+                may_decode: false,
             }));
         }
     }
@@ -120,38 +129,39 @@ fn invalid_data_file<'s>(
 ) {
     let mut seen = FxHashSet::default();
 
-    for Load {
-        script,
-        path,
-        format,
-    } in loads
-    {
-        if is_data_file(&path)
-            && seen.insert((path.clone(), format))
-            && let Some((span, cause)) = fault(skill, script, &path, format)
+    for load in loads {
+        let Load {
+            script,
+            path,
+            format,
+            ..
+        } = &load;
+        if is_data_file(path)
+            && seen.insert((path.clone(), *format))
+            && let Some((span, cause)) = fault(skill, &load)
         {
             let message = format!("{} loads this file, which is {cause}.", quoted(script));
-            findings.push(Finding::new(Rule::InvalidDataFile, &path, span, message));
+            findings.push(Finding::new(Rule::InvalidDataFile, path, span, message));
         }
     }
 }
 
-/// Where the file at `path` goes wrong for `script`, and how.
-fn fault(
-    skill: &Skill<'_>,
-    script: &str,
-    path: &str,
-    format: Format,
-) -> Option<(Option<Span>, String)> {
-    let file = skill.tree.file(path)?;
-    let source = skill.tree.text(script)?.to_lowercase();
+/// Where the file goes wrong for its script, and how.
+fn fault(skill: &Skill<'_>, load: &Load<'_>) -> Option<(Option<Span>, String)> {
+    let &Load {
+        script,
+        format,
+        may_decode,
+        ..
+    } = load;
+    let file = skill.tree.file(&load.path)?;
     let is_python = skill.python.get(script).is_some();
 
-    // This search only spares findings: a script that names such a way to read may well cope.
-    let may_decode = OTHER_WAYS_TO_READ.iter().any(|way| source.contains(way));
     let Some(whole) = file.utf8() else {
-        return (file.bytes().is_some() && !may_decode)
-            .then(|| (None, "not saved as UTF-8".to_owned()));
+        if file.bytes().is_none() || may_decode {
+            return None;
+        }
+        return Some((None, "not saved as UTF-8".to_owned()));
     };
     if whole.starts_with(BOM) && format == Format::Json && !may_decode && !script.ends_with(".sh") {
         return Some((

@@ -3,7 +3,7 @@
 use ruff_python_ast::Expr;
 use ruff_python_ast::visitor::{self, Visitor};
 
-use super::Load;
+use super::{Load, names_other_encoding};
 use crate::parse::data::Format;
 use crate::parse::python::PythonFile;
 use crate::parse::python::syntax::{last_name, last_two_names};
@@ -12,7 +12,7 @@ use crate::semantic::python::file_paths::PathFinder;
 pub fn loads<'a>(file: &'a PythonFile<'_>) -> Vec<Load<'a>> {
     let mut calls = ParserCalls::default();
     calls.visit_body(&file.body);
-    if calls.0.is_empty() {
+    if calls.found.is_empty() {
         return Vec::new();
     }
 
@@ -22,7 +22,7 @@ pub fn loads<'a>(file: &'a PythonFile<'_>) -> Vec<Load<'a>> {
         format,
         argument,
         is_given_text,
-    } in calls.0
+    } in calls.found
     {
         // Text that is not known in all its ways may have been changed, as by `text = strip_comments(text)`.
         let possible = finder.paths_of(argument);
@@ -38,6 +38,7 @@ pub fn loads<'a>(file: &'a PythonFile<'_>) -> Vec<Load<'a>> {
                     script: file.path,
                     path,
                     format,
+                    may_decode: calls.may_decode,
                 });
             }
         }
@@ -46,7 +47,10 @@ pub fn loads<'a>(file: &'a PythonFile<'_>) -> Vec<Load<'a>> {
 }
 
 #[derive(Default)]
-struct ParserCalls<'a>(Vec<ParserCall<'a>>);
+struct ParserCalls<'a> {
+    found: Vec<ParserCall<'a>>,
+    may_decode: bool,
+}
 
 struct ParserCall<'a> {
     format: Format,
@@ -62,13 +66,25 @@ impl<'a> Visitor<'a> for ParserCalls<'a> {
             && let Some(argument) = call.arguments.args.first()
             && call.arguments.find_keyword("strict").is_none()
         {
-            self.0.push(ParserCall {
+            self.found.push(ParserCall {
                 format,
                 argument,
                 is_given_text: last_name(&call.func) == Some("loads"),
             });
         }
+        self.may_decode |= reads_otherwise(expr);
         visitor::walk_expr(self, expr);
+    }
+}
+
+/// Python's parsers work out the encoding of bytes themselves.
+fn reads_otherwise(expr: &Expr) -> bool {
+    match expr {
+        Expr::StringLiteral(string) => {
+            string.value == *"rb" || names_other_encoding(string.value.to_str())
+        }
+        Expr::Attribute(member) => member.attr.as_str() == "read_bytes",
+        _ => false,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::infer::tool::Tool;
 use crate::schema::validate::{Validator, input_faults};
 use crate::schema::{self, ProblemKind};
 use crate::skill::Skill;
-use crate::skill::cases::{Case, CaseFile, case_files};
+use crate::skill::cases::{Case, CaseFile, Expectation, case_files};
 
 pub fn invalid_case(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     // A bundle of an earlier release may hold tests, which nothing runs there.
@@ -60,6 +60,9 @@ fn check_cases(file: &CaseFile, tool: &Tool<'_>, findings: &mut Vec<Finding>) {
             continue;
         }
 
+        if let Some(message) = contradiction(&case.expect) {
+            findings.push(report(case.span_of(&["expect"]), message));
+        }
         if let Some(message) = input_fault(case, tool) {
             findings.push(report(case.span_of(&["input"]), &message));
         }
@@ -73,6 +76,21 @@ fn check_cases(file: &CaseFile, tool: &Tool<'_>, findings: &mut Vec<Finding>) {
             ));
         }
     }
+}
+
+fn contradiction(expect: &Expectation) -> Option<&'static str> {
+    let expects_result = expect.structured_content.is_some()
+        || expect.schema.is_some()
+        || expect.is_error == Some(false);
+    if expect.invalid_input == Some(true) && expects_result {
+        return Some("An invalid input gives no result, so the case cannot expect one too.");
+    }
+
+    let text = expect.text.as_ref()?;
+    if expect.contains.iter().any(|part| !text.contains(part)) {
+        return Some("No text is equal to `text` and has all of `contains`.");
+    }
+    None
 }
 
 fn input_fault(case: &Case, tool: &Tool<'_>) -> Option<String> {
@@ -122,6 +140,7 @@ fn makes_unusable(problem: &ProblemKind) -> bool {
         ProblemKind::Malformed { .. }
             | ProblemKind::BrokenReference { .. }
             | ProblemKind::InvalidPattern { .. }
+            | ProblemKind::MisspeltKeyword { .. }
     )
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use notify::{Event, RecursiveMode, Watcher};
+use same_file::Handle;
 
 use super::{Arguments, check_once};
 use crate::base::paths::to_slash;
@@ -52,7 +53,11 @@ pub fn watch(arguments: &Arguments) -> Outcome {
         output::note("Waiting for a change. Ctrl-C stops.");
 
         inputs.wait_for_change(&events)?;
-        inputs = Inputs::of(arguments).unwrap_or(inputs);
+        if let Ok(mut current) = Inputs::of(arguments) {
+            // A shared file that was deleted may come back.
+            current.files.append(&mut inputs.files);
+            inputs = current;
+        }
     }
 }
 
@@ -82,12 +87,16 @@ impl Inputs {
         inputs
             .files
             .extend(config.iter().chain(&baseline).map(|file| real(file)));
+        inputs.files.insert(real(Path::new(CONFIG_FILE)));
         Ok(inputs)
     }
 
     fn start_watching(&self, watcher: &mut impl Watcher) -> anyhow::Result<()> {
         let folders = self.trees.iter().chain(&self.skills);
-        let around_files = self.files.iter().filter_map(|file| file.parent());
+        // A change of branch may remove a named folder, and bring it back.
+        let around = self.files.iter().chain(&self.trees);
+        let around_files =
+            around.filter_map(|path| path.ancestors().skip(1).find(|folder| folder.is_dir()));
         let wanted = folders
             .map(|folder| (folder.as_path(), RecursiveMode::Recursive))
             .chain(around_files.map(|folder| (folder, RecursiveMode::NonRecursive)));
@@ -124,8 +133,16 @@ impl Inputs {
     }
 
     fn concerns(&self, path: &Path) -> bool {
-        if path.iter().any(|step| step == ".git") {
+        if path.iter().any(|step| step == ".git") || is_own_output(path) {
             return false;
+        }
+        if self
+            .files
+            .iter()
+            .chain(&self.skills)
+            .any(|input| input.starts_with(path))
+        {
+            return true;
         }
 
         let name = to_slash(Path::new(path.file_name().unwrap_or_default()));
@@ -133,8 +150,14 @@ impl Inputs {
             || is_skill_file(&name)
             || name == CONFIG_FILE
             || IGNORE_FILES.contains(&name.as_str());
-        may_bring_skills
-            || self.files.contains(path)
-            || path.ancestors().any(|folder| self.skills.contains(folder))
+        may_bring_skills || path.ancestors().any(|folder| self.skills.contains(folder))
     }
+}
+
+/// As with `check --watch > log.txt` inside a skill, which would never rest.
+fn is_own_output(path: &Path) -> bool {
+    let outputs = [Handle::stdout(), Handle::stderr()];
+    path.is_file()
+        && Handle::from_path(path)
+            .is_ok_and(|file| outputs.iter().flatten().any(|output| *output == file))
 }

@@ -1,11 +1,12 @@
 //! `skill-lint diff`.
 
+mod old_cases;
 mod pairs;
 mod text;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use serde::Serialize;
 
 use self::pairs::{Pair, Side};
@@ -22,13 +23,11 @@ use crate::disk::printable_path;
 use crate::disk::revision::Checkout;
 use crate::disk::workspace::Workspace;
 use crate::engine;
-use crate::findings::{quoted, sanitize};
+use crate::findings::sanitize;
 use crate::hosts::Host;
 use crate::packing::compile;
 use crate::report::json_text;
-use crate::running::{Runner, cases};
 use crate::skill::SkillFile;
-use crate::skill::cases::case_files;
 use crate::tree::SkillTree;
 
 #[derive(clap::Args)]
@@ -202,7 +201,12 @@ fn compare(
 
     let mut failed_cases = Vec::new();
     if arguments.run_cases {
-        failed_cases = run_old_cases(arguments, workspace, &old_tree, new)?;
+        failed_cases = old_cases::failures(
+            workspace,
+            arguments.running.call_options(),
+            &old_tree,
+            [old, new],
+        )?;
     }
     Ok(Difference::between(
         &old_snapshot,
@@ -235,48 +239,4 @@ fn snapshot(tree: &SkillTree) -> Snapshot {
         }
         Snapshot::of(skill)
     })
-}
-
-/// A line for each case of `old` that fails on `new`.
-fn run_old_cases(
-    arguments: &Arguments,
-    workspace: &Workspace,
-    old: &SkillTree,
-    new: &Side,
-) -> anyhow::Result<Vec<String>> {
-    let mut files = case_files(old);
-    ensure!(
-        !files.is_empty() || !old.place.is_archive,
-        "a bundle holds no cases; give `--run-cases` the old version's folder, or `--base REF`"
-    );
-    for file in &mut files {
-        // Input that was refused may now be taken, and that breaks no caller.
-        file.cases
-            .retain(|case| !case.expect.is_empty() && case.expect.invalid_input != Some(true));
-    }
-    if files.iter().all(|file| file.cases.is_empty()) {
-        return Ok(Vec::new());
-    }
-
-    let mut runner = Runner::start(arguments.running.call_options())?;
-    let Ok(skill) = workspace.make_ready(&new.source) else {
-        return Ok(vec![
-            "No case can run, since the new version has errors.".to_owned(),
-        ]);
-    };
-
-    let mut lines = Vec::new();
-    for file in &files {
-        for result in cases::run_file(&mut runner, &skill, file).context("cannot run the cases")? {
-            if let Some(failure) = result.failures.first() {
-                let cause = failure.split_whitespace().collect::<Vec<_>>().join(" ");
-                lines.push(sanitize(&format!(
-                    "{}, {}: {cause}",
-                    file.path,
-                    quoted(&result.name)
-                )));
-            }
-        }
-    }
-    Ok(lines)
 }

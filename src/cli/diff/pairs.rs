@@ -46,8 +46,8 @@ pub fn sides_below(workspace: &Workspace, path: &Path) -> anyhow::Result<Vec<Sid
 }
 
 pub fn with_revision(workspace: &Workspace, checkout: &Checkout) -> anyhow::Result<Vec<Pair>> {
-    let sides_in = |root: &Path| {
-        let paths: Vec<PathBuf> = checkout.paths.iter().map(|path| root.join(path)).collect();
+    let sides_in = |root: &Path, paths: &[PathBuf]| {
+        let paths: Vec<PathBuf> = paths.iter().map(|path| root.join(path)).collect();
         let mut sides = Vec::new();
         for source in workspace.find_any(&paths)? {
             let mut side = Side::new(workspace, source, root);
@@ -56,8 +56,21 @@ pub fn with_revision(workspace: &Workspace, checkout: &Checkout) -> anyhow::Resu
         }
         anyhow::Ok(sides)
     };
+    let mut old = sides_in(&checkout.root, &checkout.paths)?;
+    let new = sides_in(&checkout.repository, &checkout.paths)?;
 
-    let pairs = match_up(sides_in(&checkout.root)?, sides_in(&checkout.repository)?);
+    // A skill that seems new may have moved here from elsewhere in the repository.
+    let has_name = |sides: &[Side], name: &str| sides.iter().any(|side| side.name == name);
+    if new.iter().any(|side| !has_name(&old, &side.name)) {
+        for side in sides_in(&checkout.root, &[PathBuf::new()])? {
+            if !side.location.exists() && has_name(&new, &side.name) && !has_name(&old, &side.name)
+            {
+                old.push(side);
+            }
+        }
+    }
+
+    let pairs = match_up(old, new);
     ensure!(
         !pairs.is_empty(),
         "no skill found; a skill is a folder with a SKILL.md"

@@ -48,7 +48,8 @@ impl StagedBundle {
         let mut entry = IndexEntry::new(bundle, &sha256(&bytes));
 
         if let Some(published) = published_instead(site, bundle, &entry)? {
-            self.file = Staged::new(&self.path, |file| file.write_all(&published.bytes))?;
+            self.path = site.artifact(&published.entry.url);
+            self.file = Staged::new(&site.index_file(), |file| file.write_all(&published.bytes))?;
             self.digest = published.digest;
             entry = published.entry;
         }
@@ -90,9 +91,11 @@ impl Destination {
             .extension()
             .is_some_and(|extension| extension == "skill");
 
-        let file = Staged::new(&path, |file| match index::lone_file(&bundle) {
-            Some(skill_md) if is_for_index => file.write_all(skill_md),
-            _ => write_zip(&bundle, file, progress),
+        let file = Staged::new(&self.staging_place(&path), |file| {
+            match index::lone_file(&bundle) {
+                Some(skill_md) if is_for_index => file.write_all(skill_md),
+                _ => write_zip(&bundle, file, progress),
+            }
         })?;
         require_size_within_limit(&bundle, &file, &path)?;
         if !self.may_replace(&path, &file) {
@@ -113,6 +116,14 @@ impl Destination {
             staged.list_in(site, &bundle)?;
         }
         Ok(staged)
+    }
+
+    /// A bundle that is refused must leave no folder for its version.
+    fn staging_place(&self, path: &Path) -> PathBuf {
+        match self {
+            Self::Site(site) => site.index_file(),
+            _ => path.to_owned(),
+        }
     }
 
     fn path_of(&self, bundle: &Bundle) -> PathBuf {

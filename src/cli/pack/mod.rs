@@ -62,6 +62,9 @@ pub struct Arguments {
     /// Write a .well-known/agent-skills index and its artifacts below the output folder
     #[arg(long, conflicts_with = "list")]
     index: bool,
+    /// Delete the skills that the index lists and that are not packed now, with all their versions
+    #[arg(long, requires = "index")]
+    withdraw: bool,
     /// How the written bundles are listed
     #[arg(long, value_enum, default_value_t, conflicts_with = "list")]
     format: TextOrJson,
@@ -74,6 +77,7 @@ struct Packer {
     scripts: Scripts,
     is_strict: bool,
     adapts: bool,
+    may_withdraw: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -98,6 +102,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         scripts,
         is_strict: arguments.strict,
         adapts: arguments.adapt,
+        may_withdraw: arguments.withdraw,
     };
 
     let out = match &arguments.out {
@@ -200,6 +205,12 @@ impl Packer {
         }
 
         let report = self.report(results);
+        if let Destination::Site(site) = destination
+            && report.is_ok()
+            && !self.may_withdraw
+        {
+            publish::require_no_withdrawal(site, &attempts)?;
+        }
         publish::publish(attempts, &report, destination, format)
     }
 

@@ -1,15 +1,16 @@
 //! Moves the staged bundles of the skills that passed into their places, and lists them.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
 
-use anyhow::bail;
+use anyhow::{Context, bail, ensure};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::destination::{Destination, StagedBundle};
 use crate::base::paths;
-use crate::base::text::counted;
+use crate::base::text::{counted, listed};
 use crate::bundle::index::IndexEntry;
 use crate::cli::options::TextOrJson;
 use crate::cli::{Outcome, output};
@@ -82,6 +83,9 @@ pub fn publish(
         index_entry,
     } in ready
     {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).with_context(|| printable_path(folder))?;
+        }
         file.commit(&path)?;
         bundles.push(Written { name, path, digest });
         if let Some(entry) = index_entry {
@@ -100,6 +104,22 @@ pub fn publish(
         format,
     )?;
     Ok(all_passed)
+}
+
+/// Packing one skill of several must not delete what the others have published.
+pub fn require_no_withdrawal(site: &Site, attempts: &[Attempt]) -> anyhow::Result<()> {
+    let staged = attempts
+        .iter()
+        .filter_map(|attempt| attempt.staged.as_ref());
+    let packed: Vec<&str> = staged.map(|bundle| bundle.name.as_str()).collect();
+
+    let others = site.histories_beyond(&packed);
+    ensure!(
+        others.is_empty(),
+        "the index also lists {}, and nothing was written; pack all its skills together, or pass `--withdraw` to delete the others with all their versions",
+        listed(others, "and")
+    );
+    Ok(())
 }
 
 /// The bundles of the skills that have not `failed`, by name.

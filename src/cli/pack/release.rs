@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::base::paths;
 use crate::bundle::index::{IndexEntry, lone_file};
-use crate::bundle::manifest::{MANIFEST, Manifest, sha256};
+use crate::bundle::manifest::{MANIFEST, Manifest, SIGNATURE, sha256};
 use crate::bundle::tools::{self, TOOLS};
 use crate::bundle::{Bundle, archive};
 use crate::disk::site::Site;
@@ -56,12 +56,13 @@ pub fn published_instead(
             .and_then(File::bytes)
             .map(Manifest::parse)
     {
-        // Only the signature differs.
-        if manifest.integrity == bundle.manifest.integrity {
+        // Only the signature differs. One may be added or replaced, but is never dropped.
+        let is_same = manifest.integrity == bundle.manifest.integrity;
+        if is_same && bundle.files.contains_key(SIGNATURE) {
             return Ok(None);
         }
         // Another version of skill-lint makes other modules of the same sources.
-        if is_from_other_packer(&old) && has_same_sources(&old, bundle) {
+        if is_same || (is_from_other_packer(&old) && has_same_sources(&old, bundle)) {
             return Ok(Some(Published {
                 entry: release.clone(),
                 digest: manifest.digest(),

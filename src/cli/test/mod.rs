@@ -16,7 +16,7 @@ use crate::base::{parallel, paths};
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
-use crate::disk::{printable_path, write};
+use crate::disk::{absolute, printable_path, write};
 use crate::engine::SkillResult;
 use crate::report::json_text;
 use crate::running::Runner;
@@ -25,7 +25,7 @@ use crate::skill::cases::{CaseFault, CaseFile, case_files};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A skill, or a tree of skills
+    /// A skill, a tree of skills, or a case file
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Record the result of each case that fails or expects nothing
@@ -59,9 +59,17 @@ struct Tested {
 pub fn run(arguments: &Arguments) -> Outcome {
     let workspace = arguments.config.workspace()?;
     let sources = workspace.find(&arguments.paths)?;
+    let named: Vec<PathBuf> = arguments
+        .paths
+        .iter()
+        .map(|path| absolute(&workspace.folder, path))
+        .collect();
     let with_cases =
         workspace.each_skill(sources, Reading::Checking, &|source, opened| match source {
-            Source::Folder(folder) => Some((folder.clone(), case_files(&opened.ok()?))),
+            Source::Folder(folder) => {
+                let files = case_files(&opened.ok()?);
+                Some((folder.clone(), only_named(files, folder, &named)))
+            }
             Source::Archive(_) => None,
         });
     let with_cases = with_cases
@@ -87,6 +95,17 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Junit => report.junit(),
     })?;
     Ok(report.ok)
+}
+
+/// A path that names a case file stands for that file, and not for its whole skill.
+fn only_named(mut files: Vec<CaseFile>, skill: &Path, named: &[PathBuf]) -> Vec<CaseFile> {
+    let is_named = |file: &CaseFile| named.contains(&skill.join(&file.path));
+    let is_whole_skill_named = named.iter().any(|path| skill.starts_with(path));
+
+    if !is_whole_skill_named && files.iter().any(is_named) {
+        files.retain(is_named);
+    }
+    files
 }
 
 /// Each skill has a process of its own.

@@ -36,9 +36,10 @@ impl Scalar {
             _ => self.text.parse(),
         };
 
-        match integer {
-            Ok(integer) => integer.into(),
-            Err(_) => self.text.parse::<f64>().ok().into(),
+        match (integer, self.text.parse::<u64>()) {
+            (Ok(integer), _) => integer.into(),
+            (_, Ok(large)) => large.into(),
+            _ => self.text.parse::<f64>().ok().into(),
         }
     }
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 use similar::TextDiff;
 
 use crate::findings::quoted;
+use crate::parse::script::Grammar;
 use crate::running::{Outcome, ToolResult};
 use crate::schema::validate::Validator;
 use crate::skill::cases::Expectation;
@@ -42,11 +43,12 @@ pub fn expectation_for(outcome: &Outcome, old: &Expectation) -> Option<Expectati
     let mut expect = Expectation::default();
     let result = match outcome {
         Outcome::Finished(result) => result,
-        Outcome::InvalidInput(_) => {
+        // Where a result was expected, the input is more likely mistyped or out of date.
+        Outcome::InvalidInput(_) if old.is_empty() => {
             expect.invalid_input = Some(true);
             return Some(expect);
         }
-        Outcome::Failed(_) => return None,
+        Outcome::InvalidInput(_) | Outcome::Failed(_) => return None,
     };
 
     let text = text_of(result);
@@ -59,12 +61,13 @@ pub fn expectation_for(outcome: &Outcome, old: &Expectation) -> Option<Expectati
     }
 
     expect.structured_content = result.structured_content.clone();
-    let repeats_structure = serde_json::from_str(&text).ok() == result.structured_content;
-    if result.structured_content.is_none() || !repeats_structure {
+    let repeats_structure = result.structured_content.is_some()
+        && serde_json::from_str(&text).ok() == result.structured_content;
+    if !text.is_empty() && !repeats_structure {
         expect.text = Some(text);
     }
-    if result.is_error {
-        expect.is_error = Some(true);
+    if result.is_error || expect.is_empty() {
+        expect.is_error = Some(result.is_error);
     }
     Some(expect)
 }
@@ -90,11 +93,20 @@ fn result_failures(expect: &Expectation, result: &ToolResult) -> Vec<String> {
 
 /// Without the places of a throw, which change with every edit.
 fn text_of(result: &ToolResult) -> String {
-    let text = result.text();
-    match text.split_once(PLACE) {
-        Some((message, _)) if result.is_error => message.to_owned(),
-        _ => text,
+    let mut text = result.text();
+    while result.is_error
+        && let Some((message, place)) = text.rsplit_once(PLACE)
+        && is_place(place)
+    {
+        text.truncate(message.len());
     }
+    text
+}
+
+/// As `scripts/total.ts:12`.
+fn is_place(text: &str) -> bool {
+    text.rsplit_once(':')
+        .is_some_and(|(path, line)| Grammar::of(path).is_some() && line.parse::<usize>().is_ok())
 }
 
 fn text_failures(expect: &Expectation, text: &str) -> Vec<String> {

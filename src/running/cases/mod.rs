@@ -53,7 +53,9 @@ pub fn run_file(
             log: Vec::new(),
         };
         let outcome = match skill.tool(&file.tool) {
-            Some(tool) => runner.call(skill, tool, &case.input, &mut caller)?,
+            Some(tool) => runner
+                .call(skill, tool, &case.input, &mut caller)?
+                .held_to_promise(tool),
             None => Outcome::Failed(format!("The skill has no tool {}.", quoted(&file.tool))),
         };
 

@@ -23,7 +23,7 @@ pub fn record(file: &CaseFile, expectations: &[Option<&Expectation>]) -> anyhow:
     let written = reread.cases.iter().map(|case| (&case.input, &case.expect));
     ensure!(
         reread.faults.is_empty() && written.eq(intended),
-        "the results cannot be recorded in this YAML, as with an alias for `expect`; the file is left as it is"
+        "recording the results would change what else the file says, as after an anchor in `expect` or a `|+` block, so it is left as it is"
     );
     Ok(text)
 }
@@ -37,7 +37,7 @@ fn edit(text: &str, case: &Case, expectation: &Expectation) -> Edit {
     } else {
         let first_key = pairs[0].key_span.start;
         let line_start = text[..first_key]
-            .rfind('\n')
+            .rfind(['\r', '\n'])
             .map_or(text::bom_length(text), |end| end + 1);
         let new_line = text::line_end(text).to_owned() + &" ".repeat(first_key - line_start);
 
@@ -101,7 +101,10 @@ fn end_of(text: &str, node: &Node) -> usize {
         .map(|pair| &pair.value)
         .or(node.items().last());
     match last {
-        Some(last) if !is_in_braces(text, node) => end_of(text, last),
+        // The members of an alias lie at its anchor.
+        Some(last) if !is_in_braces(text, node) && last.span.start >= node.span.start => {
+            end_of(text, last)
+        }
         _ => text[..node.span.end].trim_end().len(),
     }
 }

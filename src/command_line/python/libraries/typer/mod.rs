@@ -127,7 +127,7 @@ impl<'a> Tracer<'a, '_> {
                 parser.command.parameters = command.command.parameters;
                 parser.command.help = parser.command.help.take().or(command.command.help);
                 parser.command.subcommands.as_mut()?.is_required &= !may_run_alone;
-                is_known.then_some(())
+                if is_known { Some(()) } else { None }
             });
         } else {
             let names = command.command.names.clone();
