@@ -1,7 +1,3 @@
-// Syntax trees are many small allocations.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     skill_lint::main()
 }

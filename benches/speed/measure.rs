@@ -76,6 +76,8 @@ fn run(folder: &Path, words: &[&str], stderr: Stdio) -> Option<(Duration, Output
     command
         .args(&words[1..])
         .current_dir(folder)
+        // With it, Node takes far longer to start, and skill-lint does not pass it on.
+        .env_remove("NODE_EXTRA_CA_CERTS")
         .stdout(Stdio::null())
         .stderr(stderr);
 

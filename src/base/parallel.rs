@@ -1,19 +1,26 @@
 //! Maps over items on every core and keeps their order. Without the `parallel` feature it is a plain loop.
 
+/// Threads start only once there is work for them, so a run on one skill starts none.
+#[cfg(feature = "parallel")]
+static POOL: std::sync::LazyLock<Option<rayon::ThreadPool>> = std::sync::LazyLock::new(|| {
+    rayon::ThreadPoolBuilder::new()
+        .stack_size(super::limits::STACK_BYTES)
+        .build()
+        .ok()
+});
+
+/// Starts work that only fills a cache. Nothing waits for it, and it may never be done.
+#[cfg(feature = "parallel")]
+pub fn prefetch(work: impl FnOnce() + Send + 'static) {
+    if let Some(pool) = POOL.as_ref() {
+        // Whoever needs the result does the work again, and meets the panic there.
+        pool.spawn(|| drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))));
+    }
+}
+
 #[cfg(feature = "parallel")]
 pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
-    use std::sync::LazyLock;
-
     use rayon::prelude::*;
-    use rayon::{ThreadPool, ThreadPoolBuilder};
-
-    // Threads start only once there is work for them, so a run on one skill starts none.
-    static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-        ThreadPoolBuilder::new()
-            .stack_size(super::limits::STACK_BYTES)
-            .build()
-            .ok()
-    });
 
     if items.len() > 1
         && let Some(pool) = POOL.as_ref()

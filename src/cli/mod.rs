@@ -95,10 +95,7 @@ enum Command {
     /// Print the JSON Schema of one of skill-lint's own formats
     FormatSchema { format: OwnFormat },
     #[command(name = supervisor::COMMAND, hide = true)]
-    SuperviseNode {
-        #[arg(long)]
-        network: bool,
-    },
+    SuperviseNode,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -168,7 +165,7 @@ fn run(command: Command) -> Outcome {
         } => crate::lsp::serve(client_process_id),
         Command::Completions { shell } => print_completions(shell),
         Command::FormatSchema { format } => print_format_schema(format),
-        Command::SuperviseNode { network } => supervisor::supervise(network).map(|()| true),
+        Command::SuperviseNode => supervisor::supervise().map(|()| true),
     }
 }
 

@@ -74,6 +74,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let result = runner
         .call(&skill, tool, &input, &mut terminal)?
         .into_result();
+    runner.leave();
+
     if let Some(fault) = broken_promise(tool, &result) {
         output::note(format_args!("warning: {fault}"));
     }

@@ -20,14 +20,10 @@ pub struct Node {
 }
 
 impl Node {
-    /// Returns at once, so that a skill can be packed while Node starts.
+    /// Does not wait for Node, so that a skill can be packed while Node starts.
     pub fn start(may_use_network: bool) -> anyhow::Result<Self> {
-        let mut command = Command::new(std::env::current_exe()?);
-        command.arg(supervisor::COMMAND);
-        if may_use_network {
-            command.arg("--network");
-        }
-        let mut supervisor = command
+        let mut supervisor = Command::new(std::env::current_exe()?)
+            .arg(supervisor::COMMAND)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -44,6 +40,7 @@ impl Node {
             messages,
             is_ready: false,
         };
+        node.write_line(supervisor::flags(may_use_network)?.into_bytes());
         node.send(&*program::PROGRAM);
         Ok(node)
     }
@@ -59,15 +56,15 @@ impl Node {
         if let Some(mut errors) = self.supervisor.stderr.take() {
             let _ = errors.read_to_string(&mut complaint);
         }
-        match complaint.trim().strip_prefix("skill-lint: ") {
-            Some(cause) => Err(anyhow!("{cause}")),
-            None => Err(anyhow!("Node does not start. {}", complaint.trim())),
-        }
+        Err(anyhow!("Node does not start. {}", complaint.trim()))
     }
 
     /// If Node has ended, the next `receive` tells.
     pub fn send(&mut self, message: &impl Serialize) {
-        let mut line = serde_json::to_vec(message).unwrap_or_default();
+        self.write_line(serde_json::to_vec(message).unwrap_or_default());
+    }
+
+    fn write_line(&mut self, mut line: Vec<u8>) {
         line.push(b'\n');
         if let Some(input) = &mut self.supervisor.stdin {
             let _ = input.write_all(&line);

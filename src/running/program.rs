@@ -24,9 +24,10 @@ macro_rules! sources {
     };
 }
 
-const SOURCES: [(&str, &str); 14] = sources![
+const SOURCES: [(&str, &str); 15] = sources![
     "node/channel.ts",
     "node/console.ts",
+    "node/fingerprint.ts",
     "node/main.ts",
     "node/network.ts",
     "node/realm.ts",

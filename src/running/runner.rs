@@ -101,6 +101,11 @@ impl Runner {
         }
     }
 
+    /// For a program that is about to end. Its end then ends the idle Node, which it need not wait for.
+    pub fn leave(self) {
+        std::mem::forget(self.node);
+    }
+
     fn start_node(&self) -> anyhow::Result<Node> {
         Node::start(!self.options.allow_origins.is_empty())
     }

@@ -31,16 +31,20 @@ const KEPT_VARIABLES: [&str; 9] = [
     "LC_MESSAGES",
 ];
 
-pub fn supervise(may_use_network: bool) -> anyhow::Result<()> {
+/// The first line of its input has Node's flags. Node writes straight to its output.
+pub fn supervise() -> anyhow::Result<()> {
+    let Some(flags) = io::stdin().lines().next().transpose()? else {
+        return Ok(());
+    };
     let mut node = node_command()
-        .args(flags(&node_version()?, may_use_network))
+        .args(flags.split(' '))
         .args(["--eval", &BOOTSTRAP.replace('\n', " ")])
         .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
         .spawn()
         .context("Node does not start")?;
     let mut to_node = node.stdin.take().context("Node has no input")?;
-    let mut from_node = node.stdout.take().context("Node has no output")?;
+    let mut errors = node.stderr.take().context("Node has no output")?;
 
     // Writing to a busy Node blocks, so it must not hold up the reading that notices the end.
     let (lines, queued_lines) = mpsc::channel::<Vec<u8>>();
@@ -50,8 +54,8 @@ pub fn supervise(may_use_network: bool) -> anyhow::Result<()> {
             .try_for_each(|line| to_node.write_all(&line))
     });
 
-    let (output_ended, ended) = mpsc::channel();
-    let input_ended = output_ended.clone();
+    let (node_ended, ended) = mpsc::channel();
+    let input_ended = node_ended.clone();
     thread::spawn(move || {
         for mut line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
             line.push(b'\n');
@@ -60,8 +64,8 @@ pub fn supervise(may_use_network: bool) -> anyhow::Result<()> {
         input_ended.send(())
     });
     thread::spawn(move || {
-        let _ = io::copy(&mut from_node, &mut io::stdout());
-        output_ended.send(())
+        let _ = io::copy(&mut errors, &mut io::stderr());
+        node_ended.send(())
     });
 
     let _ = ended.recv();
@@ -100,7 +104,9 @@ fn node_version() -> anyhow::Result<Version> {
     Ok(version)
 }
 
-fn flags(version: &Version, may_use_network: bool) -> Vec<&'static str> {
+/// They depend on Node's version, which is asked for while the supervisor starts.
+pub fn flags(may_use_network: bool) -> anyhow::Result<String> {
+    let version = node_version()?;
     let permission = match (version.major, version.minor) {
         (..=21, _) | (22, ..=12) | (23, ..=4) => "--experimental-permission",
         _ => "--permission",
@@ -116,5 +122,5 @@ fn flags(version: &Version, may_use_network: bool) -> Vec<&'static str> {
     if may_use_network && version.major >= 25 {
         flags.push("--allow-net");
     }
-    flags
+    Ok(flags.join(" "))
 }

@@ -337,3 +337,27 @@ fn what_one_case_leaves_behind_does_not_fail_the_next() {
         .run("test")
         .exits(0);
 }
+
+#[test]
+fn a_change_to_a_built_in_does_not_reach_the_next_case() {
+    let tool = "export function run({ code }: { code: string }) {
+        return [{ type: 'text', text: String((0, eval)(code)) }];
+    }";
+    let case = |code: &str, text: &str| {
+        format!("- {{ input: {{ code: '{code}' }}, expect: {{ text: '{text}' }} }}\n")
+    };
+    let read = case("[].extra ?? globalThis.extra ?? Math.abs(-1)", "1");
+
+    let mut cases = read.clone();
+    for change in [
+        "Array.prototype.extra = 2",
+        "var extra = 2; 2",
+        "Math.abs = () => 2; 2",
+    ] {
+        cases += &[read.clone(), case(change, "2"), read.clone()].concat();
+    }
+    with_cases(&cases)
+        .write("demo/scripts/total.ts", tool)
+        .run("test")
+        .exits(0);
+}

@@ -30,11 +30,23 @@ export async function main(setup: Setup): Promise<void> {
 
   const guest = new vm.Script(setup.guest);
   send({ kind: 'ready' });
-  for (;;) {
+
+  let realm: Realm | undefined;
+  let start!: typeof startTool;
+  for (let calls = 0; ; calls++) {
+    // Making a realm takes longer than most calls, so one that a call left as it found it serves again.
+    const isReusable = realm?.isUntouched();
     const request = receive<CallRequest>();
-    const realm = new Realm(setup.workerGlobals, request.allowOrigins);
+
+    if (!realm || !isReusable) {
+      realm?.close();
+      realm = new Realm(setup.workerGlobals, request.allowOrigins);
+      start = (await realm.evaluate(guest)).startTool;
+      // Most processes make only one call.
+      if (calls > 0) realm.noteState();
+    }
+
     try {
-      const start: typeof startTool = (await realm.evaluate(guest)).startTool;
       send({ kind: 'result', result: await call(request, opener(request, realm, start)) });
     } catch (error) {
       send({ kind: 'failed', message: messageOf(error) });
@@ -79,12 +91,9 @@ function opener({ code, input, hasFetchData }: CallRequest, realm: Realm, start:
     return {
       send(reply) {
         const isBytes = 'value' in reply && reply.value instanceof Uint8Array;
-        realm.later(() => tool.receive(isBytes ? reply : realm.adopt(reply)));
+        setImmediate(() => running === tool && tool.receive(isBytes ? reply : realm.adopt(reply)));
       },
-      close() {
-        running = undefined;
-        realm.close();
-      },
+      close: () => (running = undefined),
     };
   };
 }

@@ -1,7 +1,8 @@
-// A fresh global object for one call, with only what a Worker has.
+// A global object for a tool, with only what a Worker has.
 
 import type { Context, Script } from 'node:vm';
 import { consoleFor } from './console.js';
+import { areSame, fingerprintOf } from './fingerprint.js';
 import { networkGlobals } from './network.js';
 import { Timers } from './timers.js';
 
@@ -31,7 +32,7 @@ for (const name of BINARY_CLASSES) {
   alsoTakeAsInstance(nodeGlobal[name], (value) => Object.prototype.toString.call(value) === `[object ${name}]`);
 }
 
-/** The `Object.prototype` of each realm whose call has ended. */
+/** The `Object.prototype` of each realm that is done with. */
 const closedRealms = new WeakSet<object>();
 
 /** Whether `thrown` comes from what an earlier call left behind, such as a listener of `AbortSignal.timeout`. */
@@ -46,6 +47,7 @@ export class Realm {
   readonly #context: Context;
   readonly #global: Record<string, any>;
   readonly #timers = new Timers();
+  #state: unknown[] | undefined;
 
   constructor(workerGlobals: string[], allowOrigins: string[]) {
     // Where Node has `DONT_CONTEXTIFY`, reading a global such as `Math` is many times faster.
@@ -62,10 +64,8 @@ export class Realm {
     this.#defineLazily('performance', performanceWithoutEntries);
     this.#defineLazily('navigator', navigatorOfWorker);
     this.#defineLazily('structuredClone', () => this.adopt.bind(this));
-    Object.assign(this.#global, this.#timers.globals(), {
-      self: this.#global,
-      console: consoleFor(this.#global.console),
-    });
+    for (const [name, timer] of Object.entries(this.#timers.globals())) this.#defineLazily(name, () => timer);
+    Object.assign(this.#global, { self: this.#global, console: consoleFor(this.#global.console) });
 
     for (const name of BINARY_CLASSES) this.#global[name] = nodeGlobal[name];
     for (const name of SHARED_CLASSES)
@@ -115,8 +115,13 @@ export class Realm {
     }
   }
 
-  later(work: () => void): void {
-    this.#timers.soon(work);
+  noteState(): void {
+    this.#state = fingerprintOf(this.#global);
+  }
+
+  /** The first use of a timer or of one of Node's classes counts too, since that defines its global anew. */
+  isUntouched(): boolean {
+    return this.#state !== undefined && areSame(this.#state, fingerprintOf(this.#global));
   }
 
   close(): void {

@@ -30,12 +30,6 @@ export class Timers {
     };
   }
 
-  soon(work: () => void): void {
-    setImmediate(() => {
-      if (!this.#isOver) work();
-    });
-  }
-
   clear(): void {
     this.#isOver = true;
     for (const timer of this.#pending.values()) clearTimeout(timer);

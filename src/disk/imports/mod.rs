@@ -95,6 +95,8 @@ struct Collector<'c> {
     sources: FxHashMap<String, Rc<Source>>,
     /// By importer, specifier and mode.
     targets: FxHashMap<(String, String, Mode), Target>,
+    /// Each importer with what it loads.
+    running_imports: Vec<(Rc<Source>, Rc<Source>)>,
     total_bytes: u64,
     pending: VecDeque<(Rc<Source>, Mode, Need)>,
     seen: FxHashSet<(String, Mode, Need)>,
@@ -109,6 +111,7 @@ impl<'c> Collector<'c> {
             imported: Imported::default(),
             sources: FxHashMap::default(),
             targets: FxHashMap::default(),
+            running_imports: Vec::new(),
             total_bytes: 0,
             pending: VecDeque::new(),
             seen: FxHashSet::default(),
@@ -124,16 +127,24 @@ impl<'c> Collector<'c> {
         while let Some((source, mode, need)) = self.pending.pop_front() {
             self.meet(&source, mode, need);
         }
+
+        for (importer, target) in &self.running_imports {
+            if !target.is_module() && self.locator.imports_as_node_does(&importer.on_disk) {
+                self.imported
+                    .node_style_importers
+                    .insert(importer.path.clone());
+            }
+        }
     }
 
     fn need(&mut self, source: &Rc<Source>, mode: Mode, wanted: &[ExportPath]) {
-        let mut needs = vec![Need::File];
-        if !source.exports().reexports.is_empty() || !source.exports().stars.is_empty() {
-            needs.extend(wanted.iter().cloned().map(Need::Export));
-        }
+        let exports = wanted.iter().cloned().map(Need::Export);
 
-        for need in needs {
+        for need in [Need::File].into_iter().chain(exports) {
             if self.seen.insert((source.path.clone(), mode, need.clone())) {
+                if need == Need::File && mode == Mode::Runtime {
+                    source.prefetch();
+                }
                 self.pending.push_back((source.clone(), mode, need));
             }
         }
@@ -290,11 +301,7 @@ impl<'c> Collector<'c> {
         }
         self.resolved(importer, specifier).code = Some(target.path.clone());
 
-        if !target.exports().is_module && self.locator.imports_as_node_does(&importer.on_disk) {
-            self.imported
-                .node_style_importers
-                .insert(importer.path.clone());
-        }
+        self.running_imports.push((importer.clone(), target));
     }
 
     fn resolved(&mut self, importer: &Source, specifier: &str) -> &mut Resolved {

@@ -7,7 +7,7 @@ use swc_atoms::Atom;
 
 use super::exports::Exports;
 use super::locate::Located;
-use crate::base::text;
+use crate::base::{parallel, text};
 use crate::parse::script::Script;
 use crate::tree::imported::ImportedText;
 
@@ -48,6 +48,20 @@ impl Source {
                 .and_then(|(_, file)| file.script(&self.path));
             script.map(Exports::of).unwrap_or_default()
         })
+    }
+
+    /// Has another core analyse a large file, while this one goes on with the files before it.
+    pub fn prefetch(&self) {
+        const WORTH_A_THREAD: usize = 8 * 1024;
+
+        if let Some((_, file)) = &self.outside
+            && file.text.len() > WORTH_A_THREAD
+        {
+            let (path, file) = (self.path.clone(), file.clone());
+            parallel::prefetch(move || {
+                file.script(&path).map(Script::usage);
+            });
+        }
     }
 
     pub fn is_module(&self) -> bool {
