@@ -7,7 +7,18 @@ from pathlib import Path
 import pytest
 
 from runner import Job, Runner
-from support import BINARY, FAULTY, GOOD, commit, copy_skill, new_repository, run, write, write_broken_skill, write_skill
+from support import (
+    BINARY,
+    FAULTY,
+    GOOD,
+    commit,
+    copy_skill,
+    new_repository,
+    run,
+    write,
+    write_broken_skill,
+    write_skill,
+)
 
 LINK_TO_NOTHING = "Read [the guide](references/guide.md)."
 
