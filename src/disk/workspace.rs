@@ -18,6 +18,7 @@ use crate::config::{CONFIG_FILE, Config, Settings};
 use crate::engine::{self, Report, SkillResult};
 use crate::packing::ready::{ReadySkill, make_ready};
 use crate::packing::{compile, inspect};
+use crate::skill::discovery::skills_in_memory;
 use crate::skill::nesting;
 use crate::skill::scripts::SCRIPTS;
 use crate::tree::exclusions::{Exclusions, Reason};
@@ -320,7 +321,24 @@ impl Workspace {
                 inspect::inspect(&self.load(folder, Reading::Verifying), &self.settings).results
             }
             Source::Folder(_) => vec![engine::check(&tree, &self.settings)],
-            Source::Archive(_) => inspect::inspect(&tree, &self.settings).results,
+            Source::Archive(_) => self.check_archive(&tree),
+        }
+    }
+
+    fn check_archive(&self, archive: &SkillTree) -> Vec<SkillResult> {
+        // An upload takes only a zip of one skill.
+        let targets = self.settings.named_targets(&archive.place);
+        let is_for_upload = targets.iter().any(|host| host.enclosing_folder);
+
+        match inspect::as_collection(archive) {
+            Some(folder) if !is_for_upload => {
+                let skills = skills_in_memory(&folder);
+                skills
+                    .iter()
+                    .map(|skill| engine::check(skill, &self.settings))
+                    .collect()
+            }
+            _ => inspect::inspect(archive, &self.settings).results,
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::compile;
+use crate::bundle::manifest::MANIFEST;
 use crate::bundle::tools::{self, GeneratedFiles, Scripts, TOOLS};
 use crate::checks::{self, bundles};
 use crate::config::Settings;
@@ -10,6 +11,8 @@ use crate::engine::{self, SkillResult};
 use crate::findings::Finding;
 use crate::findings::rules::Group;
 use crate::hosts::Host;
+use crate::skill::discovery::skills_in_memory;
+use crate::skill::extension::is_extension;
 use crate::skill::{Skill, nesting};
 use crate::tree::{Place, SkillTree};
 
@@ -67,6 +70,23 @@ fn inspect_skill(
 
 fn is_script_error(finding: &Finding) -> bool {
     finding.is_error() && matches!(finding.rule.group(), Group::WebSkill | Group::Scripts)
+}
+
+/// An archive of a repository, or of several skills, as the folder that it unpacks to. `None` for any other.
+pub fn as_collection(archive: &SkillTree) -> Option<SkillTree> {
+    if archive.skill_file().is_some() || archive.has(MANIFEST) || is_extension(archive) {
+        return None;
+    }
+
+    let mut folder = archive.clone();
+    folder.place.is_archive = false;
+    if skills_in_memory(&folder)
+        .iter()
+        .all(|skill| skill.place.root == folder.place.root)
+    {
+        return None;
+    }
+    Some(folder)
 }
 
 /// The result for an archive that could not be opened.

@@ -134,7 +134,7 @@ fn a_manifest_whose_list_does_not_give_its_digest_is_refused() {
 
 #[test]
 fn a_file_that_is_no_zip_is_refused() {
-    assert_refused(b"not a zip", "no readable zip");
+    assert_refused(b"not a zip", "no zip file");
 }
 
 /// Replaces text in one file of a bundle, and makes the manifest agree, as a forger would.
@@ -275,4 +275,50 @@ fn a_web_page_and_a_tarball_are_named_for_what_they_are() {
         .run("check skill.tgz")
         .exits(2)
         .says("only zip archives");
+}
+
+#[test]
+fn the_skills_in_a_zip_of_a_repository_are_found() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("repo-main/skills/first")
+        .write("repo-main/skills/second/SKILL.md", "No header.");
+    sandbox
+        .shell("git init -q; git add -A; git archive -o repo.zip $(git write-tree)")
+        .exits(0);
+
+    let report = sandbox.report("repo.zip");
+    assert_eq!(
+        crate::support::strings_of(&report["skills"], "root"),
+        ["repo.zip/skills/first", "repo.zip/skills/second"]
+    );
+    assert_eq!(
+        (&report["skills"][0]["ok"], &report["skills"][1]["ok"]),
+        (&true.into(), &false.into())
+    );
+    sandbox
+        .run("check repo.zip --target claude-upload")
+        .exits(1)
+        .says("no `SKILL.md` at the top");
+}
+
+#[test]
+fn a_file_that_is_no_archive_of_skills_is_named_for_what_it_is() {
+    let sandbox = Sandbox::with_skill("Sort them.\n");
+    sandbox.run("pack demo --out whole.zip").exits(0);
+
+    for (bytes, cause) in [
+        (b"\x89PNG\r\n".to_vec(), "it is no zip file"),
+        (sandbox.bytes("whole.zip")[..100].to_vec(), "end is missing"),
+        (
+            [&b"PK\x05\x06"[..], &[0; 18]].concat(),
+            "The archive is empty.",
+        ),
+    ] {
+        sandbox
+            .write("a.zip", bytes)
+            .run("check a.zip")
+            .exits(1)
+            .says(cause);
+    }
 }

@@ -27,6 +27,10 @@ pub enum ArchiveError {
     TooManyEntries,
     #[error("it is a web page, not a zip file")]
     WebPage,
+    #[error("it is no zip file")]
+    NotAZip,
+    #[error("it is a zip file whose end is missing, as after a download that broke off")]
+    CutShort,
     #[error("it is no readable zip file ({0})")]
     DamagedZip(ZipError),
     #[error("its directory does not agree with its entries")]

@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Read};
 
+use zip::result::ZipError;
 use zip::{System, ZipArchive};
 
 use super::{ArchiveError, EntryFault, directory};
@@ -31,7 +32,8 @@ pub fn read(bytes: &[u8], root: &str) -> Result<SkillTree, ArchiveError> {
         return Err(ArchiveError::WebPage);
     }
 
-    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(ArchiveError::DamagedZip)?;
+    let mut zip =
+        ZipArchive::new(Cursor::new(bytes)).map_err(|error| why_unreadable(bytes, error))?;
     let members = list_files(&mut zip, bytes)?;
 
     let folder = enclosing_folder(members.iter().map(|member| member.name));
@@ -61,6 +63,18 @@ pub fn read(bytes: &[u8], root: &str) -> Result<SkillTree, ArchiveError> {
         tree.insert(path.to_owned(), Entry::File(file));
     }
     Ok(tree)
+}
+
+fn why_unreadable(bytes: &[u8], error: ZipError) -> ArchiveError {
+    const END_OF_DIRECTORY: &[u8] = b"PK\x05\x06";
+
+    if !bytes.starts_with(b"PK") {
+        ArchiveError::NotAZip
+    } else if memchr::memmem::rfind(bytes, END_OF_DIRECTORY).is_none() {
+        ArchiveError::CutShort
+    } else {
+        ArchiveError::DamagedZip(error)
+    }
 }
 
 fn list_files<'a>(zip: &mut Zip<'a>, bytes: &'a [u8]) -> Result<Vec<Member<'a>>, ArchiveError> {

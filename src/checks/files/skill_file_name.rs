@@ -32,7 +32,14 @@ fn no_skill_file(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
         return;
     }
 
-    if !is_extension(skill.tree) {
+    if skill.tree.place.is_archive && skill.tree.files().next().is_none() {
+        findings.push(Finding::new(
+            Rule::SkillFileName,
+            "",
+            None,
+            "The archive is empty.",
+        ));
+    } else if !is_extension(skill.tree) {
         let message = "There is no `SKILL.md` at the top of this skill.";
         findings.push(Finding::new(Rule::SkillFileName, "", None, message));
     } else if skill.targets.hosts != [Host::opentiny()] {

@@ -1,6 +1,5 @@
 //! Finds the skills below a folder. The same search runs on a disk and on a folder that a browser holds in memory.
 
-#[cfg(any(target_family = "wasm", test))]
 mod in_memory;
 
 use std::ffi::OsString;
@@ -8,7 +7,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-#[cfg(any(target_family = "wasm", test))]
 pub use self::in_memory::skills_in_memory;
 use super::extension::{META, PROMPT};
 use super::nesting::SKILLS_FOLDER;

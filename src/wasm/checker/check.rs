@@ -49,9 +49,7 @@ fn check_folder(
     let mut checked = Vec::new();
     let mut neighbours = Vec::new();
     for tree in skills_in_memory(folder) {
-        let root = &tree.place.root;
-        let is_wanted = only.is_none_or(|only| only == root || paths::below(only, root).is_some());
-        if is_wanted {
+        if is_within(&tree.place.root, only) {
             checked.push(engine::check(&tree, settings));
         } else {
             neighbours.push(engine::with_skill(&tree, settings, |skill| {
@@ -65,4 +63,9 @@ fn check_folder(
         return Err(Failure::NoSkill { folder });
     }
     Ok(Report::new(checked, &neighbours, settings))
+}
+
+/// Without `only`, every skill is.
+pub fn is_within(root: &str, only: Option<&str>) -> bool {
+    only.is_none_or(|only| only == root || paths::below(only, root).is_some())
 }

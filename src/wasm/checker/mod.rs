@@ -12,14 +12,15 @@ use super::failure::Failure;
 use super::options::{Options, ParsedOptions};
 use super::ready::Installation;
 use super::report::JsonReport;
-use super::source::Source;
+use super::source::{Opened, Source};
+use crate::packing::inspect::as_collection;
 
 #[derive(Deserialize)]
 pub struct Request {
     job: Job,
     source: Source,
     options: Options,
-    /// For `Job::Check`: the folder to report on. The skills outside it are only there as dependencies.
+    /// The folder to report on, or to prepare. The skills outside it are only there as dependencies.
     only: Option<String>,
 }
 
@@ -44,22 +45,28 @@ pub enum Answer {
 
 pub fn answer(request: Request, buffers: &mut Buffers) -> Result<Answer, Failure> {
     let ParsedOptions { settings, pins } = request.options.parse()?;
-    let opened = request.source.open(buffers);
+    let only = request.only.as_deref();
+    let opened = match request.source.open(buffers) {
+        Opened::Archive(archive) => {
+            as_collection(&archive).map_or(Opened::Archive(archive), Opened::Folder)
+        }
+        other => other,
+    };
 
     match request.job {
         Job::Check => {
-            let report = check::check_source(opened, request.only.as_deref(), &settings)?;
+            let report = check::check_source(opened, only, &settings)?;
             Ok(Answer::Report(report.into()))
         }
         Job::Prepare => {
-            let skill = prepare::single_skill(opened)?;
+            let skill = prepare::single_skill(opened, only)?;
             let ready = prepare::prepare(&skill, &settings, &pins)?.ready;
             Ok(Answer::Installation(Box::new(
                 ready.into_installation(buffers),
             )))
         }
         Job::Preview => {
-            let skill = prepare::single_skill(opened)?;
+            let skill = prepare::single_skill(opened, only)?;
             let preview = preview::preview(&skill, &settings, &pins, buffers)?;
             Ok(Answer::Preview(Box::new(preview)))
         }

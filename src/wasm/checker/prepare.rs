@@ -1,5 +1,6 @@
 //! Makes any skill ready to install: verified, checked, and packed if it is no bundle yet.
 
+use super::check::is_within;
 use crate::base::paths;
 use crate::bundle::Bundle;
 use crate::bundle::tools::TOOLS;
@@ -36,18 +37,20 @@ pub fn prepare(tree: &SkillTree, settings: &Settings, pins: &Pins) -> Result<Pre
     })
 }
 
-/// The one skill of a source. Other skills may only be nested in it.
-pub fn single_skill(opened: Opened) -> Result<SkillTree, Failure> {
+/// The one skill of a source, or of its folder `only`. Other skills may only be nested in it.
+pub fn single_skill(opened: Opened, only: Option<&str>) -> Result<SkillTree, Failure> {
     let folder = match opened {
         Opened::Refused { cause, .. } => return Err(Failure::RefusedArchive(cause)),
         Opened::Archive(tree) => return Ok(tree),
         Opened::Folder(folder) => folder,
     };
 
-    let mut skills = skills_in_memory(&folder).into_iter();
+    let mut skills = skills_in_memory(&folder)
+        .into_iter()
+        .filter(|skill| is_within(&skill.place.root, only));
     let Some(mut outermost) = skills.next() else {
         return Err(Failure::NoSkill {
-            folder: folder.place.root,
+            folder: only.map_or(folder.place.root, str::to_owned),
         });
     };
     if skills.any(|other| paths::below(&outermost.place.root, &other.place.root).is_none()) {
