@@ -25,8 +25,8 @@ export async function main(setup: Setup): Promise<void> {
   process.on('uncaughtException', (error) => {
     if (!isFromClosedRealm(error)) running?.fail(error);
   });
-  // As in a Worker, this alone does not end a call.
-  process.on('unhandledRejection', () => {});
+  process.on('unhandledRejection', (reason, promise) => running?.rejected(promise, reason));
+  process.on('rejectionHandled', (promise) => running?.handled(promise));
 
   const guest = new vm.Script(setup.guest);
   send({ kind: 'ready' });
@@ -34,6 +34,9 @@ export async function main(setup: Setup): Promise<void> {
   let realm: Realm | undefined;
   let start!: typeof startTool;
   for (let calls = 0; ; calls++) {
+    // What the last call left undone must be told now, and not while the next one runs.
+    if (realm) await new Promise(setImmediate);
+
     // Making a realm takes longer than most calls, so one that a call left as it found it serves again.
     const isReusable = realm?.isUntouched();
     const request = receive<CallRequest>();

@@ -21,8 +21,18 @@ const BINARY_CLASSES = [
 
 /** The language makes instances of these itself, so the realm keeps its own, and `instanceof` takes Node's too. */
 const SHARED_CLASSES = [
-  ...['Object', 'Array', 'Function', 'Promise', 'Date', 'Map', 'RegExp', 'Set'],
-  ...['Error', 'TypeError', 'RangeError', 'SyntaxError'],
+  'Object',
+  'Array',
+  'Function',
+  'Promise',
+  'Date',
+  'Map',
+  'RegExp',
+  'Set',
+  'Error',
+  'TypeError',
+  'RangeError',
+  'SyntaxError',
 ];
 
 const nodeGlobal: Record<string, any> = globalThis;

@@ -1,112 +1,93 @@
 // Wires the page: where a skill comes from, and what can be done with it.
 
-import {
-  callTool,
-  discover,
-  install,
-  type Preview,
-  preview,
-  SkillError,
-  type Source,
-  tools,
-  uninstall,
-  verify,
-} from 'skill-lint-web';
-import { button, byId, counted, element, fill, save } from './dom.js';
+import { onChange, SkillError, type Source, tools, validate } from 'skill-lint-web';
+import { wireChat } from './chat.js';
+import { byId, type Child, counted, element, fill } from './dom.js';
+import { examine } from './examine.js';
+import { choice, installedTitle, listInstalled } from './installed.js';
 import { SAMPLES } from './samples.js';
-import { skillView, verdictOf } from './skill-view.js';
+import { verdictOf } from './skill-view.js';
 import { attempt, describe, say } from './status.js';
+import { Workbench } from './workbench.js';
 
+type Given = Exclude<Source, string>;
+
+interface View {
+  /** Makes what the page then shows. */
+  draw(): Workbench | Child[];
+  status: string;
+}
+
+let workbench: Workbench | undefined;
 let latestOpening = 0;
 
+function replaceView(view: Workbench | Child[]): void {
+  workbench?.close();
+  workbench = view instanceof Workbench ? view : undefined;
+  fill(byId('skill'), ...(view instanceof Workbench ? view.nodes : view));
+}
+
 /** Of two skills that are being opened, the one chosen last is shown. */
-function show(name: string, load: () => Promise<[Preview, HTMLElement[]]>): Promise<void> {
+function show(name: string, load: () => Promise<View>): Promise<void> {
   const opening = ++latestOpening;
   return attempt(`Checking ${name}…`, async () => {
-    const [skill, actions] = await load().catch((error) => {
+    const { draw, status } = await load().catch((error) => {
       // The skill that was open before must not look like the one that was refused.
-      if (opening === latestOpening) fill(byId('skill'), element('h2', {}, `${name} could not be opened`));
+      if (opening === latestOpening) replaceView([element('h2', {}, `${name} could not be opened`)]);
       throw error;
     });
     if (opening !== latestOpening) return undefined;
-    fill(byId('skill'), ...skillView(skill, actions));
+
+    replaceView(draw());
     byId('skill').querySelector('h2')?.focus();
-    return `Checked ${name}: ${verdictOf(skill).toLowerCase()}.`;
+    return status;
   });
 }
 
-function openSource(name: string, source: Source): Promise<void> {
+function openSource(name: string, source: Given, folder?: string): Promise<void> {
   return show(name, async () => {
-    const skill = await preview(source);
-    if (!skill.bundle) return [skill, []];
-    const { manifest, zip } = skill.bundle;
-    const actions = [
-      button({ className: 'primary' }, () => installBundle(zip), 'Install'),
-      button({}, () => save(`${manifest.name}.zip`, zip), 'Download bundle'),
-    ];
-    return [skill, actions];
+    try {
+      const skill = await examine(source, folder);
+      return { draw: () => new Workbench(skill), status: `Checked ${name}: ${verdictOf(skill).toLowerCase()}.` };
+    } catch (error) {
+      if (error instanceof SkillError && error.code === 'several-skills') return chooser(name, source);
+      throw error;
+    }
   });
+}
+
+async function chooser(name: string, source: Given): Promise<View> {
+  const { skills } = await validate(source);
+  const rows = skills.map(({ name: skill, root, ok }) => {
+    const folder = root.slice(name.length + 1);
+    return choice(skill, ok ? folder : `${folder}, with errors`, () => openSource(skill, source, folder));
+  });
+
+  const title = `${name} holds ${counted(skills.length, 'skill')}`;
+  return {
+    draw: () => [element('h2', { tabIndex: -1 }, title), element('ul', { className: 'choices' }, ...rows)],
+    status: 'Choose one.',
+  };
 }
 
 function openInstalled(name: string): Promise<void> {
   return show(`the installed ${name}`, async () => {
     const skills = await (await navigator.storage.getDirectory()).getDirectoryHandle('skills');
-    const skill = await preview(await skills.getDirectoryHandle(name));
-    return [{ ...skill, tools: await tools(name), callTool }, [button({}, () => verifyInstalled(name), 'Verify')]];
+    const skill = { ...(await examine(await skills.getDirectoryHandle(name))), tools: await tools(name) };
+    return {
+      draw: () => new Workbench(skill, name),
+      status: `Checked the installed ${name}: ${verdictOf(skill).toLowerCase()}.`,
+    };
   });
 }
 
-function installBundle(zip: Blob): Promise<void> {
-  return attempt('Installing…', async () => {
-    const { name, upToDate } = await install(zip).catch((error: unknown) => {
-      const isDowngrade = error instanceof SkillError && error.code === 'downgrade';
-      if (!isDowngrade || !confirm('A higher version is installed. Replace it?')) throw error;
-      return install(zip, { allowDowngrade: true });
-    });
-    await listInstalled();
-    if (upToDate) return `${name} is installed and up to date.`;
-    return `Installed ${name} under /skills/${name}.`;
-  });
-}
+/** This tab or another has installed or removed the skill `name`. */
+async function followChange(name?: string): Promise<void> {
+  await listInstalled(openInstalled).catch((error) => say(describe(error), 'error'));
 
-function verifyInstalled(name: string): Promise<void> {
-  return attempt(`Verifying ${name}…`, async () => {
-    const { ok, files, problems } = await verify(name);
-    if (ok) return `${name} is intact: ${counted(files.length, 'file')}.`;
-    const damaged = files
-      .filter(({ status }) => status !== 'verified')
-      .map(({ path, status }) => `${path} is ${status}.`);
-    say([...damaged, ...problems.map(({ message }) => message)].join(' '), 'error');
-    return undefined;
-  });
-}
-
-function removeInstalled(name: string): Promise<void> {
-  return attempt(`Removing ${name}…`, async () => {
-    await uninstall(name);
-    await listInstalled();
-    byId('installed-title').focus();
-    return `Removed ${name}.`;
-  });
-}
-
-function choice(name: string, about: string, open: () => unknown, ...others: HTMLElement[]): HTMLElement {
-  const labels = [element('b', {}, name), element('span', { className: 'muted' }, about)];
-  return element('li', {}, button({ className: 'choice' }, open, ...labels), ...others);
-}
-
-function installedChoice(name: string, about: string): HTMLElement {
-  const remove = button({ className: 'quiet', ariaLabel: `Remove ${name}` }, () => removeInstalled(name), 'Remove');
-  return choice(name, about, () => openInstalled(name), remove);
-}
-
-async function listInstalled(): Promise<void> {
-  const { entries, dropped } = await discover();
-  const rows = [
-    ...entries.map(({ name, version }) => installedChoice(name, version ?? 'No version')),
-    ...dropped.map(({ name, reason }) => installedChoice(name, reason)),
-  ];
-  fill(byId('installed'), ...rows, rows.length === 0 && element('li', { className: 'muted' }, 'Nothing yet.'));
+  if (name === undefined || name !== workbench?.installedName) workbench?.showSummary();
+  else if (installedTitle(name)) await openInstalled(name);
+  else replaceView([element('h2', {}, `${name} was removed`)]);
 }
 
 function wirePicker(kind: 'folder' | 'file'): void {
@@ -148,4 +129,6 @@ fill(
 wirePicker('folder');
 wirePicker('file');
 wireDrop();
-listInstalled().catch((error) => say(describe(error), 'error'));
+wireChat();
+onChange(followChange);
+void followChange();

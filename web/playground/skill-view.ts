@@ -1,12 +1,10 @@
-// One skill: its verdict and actions, its findings and source, and its tools.
+// The head of a skill: its name, its verdict and its actions.
 
-import type { Preview } from 'skill-lint-web';
-import { counted, element } from './dom.js';
-import { sourceView } from './source-view.js';
-import { toolView } from './tool-view.js';
+import { type Child, counted, element } from './dom.js';
+import type { Examined } from './examine.js';
 
-export function skillView(skill: Preview, actions: HTMLElement[]): HTMLElement[] {
-  const { bundle, report, refusal } = skill;
+export function summaryView(skill: Examined, actions: Child[]): Child[] {
+  const { name, bundle, report, refusal } = skill;
   const version = bundle?.manifest.version;
   const about = element(
     'div',
@@ -14,9 +12,9 @@ export function skillView(skill: Preview, actions: HTMLElement[]): HTMLElement[]
     element(
       'div',
       { className: 'row' },
-      element('h2', { tabIndex: -1 }, report.skills[0]?.name ?? skill.root),
+      element('h2', { tabIndex: -1 }, name),
       version !== undefined && element('span', { className: 'muted' }, version),
-      element('span', { className: `badge ${toneOf(report)}` }, verdictOf(skill)),
+      element('span', { className: `badge ${toneOf(skill)}` }, verdictOf(skill)),
       ...(report.skills[0]?.targets ?? []).map((target) =>
         element('span', { className: 'badge', title: 'Target' }, target),
       ),
@@ -35,20 +33,23 @@ export function skillView(skill: Preview, actions: HTMLElement[]): HTMLElement[]
         refusal.report ? 'It cannot be packed or installed until its errors are mended.' : refusal.message,
       ),
   );
-  return [
-    element('section', { className: 'summary' }, about, element('div', { className: 'row' }, ...actions)),
-    sourceView(skill),
-    ...skill.tools.map((tool) => toolView(tool, refusal ? undefined : skill.callTool)),
-  ];
+  return [about, element('div', { className: 'row' }, ...actions)];
 }
 
-function toneOf({ ok, issues }: Preview['report']): string {
-  if (!ok) return 'error';
-  return issues.some(({ severity }) => severity === 'warning') ? 'warning' : 'ok';
+function toneOf({ findings }: Examined): string {
+  return findings.find(({ severity }) => severity !== 'info')?.severity ?? 'ok';
 }
 
-export function verdictOf({ report }: Preview): string {
-  const count = (severity: string) => report.issues.filter((issue) => issue.severity === severity).length;
-  const counts = ['error', 'warning'].filter(count).map((severity) => counted(count(severity), severity));
-  return counts.join(', ') || 'No errors';
+/** That of `check`. What only packing finds is counted apart. */
+export function verdictOf({ findings }: Examined): string {
+  const serious = findings.filter(({ severity }) => severity !== 'info');
+  const count = (severity: string) => serious.filter((each) => each.severity === severity && !each.isOfPacking).length;
+  const ofPacking = serious.filter(({ isOfPacking }) => isOfPacking).length;
+
+  const verdict =
+    ['error', 'warning']
+      .filter(count)
+      .map((severity) => counted(count(severity), severity))
+      .join(', ') || 'No errors';
+  return ofPacking > 0 ? `${verdict}; ${counted(ofPacking, 'finding')} when packed` : verdict;
 }

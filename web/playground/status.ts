@@ -1,10 +1,10 @@
 import { SkillError } from 'skill-lint-web';
-import { byId, fill } from './dom.js';
+import { byId, type Child, fill } from './dom.js';
 
-export function say(text: string, kind: 'busy' | 'ok' | 'error' = 'ok'): void {
+export function say(text: string, kind: 'busy' | 'ok' | 'error' = 'ok', ...actions: Child[]): void {
   const status = byId('status');
   status.className = kind;
-  fill(status, text);
+  fill(status, text, ...actions);
 }
 
 export function describe(error: unknown): string {

@@ -1,16 +1,14 @@
 // One tool: its form and result, beside its schema.
 
-import { type Artifact, type ContentPart, type Preview, SkillError, type Tool, type ToolResult } from 'skill-lint-web';
-import { button, counted, element, fill, save } from './dom.js';
-import { fieldsFor } from './form.js';
-import { askUser } from './question.js';
+import type { Caller, Preview, Tool } from 'skill-lint-web';
+import { createDialogBridge, createForm, resultView } from 'skill-lint-web/agent';
+import { button, element, fill } from './dom.js';
 import { describe } from './status.js';
 
-/** SVG is left out, since it is markup. */
-const PICTURE = /^image\/(?:png|jpeg|gif|webp)$/;
+const dialogs = createDialogBridge();
 
-/** Without `callTool`, the tool is only shown. */
-export function toolView(tool: Tool, callTool: Preview['callTool'] | undefined): HTMLElement {
+/** `closed` aborts when the view is taken off the page, and ends a call that runs. */
+export function toolView(tool: Tool, callTool: Preview['callTool'], closed: AbortSignal): HTMLElement {
   const schema = element(
     'pre',
     { className: 'schema', tabIndex: 0, role: 'region', ariaLabel: 'Input schema' },
@@ -21,7 +19,7 @@ export function toolView(tool: Tool, callTool: Preview['callTool'] | undefined):
     { className: 'pane' },
     element('h3', {}, tool.name),
     tool.description !== '' && element('p', { className: 'muted' }, tool.description),
-    callTool ? formFor(tool, callTool) : element('p', {}, 'It can run once the errors are mended.'),
+    formFor(tool, callTool, closed),
   );
   return element(
     'section',
@@ -31,63 +29,49 @@ export function toolView(tool: Tool, callTool: Preview['callTool'] | undefined):
   );
 }
 
-function formFor(tool: Tool, callTool: Preview['callTool']): HTMLElement {
-  const fields = fieldsFor(tool.inputSchema);
+function formFor(tool: Tool, callTool: Preview['callTool'], closed: AbortSignal): HTMLElement {
+  const fields = createForm(tool.inputSchema);
   const output = element('div', { className: 'result', role: 'status' });
   const run = element('button', { className: 'primary' }, 'Run');
   let running: AbortController | undefined;
-  const stop = button({ hidden: true }, () => running?.abort(), 'Stop');
+  const stop = () => running?.abort();
+  const stopButton = button({ hidden: true }, stop, 'Stop');
+  const confirm = (message: string, { signal }: Caller) =>
+    dialogs.confirm({ tool: tool.name, message }, { signal, stop });
+
+  async function call(signal: AbortSignal): Promise<void> {
+    fill(output);
+    const input = await fields.check();
+    if (input === undefined) return;
+
+    stopButton.hidden = false;
+    fill(output, element('p', { className: 'muted' }, 'Running…'));
+    try {
+      fill(output, resultView(await callTool(tool.name, input, { confirm, signal })));
+    } catch (error) {
+      fill(output, element('pre', { className: 'failed' }, describe(error)));
+    }
+    output.scrollIntoView({ block: 'nearest' });
+  }
+
   const form = element(
     'form',
     { noValidate: true },
     fields.node,
-    element('div', { className: 'row' }, run, stop),
+    element('div', { className: 'row' }, run, stopButton),
     output,
   );
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
     if (running) return;
     running = new AbortController();
-    stop.hidden = false;
-    fields.mark([]);
-    fill(output, element('p', { className: 'muted' }, 'Running…'));
     try {
-      fill(
-        output,
-        ...resultView(await callTool(tool.name, fields.value(), { confirm: askUser, signal: running.signal })),
-      );
-    } catch (error) {
-      fill(
-        output,
-        element('pre', { className: 'failed' }, error instanceof SyntaxError ? error.message : describe(error)),
-      );
-      if (error instanceof SkillError) fields.mark(error.violations)[0]?.focus();
+      await call(AbortSignal.any([running.signal, closed]));
     } finally {
       running = undefined;
-      if (document.activeElement === stop) run.focus();
-      stop.hidden = true;
+      if (document.activeElement === stopButton) run.focus();
+      stopButton.hidden = true;
     }
   });
   return form;
-}
-
-function resultView({ content, artifacts, isError }: ToolResult): HTMLElement[] {
-  const parts = content.map((part) => partView(part, isError));
-  if (parts.length === 0) parts.push(element('p', { className: 'muted' }, 'The tool returned nothing.'));
-  return [...parts, element('div', { className: 'row' }, ...artifacts.map(artifactView))];
-}
-
-function partView(part: ContentPart, isError: boolean): HTMLElement {
-  if (part.type === 'image' && PICTURE.test(part.mimeType)) {
-    return element('img', { src: `data:${part.mimeType};base64,${part.data}`, alt: 'A picture from the tool' });
-  }
-  return element(
-    'pre',
-    { className: isError ? 'failed' : '' },
-    part.type === 'text' ? part.text : JSON.stringify(part, null, 2),
-  );
-}
-
-function artifactView({ path, size, data }: Artifact): HTMLElement {
-  return button({}, () => save(path, data), `Save ${path} (${counted(size, 'byte')})`);
 }

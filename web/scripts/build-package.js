@@ -3,10 +3,11 @@
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { build } from 'rolldown';
 
 const MODULES = ['verifier', 'checker'];
+const bundledModules = new Set();
 
 process.chdir(resolve(import.meta.dirname, '..'));
 if (!MODULES.every((name) => existsSync(`src/engine/generated/${name}_bg.wasm`))) {
@@ -22,6 +23,7 @@ for (const name of MODULES) {
 }
 await inlineGuestScripts();
 await bundleScripts();
+writeFileSync('dist/THIRD-PARTY-NOTICES', thirdPartyNotices());
 for (const license of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(`../${license}`, `dist/${license}`);
 
 /**
@@ -30,7 +32,8 @@ for (const license of ['LICENSE-APACHE', 'LICENSE-MIT']) cpSync(`../${license}`,
  */
 async function bundleScripts() {
   const bundles = {
-    'index.js': await bundle('dist/index.js', { minify: false }),
+    ...(await bundleEntry('dist/index.js', 'index')),
+    ...(await bundleEntry('dist/agent/index.js', 'agent')),
     'verifier-worker.js': await bundle('dist/engine/verifier-worker.js'),
     'checker-worker.js': await bundle('dist/engine/checker-worker.js'),
     'input-worker.js': `${validatorNotice()}\n${await bundle('dist/input/input-worker.js')}`,
@@ -41,8 +44,43 @@ async function bundleScripts() {
   for (const [name, code] of Object.entries(bundles)) writeFileSync(`dist/${name}`, code);
 }
 
-async function bundle(input, { minify = true } = {}) {
-  const { output } = await build({ input, write: false, output: { minify, comments: { jsdoc: false } } });
+/** With a file of its own for each library that is loaded on demand. The agent shares the page's `index.js`. */
+async function bundleEntry(input, name) {
+  const main = resolve('dist/index.js');
+  const { output } = await build({
+    input: { [name]: input },
+    write: false,
+    platform: 'browser',
+    external: (id, importer) => importer !== undefined && resolve(dirname(importer), id) === main,
+    // isomorphic-git counts on Node's global.
+    transform: { inject: { Buffer: ['buffer', 'Buffer'] } },
+    output: {
+      minify: true,
+      chunkFileNames: `${name}-[name].js`,
+      paths: { [main]: './index.js' },
+      comments: { jsdoc: false },
+    },
+  });
+  for (const chunk of output) for (const id of chunk.moduleIds) bundledModules.add(id);
+  return Object.fromEntries(output.map(({ fileName, code }) => [fileName, code]));
+}
+
+/** The licence of each library that the bundles hold. */
+function thirdPartyNotices() {
+  const folders = Array.from(bundledModules, (id) => /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0]);
+
+  return [...new Set(folders.filter(Boolean))]
+    .toSorted()
+    .map((folder) => {
+      const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`));
+      const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+      return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
+    })
+    .join('\n\n');
+}
+
+async function bundle(input) {
+  const { output } = await build({ input, write: false, output: { minify: true, comments: { jsdoc: false } } });
   return output[0].code;
 }
 

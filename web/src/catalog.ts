@@ -3,7 +3,14 @@
 import { messageOf, SkillError } from './errors.js';
 import { layoutOf, SKILLS } from './storage/layout.js';
 import { type Installed, installedNames, readListed, withSkill } from './storage/store.js';
-import type { SkillCatalog, SkillCatalogEntry, SkillDocument, Tool } from './types.js';
+import type {
+  InstalledSkillManifest,
+  SkillCatalog,
+  SkillCatalogEntry,
+  SkillDocument,
+  SkillSource,
+  Tool,
+} from './types.js';
 
 /** The installed skills at or below `path`, by name. One with a missing or cyclic dependency is dropped. */
 export async function discover(path: string = SKILLS): Promise<SkillCatalog> {
@@ -37,7 +44,7 @@ export function read(name: string): Promise<SkillDocument> {
     return {
       metadata,
       body: new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes).slice(bodyStart),
-      location: { skillRoot: layout.skill, skillMdPath: `${layout.skill}/${skillFile}`, source: 'installed' },
+      location: { skillRoot: layout.skill, skillMdPath: `${layout.skill}/${skillFile}`, source: sourceOf(manifest) },
     };
   });
 }
@@ -45,6 +52,28 @@ export function read(name: string): Promise<SkillDocument> {
 /** The tools of a skill, as MCP lists them. */
 export function tools(name: string): Promise<Tool[]> {
   return withSkill(name, (skill) => skill.tools.map(listingOf));
+}
+
+/** The paths of a skill's own files, without those that packing adds. */
+export function files(name: string): Promise<string[]> {
+  return withSkill(name, ({ manifest }) => pathsIn(manifest));
+}
+
+/** One of its `files`, if it is as it was installed. */
+export function readFile(name: string, path: string): Promise<Blob> {
+  return withSkill(name, ({ manifest }) => {
+    if (!pathsIn(manifest).includes(path))
+      throw new SkillError('invalid-argument', `The skill "${name}" has no file ${path}.`);
+    return readListed(manifest, path);
+  });
+}
+
+function pathsIn(manifest: InstalledSkillManifest): string[] {
+  return manifest.files.map(({ path }) => path).filter((path) => !path.startsWith('.skill-bundle/'));
+}
+
+function sourceOf({ source }: InstalledSkillManifest): SkillSource {
+  return source.type === 'generated' ? 'generated' : 'installed';
 }
 
 export function listingOf({ name, description, inputSchema, title, annotations, outputSchema }: Tool): Tool {
@@ -83,7 +112,7 @@ function entryOf({ manifest, metadata: { name, description, version, license, ta
     ...(license && { license }),
     ...(tags && { tags }),
     root: layoutOf(name).skill,
-    source: 'installed',
+    source: sourceOf(manifest),
     hasScripts: has('scripts'),
     hasReferences: has('references'),
     hasAssets: has('assets'),

@@ -1,10 +1,13 @@
 export { callTool } from './call.js';
-export { discover, read, tools } from './catalog.js';
+export { discover, files, read, readFile, tools } from './catalog.js';
 export { type ErrorCode, SkillError } from './errors.js';
+export { checkInput } from './input/client.js';
 export { install } from './install.js';
 export { type Preview, preview } from './preview.js';
 export { FRAME_SCRIPT_HASH } from './sandbox/guest-code.js';
+export { setAside } from './set-aside.js';
 export { readIndex } from './sources/discovery.js';
+export { onChange } from './storage/changes.js';
 export { uninstall } from './storage/store.js';
 export type * from './types.js';
 export { validate } from './validate.js';

@@ -5,6 +5,7 @@ import { sha256 } from './hash.js';
 import { requireOptions, SOURCE_OPTIONS } from './options.js';
 import { listDirectory } from './sources/folder.js';
 import { openSource } from './sources/open.js';
+import { announce } from './storage/changes.js';
 import { replace } from './storage/journal.js';
 import { INSTALL_RECORD, type Layout, USER_DATA } from './storage/layout.js';
 import { findDirectory, findFile, namesIn, requireStorage } from './storage/opfs.js';
@@ -15,8 +16,8 @@ import type { InstalledSkillManifest, InstallOptions, InstallResult, Manifest, S
 export async function install(source: Source, options: InstallOptions = {}): Promise<InstallResult> {
   requireOptions(options, SOURCE_OPTIONS);
   requireStorage();
-  const { files, origin, promisedName } = await openSource(source, options.signal);
-  const ready = await prepare(files, options);
+  const { files, only, origin, promisedName } = await openSource(source, options);
+  const ready = await prepare(files, only, options);
   const { name } = ready.answer.manifest;
   if (promisedName !== undefined && promisedName !== name) {
     throw new SkillError('invalid-index', `The index entry "${promisedName}" leads to a skill named "${name}".`);
@@ -37,19 +38,24 @@ export async function install(source: Source, options: InstallOptions = {}): Pro
 
     const record = { source: origin, installedAt: new Date().toISOString() };
     await replace(layout, filesToWrite(layout, ready, record));
+    announce(name);
     return { ...ready.answer.manifest, ...record };
   });
 }
 
 /** A pinned bundle needs only the small verifier. Anything else must be checked. */
-async function prepare(source: Files, options: InstallOptions): Promise<Answered<Installation>> {
+async function prepare(
+  source: Files,
+  only: string | undefined,
+  options: InstallOptions,
+): Promise<Answered<Installation>> {
   const request = { source, options: engineOptions(options) };
   const isPinned = options.digest !== undefined || options.publicKey !== undefined;
   if (isPinned && source.single) {
     const { answer, ...files } = await askVerifier({ job: 'prepare-pinned', ...request }, options.signal);
     if (answer) return { answer, ...files };
   }
-  return askChecker({ job: 'prepare', ...request }, options.signal);
+  return askChecker({ job: 'prepare', only, ...request }, options.signal);
 }
 
 /** Refuses to destroy files that no install put there. */

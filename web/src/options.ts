@@ -22,6 +22,9 @@ export const SOURCE_OPTIONS: Kinds<InstallOptions> = {
   publicKey: TEXT,
   targets: TEXTS,
   ignore: TEXTS,
+  folder: TEXT,
+  ref: TEXT,
+  corsProxy: TEXT,
   signal: SIGNAL,
   allowDowngrade: FLAG,
 };

@@ -33,9 +33,9 @@ export interface Preview {
 /** Does all that `install` does but write, so that a person can look at a skill and try it first. */
 export async function preview(source: Source, options: InstallOptions = {}): Promise<Preview> {
   requireOptions(options, SOURCE_OPTIONS);
-  const { files } = await openSource(source, options.signal);
+  const { files, only } = await openSource(source, options);
   const { answer, blob, blobs } = await askChecker(
-    { job: 'preview', source: files, options: engineOptions(options) },
+    { job: 'preview', source: files, only, options: engineOptions(options) },
     options.signal,
   );
   const shown = { root: answer.root, report: answer.report, sources: blobs(answer.sources) };

@@ -27,7 +27,7 @@ export interface Issue extends Partial<Range> {
   fix?: { safe: boolean; title: string; edits: (Range & { bytes: [number, number]; text: string })[] };
 }
 
-/** The draft's sources. Every skill of this package is `installed`. */
+/** The draft's sources. A skill in storage is `installed` or `generated`, and a page's is `mcp`. */
 export type SkillSource = 'local' | 'mcp' | 'generated' | 'installed';
 
 export interface SkillCatalog {
@@ -77,7 +77,14 @@ export interface Manifest {
 }
 
 export interface InstalledSkillManifest extends Manifest {
-  source: { type: 'url' | 'index' | 'archive' | 'folder'; url?: string };
+  source: {
+    type: 'url' | 'index' | 'archive' | 'folder' | 'git' | 'generated';
+    url?: string;
+    /** These three are only for `git`. */
+    commit?: string;
+    ref?: string;
+    folder?: string;
+  };
   installedAt: string;
 }
 
@@ -172,14 +179,25 @@ export interface MemoryFolder {
 /** From `showDirectoryPicker`, a drop, `<input webkitdirectory>`, or memory. */
 export type Folder = FileSystemDirectoryHandle | FileSystemDirectoryEntry | FileList | File[] | MemoryFolder;
 
-/** A string is a URL. A URL or a Blob gives a zip, a tar.gz or a lone `SKILL.md`. */
-export type Source = string | URL | Blob | IndexEntry | Folder;
+/** A folder that a model wrote. */
+export interface Generated {
+  generated: MemoryFolder;
+}
+
+/** A string is a URL. One that ends in `.git` is a repository. Any other, or a Blob, gives a zip, a tar.gz or a lone `SKILL.md`. */
+export type Source = string | URL | Blob | IndexEntry | Folder | Generated;
 
 export interface CheckOptions {
   /** As `--target`. Without any, they are worked out. */
   targets?: string[];
   /** Rule codes, as `--ignore`. */
   ignore?: string[];
+  /** Where the skill lies in a source that holds several, such as `skills/sales`. */
+  folder?: string;
+  /** A branch, tag or commit of a git repository. Its default branch unless given. */
+  ref?: string;
+  /** For a git server that sends no CORS headers. There is none unless given. */
+  corsProxy?: string;
   /** Cancels the work, up to the moment at which an install starts to write. */
   signal?: AbortSignal;
 }

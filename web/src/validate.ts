@@ -19,7 +19,10 @@ export async function validate(source: Source = SKILLS, options: CheckOptions = 
     const request = { source: files, options: engineOptions(options), ...(only && { only }) };
     return (await askChecker({ job: 'check', ...request }, options.signal)).answer;
   };
-  if (typeof source !== 'string') return check((await openSource(source, options.signal)).files);
+  if (typeof source !== 'string') {
+    const { files, only } = await openSource(source, options);
+    return check(files, only);
+  }
 
   requireStorage();
   const path = `/${source.split('/').filter(Boolean).join('/')}`;

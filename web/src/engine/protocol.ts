@@ -25,9 +25,13 @@ export type VerifierRequest =
   | { job: 'mask'; messages: string[] }
   | { job: 'is-lower'; version: string; other: string };
 
-export type CheckerRequest =
-  | { job: 'check'; source: Files; options: EngineOptions; only?: string }
-  | { job: 'prepare' | 'preview'; source: Files; options: EngineOptions };
+export interface CheckerRequest {
+  job: 'check' | 'prepare' | 'preview';
+  source: Files;
+  options: EngineOptions;
+  /** The one folder of the source that counts, as reports name it. */
+  only?: string | undefined;
+}
 
 export type Request = VerifierRequest | CheckerRequest;
 

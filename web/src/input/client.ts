@@ -18,7 +18,11 @@ const validator = new JobWorker<InputRequest, InputReply>({
 });
 
 /** Returns the input as JSON has it, so that the script gets the very value that was checked. */
-export async function checkInput(tool: Tool, given: unknown, signal?: AbortSignal): Promise<unknown> {
+export async function checkInput(
+  tool: Pick<Tool, 'name' | 'inputSchema'>,
+  given: unknown,
+  signal?: AbortSignal,
+): Promise<unknown> {
   const input = asJson(given);
   if (!isPortable(input, INPUT_DEPTH)) {
     throw new SkillError('invalid-input', 'The input is nested too deeply, or has text that is no Unicode.');

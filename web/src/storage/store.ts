@@ -4,6 +4,7 @@ import type { RunnableTool } from '../engine/protocol.js';
 import { SkillError } from '../errors.js';
 import { sha256 } from '../hash.js';
 import type { InstalledSkillManifest, SkillMetadata } from '../types.js';
+import { announce } from './changes.js';
 import { recover, removeSkill } from './journal.js';
 import { type Layout, layoutOf, STATE } from './layout.js';
 import { findFile, namesIn, requireStorage, storageError } from './opfs.js';
@@ -44,6 +45,7 @@ export function withSkill<T>(name: string, work: (skill: Installed, layout: Layo
 /** Removes a skill with its `assets/intermediate/`. */
 export async function uninstall(name: string): Promise<void> {
   if (!(await locked(name, removeSkill))) throw notInstalled(name);
+  announce(name);
 }
 
 /** A copy of a file, which no later change in OPFS can reach, if it has the hash `expected`. */

@@ -13,10 +13,13 @@ export function launchOnDisk(profile) {
 
 /** Chromium from CHROMIUM or PATH, kept from calling home. */
 function options() {
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  const executablePath = process.env.CHROMIUM ?? programOnPath('chromium', 'chromium-browser', 'google-chrome');
   if (!executablePath) throw new Error('No Chromium was found. Put it on PATH, or set CHROMIUM.');
   const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
-  return { executablePath, args };
+  return { executablePath, args: [...args, '--enable-features=WebMCP'] };
+}
+
+export function programOnPath(...names) {
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return paths.find((path) => existsSync(path));
 }

@@ -3,6 +3,9 @@
 import type { Call, FromScript, Method, ToScript } from '../messages.js';
 import { placesIn } from './places.js';
 
+/** A tool may start several requests, and await the one that failed only after the others. */
+const GRACE_MS = 1000;
+
 export interface Platform {
   send(message: FromScript): void;
   /** What stack traces call the tool's module. */
@@ -14,10 +17,14 @@ export interface RunningTool {
   receive(reply: ToScript): void;
   /** Ends the call with an error that nothing caught, as from a timer. */
   fail(thrown: unknown): void;
+  /** Ends the call with a rejection that nothing awaits, unless the tool soon takes care of it or ends. */
+  rejected(promise: Promise<unknown>, reason: unknown): void;
+  handled(promise: Promise<unknown>): void;
 }
 
 export function startTool(call: Call, { send, address, load }: Platform): RunningTool {
   const waiting = new Map<number, (reply: ToScript) => void>();
+  const unhandled = new WeakSet<Promise<unknown>>();
   let nextId = 0;
 
   function member(method: Method) {
@@ -51,6 +58,14 @@ export function startTool(call: Call, { send, address, load }: Platform): Runnin
     send({ kind: 'threw', message: describe(thrown, address, call.code) });
   }
 
+  function failUnlessHandled(promise: Promise<unknown>, reason: unknown) {
+    setTimeout(() => {
+      // While the tool waits for its context, it is not stuck.
+      if (waiting.size > 0) failUnlessHandled(promise, reason);
+      else if (unhandled.has(promise)) fail(reason);
+    }, GRACE_MS);
+  }
+
   send({ kind: 'started' });
   run().catch(fail);
 
@@ -60,6 +75,11 @@ export function startTool(call: Call, { send, address, load }: Platform): Runnin
       waiting.delete(reply.id);
     },
     fail,
+    rejected(promise, reason) {
+      unhandled.add(promise);
+      failUnlessHandled(promise, reason);
+    },
+    handled: (promise) => unhandled.delete(promise),
   };
 }
 

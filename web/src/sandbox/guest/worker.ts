@@ -18,6 +18,8 @@ addEventListener(
     port.start();
     // A throw in a timer would otherwise leave the call waiting for its time limit.
     addEventListener('error', (event) => tool.fail(event.error ?? event.message));
+    addEventListener('unhandledrejection', ({ promise, reason }) => tool.rejected(promise, reason));
+    addEventListener('rejectionhandled', ({ promise }) => tool.handled(promise));
   },
   { once: true },
 );
