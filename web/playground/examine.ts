@@ -37,6 +37,22 @@ export async function examine(source: Exclude<Source, string>, folder?: string):
   };
 }
 
+/** With other files in place of those that `original` was opened with, under the same ignore files. */
+export function examineEdited(original: Examined, edited: Map<string, Blob>): Promise<Examined> {
+  const [name = '', ...steps] = original.root.split('/');
+  if (steps.length === 0) return examine({ name: folderNameOf(original), files: Object.fromEntries(edited) });
+
+  const folder = steps.join('/');
+  const inFolder = Array.from(edited, ([path, content]) => [`${folder}/${path}`, content]);
+  return examine({ name, files: Object.fromEntries([...original.ignoreFiles, ...inFolder]) }, folder);
+}
+
+/** A lone `SKILL.md` has no folder, and an archive goes by its skill's name. */
+function folderNameOf({ root, name }: Examined): string {
+  if (root === '.') return '';
+  return /\.(?:zip|skill|t?gz)$/i.test(root) ? name : root;
+}
+
 function keyOf({ code, path, line, column, message }: Issue): string {
   return JSON.stringify([code, path, line, column, message]);
 }

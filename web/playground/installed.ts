@@ -7,6 +7,9 @@ import { attempt, say } from './status.js';
 /** As in "calculator 1.0.0", by name. */
 let titles = new Map<string, string>();
 
+/** By name. Each holds the only copy of a removed skill, until the page is closed. */
+const undos = new Map<string, () => Promise<void>>();
+
 export function installedTitle(name: string): string | undefined {
   return titles.get(name);
 }
@@ -31,21 +34,35 @@ export async function listInstalled(open: (name: string) => unknown): Promise<vo
   const rows = skills.map(({ name, about }) => {
     const remove = onceButton(
       { className: 'quiet', ariaLabel: `Remove ${name}` },
-      () => removeInstalled(name),
+      () => removeInstalled(name, () => listInstalled(open)),
       'Remove',
     );
     return choice(name, about, () => open(name), remove);
   });
-  fill(byId('installed'), ...rows, rows.length === 0 && element('li', { className: 'muted' }, 'Nothing yet.'));
+  const none = rows.length === 0 && element('li', { className: 'muted' }, 'Nothing yet.');
+  const removed = [...undos].filter(([name]) => !titles.has(name));
+  fill(byId('installed'), ...rows, none, ...removed.map(([name, putBack]) => removedRow(name, putBack)));
 }
 
-export function installBundle(zip: Blob): Promise<void> {
+function removedRow(name: string, putBack: () => Promise<void>): HTMLElement {
+  const undo = () =>
+    attempt(`Putting ${name} back…`, async () => {
+      await putBack();
+      undos.delete(name);
+      return `${name} is back.`;
+    });
+  const undoButton = onceButton({ className: 'quiet', ariaLabel: `Undo removing ${name}` }, undo, 'Undo');
+  return element('li', {}, element('span', { className: 'muted' }, `Removed ${name}`), undoButton);
+}
+
+export function installBundle(zip: Blob, onInstalled: () => void): Promise<void> {
   return attempt('Installing…', async () => {
     const { name, upToDate } = await install(zip).catch((error: unknown) => {
       const isDowngrade = error instanceof SkillError && error.code === 'downgrade';
       if (!isDowngrade || !confirm('A higher version is installed. Replace it?')) throw error;
       return install(zip, { allowDowngrade: true });
     });
+    onInstalled();
     return upToDate ? `${name} is installed and up to date.` : `Installed ${name} under /skills/${name}.`;
   });
 }
@@ -62,16 +79,11 @@ export function verifyInstalled(name: string): Promise<void> {
   });
 }
 
-function removeInstalled(name: string): Promise<void> {
+function removeInstalled(name: string, listAgain: () => Promise<void>): Promise<void> {
   return attempt(`Removing ${name}…`, async () => {
-    const putBack = await setAside(name);
-    const undo = onceButton(
-      {},
-      () => attempt(`Putting ${name} back…`, () => putBack().then(() => `${name} is back.`)),
-      'Undo',
-    );
-    say(`Removed ${name}. `, 'ok', undo);
-    undo.focus();
-    return undefined;
+    undos.set(name, await setAside(name));
+    await listAgain();
+    byId('installed-title').focus();
+    return `Removed ${name}.`;
   });
 }

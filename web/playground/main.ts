@@ -28,7 +28,9 @@ function replaceView(view: Workbench | Child[]): void {
 }
 
 /** Of two skills that are being opened, the one chosen last is shown. */
-function show(name: string, load: () => Promise<View>): Promise<void> {
+async function show(name: string, load: () => Promise<View>): Promise<void> {
+  if (workbench?.hasUnkeptEdits && !confirm('Your edits are neither installed nor downloaded. Drop them?')) return;
+
   const opening = ++latestOpening;
   return attempt(`Checking ${name}…`, async () => {
     const { draw, status } = await load().catch((error) => {
@@ -130,5 +132,6 @@ wirePicker('folder');
 wirePicker('file');
 wireDrop();
 wireChat();
+addEventListener('beforeunload', (event) => workbench?.hasUnkeptEdits && event.preventDefault());
 onChange(followChange);
 void followChange();

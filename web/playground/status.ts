@@ -1,10 +1,10 @@
 import { SkillError } from 'skill-lint-web';
-import { byId, type Child, fill } from './dom.js';
+import { byId, fill } from './dom.js';
 
-export function say(text: string, kind: 'busy' | 'ok' | 'error' = 'ok', ...actions: Child[]): void {
+export function say(text: string, kind: 'busy' | 'ok' | 'error' = 'ok'): void {
   const status = byId('status');
   status.className = kind;
-  fill(status, text, ...actions);
+  fill(status, text);
 }
 
 export function describe(error: unknown): string {

@@ -2,7 +2,7 @@
 
 import { callTool, type Preview } from 'skill-lint-web';
 import { button, type Child, element, fill, onceButton, save } from './dom.js';
-import { examine, type Examined } from './examine.js';
+import { examineEdited, type Examined } from './examine.js';
 import { installBundle, installedTitle, verifyInstalled } from './installed.js';
 import { summaryView } from './skill-view.js';
 import { SourceView } from './source-view.js';
@@ -19,18 +19,22 @@ export class Workbench {
   readonly #summary = element('section', { className: 'summary' });
   readonly #tools = element('div', { id: 'tools' });
   readonly #source: SourceView;
-  readonly #folderName: string;
+  readonly #original: Examined;
   /** By the tool's listing, so that a form keeps its values while its schema stays. */
   #toolViews = new Map<string, { node: HTMLElement; closed: AbortController }>();
   #skill: Examined;
   #edits = 0;
+  /** The latest edit that was installed or downloaded. */
+  #keptEdit = 0;
+  /** The check of the latest edit, until it is shown. */
+  #checking: Promise<void> | undefined;
 
   constructor(skill: Examined, installedName?: string) {
     const isReadOnly = skill.bundle?.manifest.files.some(({ path }) => BEYOND_SOURCES.test(path)) ?? false;
     this.installedName = installedName;
     this.#skill = skill;
-    this.#folderName = folderNameOf(skill);
-    this.#source = new SourceView(skill.sources, isReadOnly, () => this.#checkAfterPause());
+    this.#original = skill;
+    this.#source = new SourceView(skill.sources, isReadOnly, () => this.#onEdit());
 
     this.#show(skill);
     const first = skill.findings.find(({ file }) => skill.sources.has(file))?.file;
@@ -41,6 +45,10 @@ export class Workbench {
 
   get nodes(): HTMLElement[] {
     return [this.#summary, this.#source.node, this.#tools];
+  }
+
+  get hasUnkeptEdits(): boolean {
+    return this.#edits !== this.#keptEdit;
   }
 
   showSummary(): void {
@@ -63,29 +71,34 @@ export class Workbench {
 
     const { manifest, zip } = this.#skill.bundle;
     const replaced = installedTitle(manifest.name);
+    const disabled = this.#checking !== undefined;
+    const edit = this.#edits;
+
+    const install = () => installBundle(zip, () => (this.#keptEdit = edit));
+    const download = () => {
+      save(`${manifest.name}.zip`, zip);
+      this.#keptEdit = edit;
+    };
     return [
-      onceButton(
-        { className: 'primary' },
-        () => installBundle(zip),
-        replaced ? `Install, replacing ${replaced}` : 'Install',
-      ),
-      button({}, () => save(`${manifest.name}.zip`, zip), 'Download bundle'),
+      onceButton({ className: 'primary', disabled }, install, replaced ? `Install, replacing ${replaced}` : 'Install'),
+      button({ disabled }, download, 'Download bundle'),
     ];
   }
 
-  #checkAfterPause(): void {
-    const edit = ++this.#edits;
+  #onEdit(): void {
     this.installedName = undefined;
+    this.#checking = this.#checkAfterPause(++this.#edits).catch((error) => say(describe(error), 'error'));
+    this.showSummary();
+  }
 
-    setTimeout(async () => {
-      if (edit !== this.#edits) return;
-      try {
-        const skill = await examine({ name: this.#folderName, files: Object.fromEntries(this.#source.files) });
-        if (edit === this.#edits) this.#show(skill);
-      } catch (error) {
-        say(describe(error), 'error');
-      }
-    }, TYPING_PAUSE_MS);
+  async #checkAfterPause(edit: number): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+    if (edit !== this.#edits) return;
+
+    const skill = await examineEdited(this.#original, this.#source.files);
+    if (edit !== this.#edits) return;
+    this.#checking = undefined;
+    this.#show(skill);
   }
 
   #show(skill: Examined): void {
@@ -93,8 +106,10 @@ export class Workbench {
     this.showSummary();
     this.#source.showFindings(skill.findings);
 
-    const call: Preview['callTool'] = (...args) =>
-      (this.installedName === undefined ? this.#skill.callTool : callTool)(...args);
+    const call: Preview['callTool'] = async (...args) => {
+      await this.#checking;
+      return this.installedName === undefined ? this.#skill.callTool(...args) : callTool(...args);
+    };
     const earlier = this.#toolViews;
     this.#toolViews = new Map();
     for (const tool of skill.tools) {
@@ -106,10 +121,4 @@ export class Workbench {
     for (const { closed } of earlier.values()) closed.abort();
     fill(this.#tools, ...Array.from(this.#toolViews.values(), ({ node }) => node));
   }
-}
-
-/** A lone `SKILL.md` has no folder, and an archive goes by its skill's name. */
-function folderNameOf({ root, name }: Examined): string {
-  if (root === '.') return '';
-  return /\.(?:zip|skill|t?gz)$/i.test(root) ? name : (root.split('/').at(-1) ?? '');
 }

@@ -21,6 +21,8 @@ export interface Preview {
   report: ValidationReport;
   /** The author's files, by their paths inside the skill. */
   sources: Map<string, Blob>;
+  /** Of a folder, by their paths in it. To pack edited sources alike, put these around them. */
+  ignoreFiles: Map<string, Blob>;
   tools: Tool[];
   /** Absent if `install` would refuse the skill. */
   bundle?: { manifest: Manifest; metadata: SkillMetadata; zip: Blob };
@@ -38,7 +40,12 @@ export async function preview(source: Source, options: InstallOptions = {}): Pro
     { job: 'preview', source: files, only, options: engineOptions(options) },
     options.signal,
   );
-  const shown = { root: answer.root, report: answer.report, sources: blobs(answer.sources) };
+  const shown = {
+    root: answer.root,
+    report: answer.report,
+    sources: blobs(answer.sources),
+    ignoreFiles: blobs(answer.ignoreFiles),
+  };
   const { outcome } = answer;
   if ('refusal' in outcome) {
     const refusal = errorOf(outcome.refusal);

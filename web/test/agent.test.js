@@ -66,6 +66,41 @@ agentTest('allowed-tools and dependencies apply', async ({ page, skills }) => {
   assert.match(model.lastMessage(2), /There is no tool "narrow__other"/);
 });
 
+agentTest('a run follows a skill that is replaced or removed', async ({ page, skills }) => {
+  const changed = skill('changing');
+  changed.files['SKILL.md'] += '\nTHE NEW BODY\n';
+  await skills.install(skill('changing'));
+  const question = call('ask_user', { question: 'Ready?' });
+  const running = runWith(page, activate('changing'), activate('calculator'), question, 'Done.');
+
+  await page.getByLabel('Ready?').fill('Yes');
+  await skills.install(changed);
+  await skills.uninstall('calculator');
+  await press(page, 'Continue');
+
+  assert.deepEqual((await running).activeSkillNames, ['changing']);
+  assert.match(model.lastMessage(3), /THE NEW BODY/);
+  assert.ok(!model.toolsOffered(3).includes('calculator__calculate'));
+});
+
+agentTest('a form sends the values that it shows of those that the model gave', async ({ page, skills }) => {
+  const script = `export function run(input: {
+  note?: string; tags?: string[]; text: string;
+  /** @format date-time */
+  when: string;
+}) {
+  return JSON.stringify(input);
+}\n`;
+  await skills.install(skill('echo', { 'scripts/run.ts': script }));
+  const kept = { text: 'a\r\nb', when: '2030-02-31T10:00:00Z' };
+  const running = runWith(page, activate('echo'), call('echo__run', { note: null, tags: null, ...kept }), 'Done.');
+
+  assert.equal(await page.getByLabel('when').inputValue(), kept.when);
+  await press(page, 'Continue');
+  await running;
+  assert.deepEqual(JSON.parse(model.lastMessage(2)), kept);
+});
+
 agentTest('the model reads only the files of an active skill', async ({ page, skills }) => {
   await skills.install(skill('private'));
   const read = (name, path) => call('read_skill_file', { skill: name, path });

@@ -72,6 +72,18 @@ browserTest('unions, tuples, records, nullable values and dates have real contro
   });
 });
 
+browserTest('a recursive type unfolds only as far as the user chooses', async ({ page }) => {
+  const script = `type Sum = { kind: 'add'; left: Sum; right: Sum } | { kind: 'one' };
+export function run(input: { sum: Sum }) {
+  return JSON.stringify(input);
+}\n`;
+  await openFolder(page, skill('echo', { 'scripts/run.ts': script }));
+  await field(page, 'Kind of left').selectOption('one');
+  await field(page, 'Kind of right').selectOption('one');
+
+  assert.deepEqual(await sent(page), { sum: { kind: 'add', left: { kind: 'one' }, right: { kind: 'one' } } });
+});
+
 browserTest('what the form shows is sent', async ({ page }) => {
   await openEcho(page, 'text: string;\nmore?: {\n/** @default 3 */\ncount: number };');
   assert.deepEqual(await sent(page), { text: '' });

@@ -33,7 +33,7 @@ browserTest('a folder is installed at a branch, tag or commit, which is recorded
     [`${url}#v1:skills/greeter`, {}, first, 'first'],
     [url, { folder: 'skills/greeter' }, second, 'second'],
     [url, { folder: 'skills/greeter', ref: first }, first, 'first'],
-    [`${url}#main:skills/greeter`, {}, second, 'second'],
+    [`${url}#main:./skills/greeter/`, {}, second, 'second'],
   ];
   for (const [address, options, id, text] of cases) {
     const { source } = await skills.install(address, options);
@@ -54,12 +54,17 @@ browserTest('a repository that cannot be installed names the cause, and nothing 
   const linked = onDisk(skill('linked'));
   symlinkSync('SKILL.md', join(linked, 'link.md'));
   commit(linked);
+  const outer = onDisk(skill('outer', { 'assets/a.txt': 'a' }));
+  commit(join(outer, 'assets'));
+  commit(outer);
 
   await assert.rejects(skills.install(url), { code: 'several-skills' });
   await assert.rejects(skills.install(`${url}#main:skills/broken`), { code: 'invalid-skill' });
   await assert.rejects(skills.install(`${url}#main:skills/absent`), { code: 'no-skill' });
   await assert.rejects(skills.install(`${url}#v9:skills/other`), { code: 'download-failed', message: /v9/ });
   await assert.rejects(skills.install(addressOf(linked)), /link\.md is a symlink/);
+  await assert.rejects(skills.install(addressOf(outer)), /assets is a submodule/);
+  await assert.rejects(skills.install(`${url}#main:100%`), { code: 'download-failed', message: /malformed/ });
   assert.deepEqual((await skills.discover()).entries, []);
 });
 

@@ -127,6 +127,34 @@ browserTest('an edit is checked as it is typed, and a finding has a fix and a ru
   assert.match(await page.getByLabel('Source').textContent(), /\[again\]\(references\/guide\.md\)/);
 });
 
+browserTest('an edit is installed whole, and what the repository ignores stays out', async ({ page, opfs }) => {
+  const files = {
+    '.gitignore': 'private.md\n',
+    'skills/edited/SKILL.md': skill('edited').files['SKILL.md'],
+    'skills/edited/references/private.md': '# Private\n',
+  };
+  await openFolder(page, { name: 'repository', files });
+  await page.getByLabel('File', { exact: true }).selectOption('SKILL.md');
+  await sees(page.getByLabel('Source'), 'name: edited');
+  await page.getByLabel('Source').press('Control+End');
+  await page.keyboard.insertText('THE EDIT');
+
+  const [question] = await Promise.all([
+    page.waitForEvent('dialog').then((dialog) => dialog.dismiss().then(() => dialog.message())),
+    page.getByRole('button', { name: 'word-count' }).click(),
+  ]);
+  assert.match(question, /neither installed nor downloaded/);
+
+  await page.getByLabel('Source').press('!');
+  await buttonNamed(page, 'Install').click();
+  await sees(page, 'Installed edited');
+
+  await page.goto(site.origin);
+  const stored = await opfs.dump();
+  assert.match(stored['/skills/edited/SKILL.md'], /THE EDIT!/);
+  assert.doesNotMatch(Object.keys(stored).join(), /private/);
+});
+
 browserTest('two findings on one line are each marked, and errors come first', async ({ page }) => {
   await openFolder(page, scripted('two', "return 'é😀' + localStorage.length + document.title;"));
   await page.locator('.cm-lintRange').nth(1).waitFor();
@@ -182,7 +210,8 @@ browserTest('a double click removes one skill, and that can be undone', async ({
   await sees(page, 'Removed first');
   assert.deepEqual(await names.allTextContents(), ['second']);
 
-  await buttonNamed(page, 'Undo').click();
+  await page.getByRole('button', { name: 'word-count' }).click();
+  await buttonNamed(page, 'Undo removing first').click();
   await buttonNamed(page, 'Remove first').waitFor();
   assert.deepEqual(await names.allTextContents(), ['first', 'second']);
 });

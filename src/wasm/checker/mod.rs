@@ -66,8 +66,7 @@ pub fn answer(request: Request, buffers: &mut Buffers) -> Result<Answer, Failure
             )))
         }
         Job::Preview => {
-            let skill = prepare::single_skill(opened, only)?;
-            let preview = preview::preview(&skill, &settings, &pins, buffers)?;
+            let preview = preview::preview(opened, only, &settings, &pins, buffers)?;
             Ok(Answer::Preview(Box::new(preview)))
         }
     }

@@ -6,25 +6,29 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::check::check_skill;
-use super::prepare::{Prepared, prepare};
+use super::prepare::{Prepared, prepare, single_skill};
 use crate::base::paths;
 use crate::bundle::verify::Pins;
 use crate::bundle::{Bundle, archive};
 use crate::config::Settings;
 use crate::engine;
 use crate::tree::SkillTree;
-use crate::tree::exclusions::GENERATED;
+use crate::tree::exclusions::{GENERATED, GIT_EXCLUDE, IGNORE_FILES};
 use crate::wasm::buffers::{Buffers, Position, Positions};
 use crate::wasm::failure::Failure;
 use crate::wasm::ready::{Installation, Ready};
 use crate::wasm::report::JsonReport;
+use crate::wasm::source::Opened;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Preview {
     /// What the paths of the report start with.
     root: String,
     /// The author's files, without the generated ones.
     sources: Positions,
+    /// Those of the whole source, since one above the skill keeps files out of its bundle too.
+    ignore_files: Positions,
     report: JsonReport,
     outcome: Outcome,
 }
@@ -43,11 +47,20 @@ enum Outcome {
 }
 
 pub fn preview(
-    tree: &SkillTree,
+    opened: Opened,
+    only: Option<&str>,
     settings: &Settings,
     pins: &Pins,
     buffers: &mut Buffers,
 ) -> Result<Preview, Failure> {
+    let ignore_files = match &opened {
+        Opened::Folder(folder) => {
+            buffers.put_files(folder.files().filter(|(path, _)| is_ignore_file(path)))
+        }
+        _ => Positions::new(),
+    };
+    let tree = &single_skill(opened, only)?;
+
     let (report, outcome) = match prepare(tree, settings, pins) {
         Ok(Prepared { ready, report }) => {
             let zip = buffers.put(write_zip(&ready)?);
@@ -75,9 +88,14 @@ pub fn preview(
     Ok(Preview {
         root: tree.place.root.clone(),
         sources: buffers.put_files(sources),
+        ignore_files,
         report,
         outcome,
     })
+}
+
+fn is_ignore_file(path: &str) -> bool {
+    path == GIT_EXCLUDE || IGNORE_FILES.contains(&paths::file_name(path))
 }
 
 fn write_zip(ready: &Ready) -> Result<Vec<u8>, Failure> {

@@ -78,6 +78,7 @@ export interface Answers {
   preview: {
     root: string;
     sources: Positions;
+    ignoreFiles: Positions;
     report: ValidationReport;
     outcome: { installation: Installation; zip: number } | { refusal: Failure; tools: Tool[] };
   };

@@ -42,6 +42,12 @@ class Listing {
   }
 }
 
+/** As `skills/sales` for `./skills/sales/`. `undefined` for the top. */
+export function plainFolder(path = ''): string | undefined {
+  const steps = path.split('/').filter((step) => step !== '' && step !== '.');
+  return steps.length > 0 ? steps.join('/') : undefined;
+}
+
 export async function listFolder(folder: Folder): Promise<Files> {
   const listing = new Listing();
   if (Symbol.iterator in folder) {

@@ -7,7 +7,7 @@ import { storageError } from '../storage/opfs.js';
 import type { CheckOptions, InstalledSkillManifest, Source } from '../types.js';
 import { downloadEntry } from './discovery.js';
 import { absoluteUrl, download, publicUrl } from './download.js';
-import { listFolder } from './folder.js';
+import { listFolder, plainFolder } from './folder.js';
 
 export interface OpenSource {
   files: Files;
@@ -20,7 +20,7 @@ export interface OpenSource {
 
 export async function openSource(source: Source, options: CheckOptions): Promise<OpenSource> {
   const opened = await openWhole(source, options);
-  const folder = opened.origin.folder ?? options.folder?.replaceAll(/^\/+|\/+$/g, '');
+  const folder = opened.origin.folder ?? plainFolder(options.folder);
   return folder ? { ...opened, only: `${opened.files.name}/${folder}` } : opened;
 }
 

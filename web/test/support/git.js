@@ -17,7 +17,7 @@ export function git(folder, ...args) {
 /** Commits every file, also an ignored one, and gives the commit's id. */
 export function commit(folder) {
   git(folder, '-c', 'init.defaultBranch=main', 'init', '--quiet');
-  git(folder, 'add', '--all', '--force');
+  git(folder, 'add', '--all', '--force', '--no-warn-embedded-repo');
   git(folder, 'commit', '--quiet', '--message=Change');
   return git(folder, 'rev-parse', 'HEAD');
 }

@@ -36,19 +36,21 @@ export async function chosenModel({ model }: WebSkillOptions): Promise<Model> {
 async function converse(library: Library, session: Session, surroundings: Surroundings): Promise<void> {
   const { progress, options } = surroundings;
   const { run, signal, limits } = progress;
-  const [{ entries }, { takeTurn, resultsMessage }] = await Promise.all([library.discover(), import('./model.js')]);
-
-  await session.refresh(entries.map(({ name }) => name));
-  progress.enter('route');
-  run.activeSkillNames = [...session.skills.keys()];
-  session.messages.push({ role: 'user', content: run.userPrompt });
-
-  const instructions = [options.instructions, GUIDANCE, catalogText(entries)].filter(Boolean).join('\n\n');
+  const { takeTurn, resultsMessage } = await import('./model.js');
   const onText = (message: string) => progress.tell({ type: 'text-delta', message });
   let misses = 0;
 
   for (let turn = 0; turn < limits.turns; turn++) {
+    // The user may install or remove a skill at any time.
+    const { entries } = await library.discover();
+    signal.throwIfAborted();
+    await session.refresh(entries.map(({ name }) => name));
+
     progress.enter('route');
+    run.activeSkillNames = [...session.skills.keys()];
+    if (turn === 0) session.add({ role: 'user', content: run.userPrompt });
+
+    const instructions = [options.instructions, GUIDANCE, catalogText(entries)].filter(Boolean).join('\n\n');
     const own = ownTools(session, entries, surroundings);
     const tools = new Map<string, Tool>(own.map((tool) => [tool.name, tool]));
     for (const [name, { tool }] of session.tools) tools.set(name, tool);
@@ -60,14 +62,14 @@ async function converse(library: Library, session: Session, surroundings: Surrou
 
     if (reply.text) progress.tell({ type: 'text', message: reply.text });
     if (reply.calls.length === 0) {
-      session.messages.push(...reply.messages);
+      session.add(...reply.messages);
       return progress.stop('final-answer', reply.text);
     }
 
     // One at a time, since each may ask the user. A turn that is cut off stays out of the session.
     const results: [ToolCall, ToolResult][] = [];
     for (const call of reply.calls) results.push([call, await answer(call, own, session, surroundings)]);
-    session.messages.push(...reply.messages, resultsMessage(results));
+    session.add(...reply.messages, resultsMessage(results));
 
     misses = reply.calls.some(({ toolName }) => tools.has(toolName)) ? 0 : misses + 1;
     if (misses === MISSES_IN_A_ROW) {

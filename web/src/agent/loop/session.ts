@@ -19,6 +19,9 @@ export class Session {
   readonly tools = new Map<string, ActiveTool>();
   isRunning = false;
   readonly #library: Library;
+  /** What the model must know of each active skill, and what of that the messages hold. */
+  readonly #pages = new Map<string, string>();
+  #pagesTold = new Map<string, string>();
 
   constructor(library: Library) {
     this.#library = library;
@@ -40,15 +43,29 @@ export class Session {
     if (skill.files.length > 0) notes.push(`\`read_skill_file\` reads its files: ${skill.files.join(', ')}`);
 
     this.skills.set(name, skill);
-    return pages.set(name, [`# The skill ${name}`, skill.document.body.trim(), ...notes].join('\n\n'));
+    const page = [`# The skill ${name}`, skill.document.body.trim(), ...notes].join('\n\n');
+    this.#pages.set(name, page);
+    return pages.set(name, page);
   }
 
-  /** A skill may have been replaced or removed since the last run. `available` are the names of the catalog. */
+  /** The messages must hold the page of each skill that became active since the last ones. */
+  add(...messages: ModelMessage[]): void {
+    this.messages.push(...messages);
+    this.#pagesTold = new Map(this.#pages);
+  }
+
+  /** Follows the skills that were replaced or removed, and tells the model. `available` are the names of the catalog. */
   async refresh(available: string[]): Promise<void> {
     const names = [...this.skills.keys()].filter((name) => available.includes(name));
     this.skills.clear();
     this.tools.clear();
-    for (const name of names) await this.activate(name);
+    this.#pages.clear();
+    // One that cannot be read stays inactive. The model gets the cause if it activates that skill again.
+    for (const name of names) await this.activate(name).catch(() => {});
+
+    const changed = [...this.#pages].filter(([name, page]) => page !== this.#pagesTold.get(name));
+    const news = ['These skills are now as follows.', ...changed.map(([, page]) => page)].join('\n\n');
+    if (changed.length > 0) this.add({ role: 'user', content: news });
   }
 
   /** Gives the sentence that tells the model of the tool. */

@@ -21,6 +21,6 @@ export async function fromGitHub(url: URL, ref: string, signal?: AbortSignal): P
 
   const raw = (path: string) =>
     `https://raw.githubusercontent.com${repository}/${commit}/${path.split('/').map(encodeURIComponent).join('/')}`;
-  const files = tree.filter(({ type }) => type === 'blob');
+  const files = tree.filter(({ type }) => type !== 'tree');
   return { commit, entries: files.map(({ path, mode }) => ({ path, mode, read: () => get(raw(path)) })) };
 }

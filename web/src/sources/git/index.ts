@@ -4,10 +4,12 @@ import { messageOf, SkillError, stopIfAborted } from '../../errors.js';
 import { MIB, SOURCE_BYTES, SOURCE_ENTRIES } from '../../limits.js';
 import type { CheckOptions, MemoryFolder } from '../../types.js';
 import { publicUrl } from '../download.js';
+import { plainFolder } from '../folder.js';
 import { fromGitHub } from './github.js';
 import type { Snapshot } from './snapshot.js';
 
-const SYMLINK = '120000';
+/** By git's mode. */
+const NO_FILES: Record<string, string> = { 120000: 'a symlink', 160000: 'a submodule' };
 const FILES_AT_ONCE = 8;
 
 export interface Checkout {
@@ -19,11 +21,11 @@ export interface Checkout {
 
 /** As Docker writes them, a ref and a folder follow the address: `https://host/skills.git#v1.2:skills/sales`. */
 export async function checkOut(url: URL, options: CheckOptions): Promise<Checkout> {
-  const [, refInUrl, folderInUrl] = /^#([^:]*):?(.*)$/.exec(decodeURIComponent(url.hash)) ?? [];
-  const ref = options.ref ?? (refInUrl || undefined);
-  const folder = (options.folder ?? folderInUrl)?.replaceAll(/^\/+|\/+$/g, '') || undefined;
-
   try {
+    const [, refInUrl, folderInUrl] = /^#([^:]*):?(.*)$/.exec(decodeURIComponent(url.hash)) ?? [];
+    const ref = options.ref ?? (refInUrl || undefined);
+    const folder = plainFolder(options.folder ?? folderInUrl);
+
     const snapshot = await snapshotOf(url, ref ?? 'HEAD', options);
     const name = /([^/]*?)(?:\.git)?\/?$/.exec(url.pathname)?.[1] ?? '';
     return { files: { name, files: await filesOf(snapshot, folder) }, commit: snapshot.commit, ref, folder };
@@ -53,12 +55,16 @@ async function filesOf({ entries }: Snapshot, folder: string | undefined): Promi
   };
   const wanted = entries.filter(({ path }) => isWanted(path));
 
-  // A link cannot be stored. One outside every skill does no harm.
+  // A link or submodule cannot be stored. One outside every skill does no harm.
   const skills = wanted.flatMap(({ path }) => /^(.*\/|)SKILL\.md$/.exec(path)?.[1] ?? []);
-  const link = wanted.find(({ path, mode }) => mode === SYMLINK && skills.some((skill) => path.startsWith(skill)));
-  if (link) throw new SkillError('invalid-skill', `${link.path} is a symlink. Install a bundle of this skill instead.`);
+  const link = wanted.find(({ path, mode }) => mode in NO_FILES && skills.some((skill) => path.startsWith(skill)));
+  if (link)
+    throw new SkillError(
+      'invalid-skill',
+      `${link.path} is ${NO_FILES[link.mode]}. Install a bundle of this skill instead.`,
+    );
 
-  const plain = wanted.filter(({ mode }) => mode !== SYMLINK);
+  const plain = wanted.filter(({ mode }) => !(mode in NO_FILES));
   const files = new Map<string, Blob>();
   let bytes = 0;
   for (let start = 0; start < plain.length; start += FILES_AT_ONCE) {

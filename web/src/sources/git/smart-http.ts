@@ -42,7 +42,7 @@ export async function fromGitServer(url: URL, ref: string, { corsProxy, signal }
       const path = prefix + entry.path;
       const read = async () => new Blob([(await readBlob({ ...repository, oid: entry.oid })).blob.slice()]);
       if (entry.type === 'tree') await list(entry.oid, `${path}/`);
-      if (entry.type === 'blob') entries.push({ path, mode: entry.mode, read });
+      else entries.push({ path, mode: entry.mode, read });
     }
   }
   await list(commit, '');

@@ -21,7 +21,11 @@ export function fieldFor(given: Slot): Field {
   if (!choices.includes(undefined)) return choiceField(slot, choices.flat());
   if (variants) return unionField(slot, variants, member);
 
-  switch (typeOf(schema)) {
+  // A model often writes `null` for a value that it means to leave out.
+  const type = typeOf(schema);
+  if (slot.value === null && type !== undefined) slot.value = schema.default;
+
+  switch (type) {
     case 'string':
       return dateField(slot) ?? textField(slot);
     case 'number':

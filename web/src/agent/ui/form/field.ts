@@ -22,6 +22,7 @@ export interface Slot {
   /** What it starts with. */
   value: unknown;
   depth: number;
+  isInsideUnion?: boolean;
 }
 
 /** Makes the field for a member of a group, a list or a union. */

@@ -5,17 +5,24 @@ import { type Field, plainField, type Slot, Unreadable } from './field.js';
 import { shown } from './schema.js';
 
 const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+const MOMENT = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 
 export function textField(slot: Slot): Field {
-  // Emptying an optional text that had a value gives the empty text. Otherwise its default would come back unseen.
-  const isLeftOutIfEmpty = !slot.isRequired && slot.value === undefined;
+  // Leaving out a text that has a default would bring that back unseen.
+  const isLeftOutIfEmpty = !slot.isRequired && slot.schema.default === undefined;
+  const given = startingText(slot);
   const control = element('textarea', {
     rows: 1,
-    value: startingText(slot),
+    value: given,
     placeholder: isLeftOutIfEmpty ? 'Left out' : '',
   });
+  // The control changes line ends.
+  const start = control.value;
 
-  return plainField(slot, control, () => (control.value === '' && isLeftOutIfEmpty ? undefined : control.value));
+  return plainField(slot, control, () => {
+    if (control.value === '' && isLeftOutIfEmpty) return undefined;
+    return control.value === start ? given : control.value;
+  });
 }
 
 /** A text box, since a browser's number box drops or changes what it cannot read. */
@@ -69,9 +76,12 @@ export function dateField(slot: Slot): Field | undefined {
   });
 }
 
+/** Empty unless `moment` is as RFC 3339 writes it. `Date` alone would also take "March 5" and 31 February. */
 function localTime(moment: string): string {
+  const [, day] = MOMENT.exec(moment) ?? [];
   const date = new Date(moment);
-  if (Number.isNaN(date.getTime())) return '';
+  if (!day || Number.isNaN(date.getTime()) || !new Date(day).toISOString().startsWith(day)) return '';
+
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, -1);
 }
 

@@ -26,7 +26,7 @@ export function unionField(slot: Slot, variants: JsonSchema[], makeField: MakeFi
   const outer = frame(slot, picker, place);
 
   const start = likeliest(variants, slot.value);
-  picker.selectedIndex = 1 + (start < 0 && slot.isRequired ? 0 : start);
+  picker.selectedIndex = 1 + (start < 0 ? unprompted(slot, variants) : start);
 
   // A variant keeps what was typed into it while another is shown.
   const fields = new Map<JsonSchema, Field>();
@@ -36,7 +36,14 @@ export function unionField(slot: Slot, variants: JsonSchema[], makeField: MakeFi
     if (schema && !fields.has(schema)) {
       fields.set(
         schema,
-        makeField({ ...slot, schema, name: '', isRequired: true, value: index === start ? slot.value : undefined }),
+        makeField({
+          ...slot,
+          schema,
+          name: '',
+          isRequired: true,
+          isInsideUnion: true,
+          value: index === start ? slot.value : undefined,
+        }),
       );
     }
     return schema && fields.get(schema);
@@ -61,6 +68,12 @@ export function unionField(slot: Slot, variants: JsonSchema[], makeField: MakeFi
       field?.mark(isBlank ? [{ path: [], message: '', missing: true }] : violations);
     },
   };
+}
+
+/** The index of the variant to start with, or -1. Opening the first of each inner union would unfold a recursive type. */
+function unprompted({ isRequired, isInsideUnion }: Slot, variants: JsonSchema[]): number {
+  if (!isRequired) return -1;
+  return isInsideUnion ? likeliest(variants, null) : 0;
 }
 
 function labelOf(variant: JsonSchema): string {
