@@ -1,7 +1,14 @@
 // The loop: the model takes turns, and each of its calls is answered, until it has a final answer.
 
 import { messageOf } from '../../errors.js';
-import { checkInput, type SkillCatalogEntry, type Tool, type ToolResult } from '../../index.js';
+import {
+  checkInput,
+  onChange,
+  type SkillCatalog,
+  type SkillCatalogEntry,
+  type Tool,
+  type ToolResult,
+} from '../../index.js';
 import type { Library } from '../library.js';
 import { MISSES_IN_A_ROW } from '../limits.js';
 import { unlessAborted } from '../signals.js';
@@ -36,13 +43,13 @@ export async function chosenModel({ model }: WebSkillOptions): Promise<Model> {
 async function converse(library: Library, session: Session, surroundings: Surroundings): Promise<void> {
   const { progress, options } = surroundings;
   const { run, signal, limits } = progress;
+  const currentCatalog = followCatalog(library, signal);
   const { takeTurn, resultsMessage } = await import('./model.js');
   const onText = (message: string) => progress.tell({ type: 'text-delta', message });
   let misses = 0;
 
   for (let turn = 0; turn < limits.turns; turn++) {
-    // The user may install or remove a skill at any time.
-    const { entries } = await library.discover();
+    const { entries } = await currentCatalog();
     signal.throwIfAborted();
     await session.refresh(entries.map(({ name }) => name));
 
@@ -77,6 +84,16 @@ async function converse(library: Library, session: Session, surroundings: Surrou
     }
   }
   progress.stop('max-turns', `The model gave no answer in ${limits.turns} turns.`);
+}
+
+/** The user may install or remove a skill during a run. Reading the catalog at every turn would be slow. */
+function followCatalog(library: Library, signal: AbortSignal): () => Promise<SkillCatalog> {
+  signal.throwIfAborted();
+  let catalog: Promise<SkillCatalog> | undefined;
+  const stopFollowing = onChange(() => (catalog = undefined));
+  signal.addEventListener('abort', stopFollowing);
+
+  return () => (catalog ??= library.discover());
 }
 
 /** A tool's failure is a result too, which goes back to the model. */
