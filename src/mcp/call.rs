@@ -115,7 +115,11 @@ fn mcp_result(mut result: ToolResult) -> CallToolResult {
 fn artifact_part(artifact: &Artifact) -> ContentBlock {
     let bytes = artifact.bytes();
     let is_text = artifact.kind == ArtifactKind::Text;
-    let text = str::from_utf8(&bytes).ok().filter(|_| is_text);
+    let text = if is_text {
+        str::from_utf8(&bytes).ok()
+    } else {
+        None
+    };
 
     let uri = format!("artifact:///{}", escaped(&artifact.path));
     let stated_type = artifact.mime_type.as_deref();

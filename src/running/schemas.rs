@@ -23,10 +23,11 @@ pub fn refusal(tool: &ReadyTool, input: &Value) -> Option<String> {
 
 /// Why an MCP client would refuse `result`. A browser does not check this.
 pub fn broken_promise(tool: &ReadyTool, result: &ToolResult) -> Option<String> {
-    let schema = tool
-        .listing
-        .get("outputSchema")
-        .filter(|_| !result.is_error)?;
+    if result.is_error {
+        return None;
+    }
+
+    let schema = tool.listing.get("outputSchema")?;
     let Some(structured) = &result.structured_content else {
         return Some(
             "The tool has an `outputSchema`, but its result has no `structuredContent`.".to_owned(),

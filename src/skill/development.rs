@@ -82,7 +82,11 @@ impl<'s> Named<'s> {
             }
 
             // A tool has no file system, so its imports are all that it can load.
-            let grammar = Grammar::of(path).filter(|_| !skill.is_webskill());
+            let grammar = if skill.is_webskill() {
+                None
+            } else {
+                Grammar::of(path)
+            };
             named.runs_typescript |= matches!(grammar, Some(Grammar::TypeScript { .. }));
 
             let source = file.text().unwrap_or_default();

@@ -48,10 +48,8 @@ pub fn failures(
         let after = run_file(&mut new_runner, &new_skill, file)?;
 
         for (before, after) in before.iter().zip(after) {
-            if let Some(failure) = after
-                .failures
-                .first()
-                .filter(|_| before.failures.is_empty())
+            if let Some(failure) = after.failures.first()
+                && before.failures.is_empty()
             {
                 let cause = failure.split_whitespace().collect::<Vec<_>>().join(" ");
                 lines.push(sanitize(&format!(

@@ -75,7 +75,10 @@ impl Requests {
             let name = ExportPath::from_iter(imported_name(specifier));
             let chains = members.get(&specifier.local().sym);
 
-            if let Some(chains) = chains.filter(|_| runs && !specifier.is_type_only()) {
+            if let Some(chains) = chains
+                && runs
+                && !specifier.is_type_only()
+            {
                 for chain in chains {
                     code.push([name.as_slice(), chain].concat());
                 }

@@ -105,13 +105,7 @@ impl<'s> Validator<'s> {
         value: &Value,
     ) -> Result<Vec<Violation>, NoVerdict> {
         let values = std::slice::from_ref(value);
-        let inlined = inline::inline(
-            &self.references,
-            &mut self.budget,
-            schema,
-            values,
-            limits::VALIDATION_ERRORS,
-        )?;
+        let inlined = self.inline(schema, values, limits::VALIDATION_ERRORS)?;
         if trivial_verdicts(&inlined, values).is_some_and(|fits| fits[0]) {
             return Ok(Vec::new());
         }
@@ -126,13 +120,7 @@ impl<'s> Validator<'s> {
 
     /// Whether each of `values` fits `schema`.
     pub fn verdicts(&mut self, schema: &Schema, values: &[Value]) -> Result<Vec<bool>, NoVerdict> {
-        let inlined = inline::inline(
-            &self.references,
-            &mut self.budget,
-            schema,
-            values,
-            limits::VALIDATION_ERRORS,
-        )?;
+        let inlined = self.inline(schema, values, limits::VALIDATION_ERRORS)?;
         if let Some(verdicts) = trivial_verdicts(&inlined, values) {
             return Ok(verdicts);
         }
@@ -148,14 +136,23 @@ impl<'s> Validator<'s> {
     /// This collects no errors, and so takes a far larger value than `violations` does.
     fn fits(&mut self, schema: &Schema, value: &Value) -> Result<bool, NoVerdict> {
         let values = std::slice::from_ref(value);
-        let inlined = inline::inline(
+        let inlined = self.inline(schema, values, usize::MAX)?;
+        Ok(self.compile(&inlined)?.is_valid(value))
+    }
+
+    fn inline(
+        &mut self,
+        schema: &Schema,
+        values: &[Value],
+        most_errors: usize,
+    ) -> Result<Value, NoVerdict> {
+        inline::inline(
             &self.references,
             &mut self.budget,
             schema,
             values,
-            usize::MAX,
-        )?;
-        Ok(self.compile(&inlined)?.is_valid(value))
+            most_errors,
+        )
     }
 
     fn compile(&mut self, inlined: &Value) -> Result<jsonschema::Validator, NoVerdict> {

@@ -54,9 +54,8 @@ impl ArgumentList {
                 // The splitter does not know where this word ends.
                 list.open_from(word.span.start);
                 return list;
-            } else if let Some((argument, target)) = written
-                .split_once('>')
-                .filter(|_| !written.contains(['<', '"', '\'']))
+            } else if let Some((argument, target)) = written.split_once('>')
+                && !written.contains(['<', '"', '\''])
             {
                 // `ft>out.txt`
                 list.add(argument, Span::of_slice(text, argument), text);

@@ -77,7 +77,9 @@ impl Mentions {
         {
             mentions.add_declarations(tag.metadata(), false);
         }
-        if let Some(file) = skill.file.as_ref().filter(|_| !is_enough(&mentions)) {
+        if let Some(file) = &skill.file
+            && !is_enough(&mentions)
+        {
             mentions.add_prose(file.text);
         }
         if is_enough(&mentions) {

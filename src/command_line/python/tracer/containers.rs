@@ -170,9 +170,11 @@ impl<'a> Tracer<'a, '_> {
             // That is the script's own path.
             (Value::Argv(0), Value::Int(0)) => Ok(Value::Unknown),
             (Value::External(name), _) if is_generic_type(name) => {
-                let is_tuple = subscript.slice.is_tuple_expr();
-                let arguments = self.heap.items(&key).filter(|_| is_tuple);
-                Ok(Value::generic_type(name, arguments.unwrap_or(vec![key])))
+                let arguments = match self.heap.items(&key) {
+                    Some(items) if subscript.slice.is_tuple_expr() => items,
+                    _ => vec![key],
+                };
+                Ok(Value::generic_type(name, arguments))
             }
             _ => match self.item(&container, &key)? {
                 Some(item) => Ok(item),

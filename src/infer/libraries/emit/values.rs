@@ -66,7 +66,11 @@ pub fn any_item(items: &[Keywords]) -> Keywords {
 
 fn bare_literal(schema: &Keywords) -> Option<&Json> {
     let has_only_type_besides = schema.len() == 2 && schema.contains_key("type");
-    schema.get("const").filter(|_| has_only_type_besides)
+    if has_only_type_besides {
+        schema.get("const")
+    } else {
+        None
+    }
 }
 
 fn alternatives(mut branches: Vec<Keywords>) -> Keywords {

@@ -96,7 +96,11 @@ impl<'a> Tracer<'a, '_> {
 
         self.change_parser(id, |parser| {
             parser.become_group();
-            let own_names = own_names.filter(|_| is_usual)?;
+            if !is_usual {
+                return None;
+            }
+
+            let own_names = own_names?;
             let names = match call.keyword("name") {
                 Some(name) => vec![name.as_str()?.to_owned()],
                 None => own_names,
