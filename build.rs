@@ -26,6 +26,12 @@ const HOST_IDS: &[&str] = &[
     "gemini",
     "opencode",
     "openclaw",
+    "qwen",
+    "hermes",
+    "pi",
+    "cline",
+    "goose",
+    "vscode",
     "cursor",
     "mcp",
 ];
@@ -121,11 +127,16 @@ fn limit(value: &Value) -> String {
     format!("Limit {{ max: {max}, past: {past} }}")
 }
 
-/// A type is a name such as `"boolean"`, or the list of the allowed values.
+/// A type is a name such as `"boolean"`, the list of the allowed values, or `{ one_of = […], or = "integer" }`.
 fn key_type(value: &Value) -> String {
-    match value.as_str() {
-        Some(name) => variant("KeyType", name),
-        None => format!("KeyType::Choice({})", literal(value)),
+    match value {
+        Value::String(name) => variant("KeyType", name),
+        Value::Table(_) => {
+            let other = value["or"].as_str().unwrap_or_default();
+            let name = variant("KeyType", &format!("choice-or-{other}"));
+            format!("{name}({})", literal(&value["one_of"]))
+        }
+        _ => format!("KeyType::Choice({})", literal(value)),
     }
 }
 

@@ -15,6 +15,9 @@ pub const SKILL_BYTES: u64 = 512 * MIB;
 /// All files outside a skill that are read for its imports.
 pub const IMPORTED_BYTES: u64 = 128 * MIB;
 
+/// A plugin's manifest, and any other file around a skill that is read.
+pub const MANIFEST_BYTES: u64 = 4 * MIB;
+
 pub const HEADER_BYTES: usize = 256 * 1024;
 pub const YAML_DEPTH: usize = 64;
 /// Values in one YAML document, after aliases are expanded.

@@ -92,6 +92,23 @@ pub fn join(folder: &str, relative: &str) -> String {
     joined
 }
 
+/// Like `join`, for a `folder` that may start with `/`.
+pub fn resolve(folder: &str, relative: &str) -> String {
+    let joined = join(folder, relative);
+    if folder.starts_with('/') {
+        format!("/{joined}")
+    } else if joined.is_empty() {
+        ".".to_owned()
+    } else {
+        joined
+    }
+}
+
+/// Whether `path` is `folder` or lies below it.
+pub fn is_within(folder: &str, path: &str) -> bool {
+    path == folder || below(folder, path).is_some()
+}
+
 /// The names in a path. An array as the pattern is quicker than a character on text this short.
 pub fn steps(path: &str) -> impl Iterator<Item = &str> {
     path.split(['/']).filter(|step| !step.is_empty())

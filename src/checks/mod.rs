@@ -9,6 +9,7 @@ mod commands;
 mod data;
 mod files;
 mod header;
+pub mod layout;
 mod opentiny;
 mod python;
 mod references;

@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::find::{Source, skill_around};
+use super::outside::FilesOnDisk;
 use super::workspace::Workspace;
 use super::{absolute, git, real_path};
 use crate::base::parallel;
 use crate::base::paths::to_slash;
 use crate::config::CONFIG_FILE;
 use crate::parse::script::Grammar;
+use crate::tree::SKILL_FILE;
+use crate::tree::manifests::{Declared, Manifest};
 
 const PACKAGE_FILES: [&str; 4] = [
     "package.json",
@@ -32,14 +35,13 @@ pub fn since(
         }
     }
     let changed: BTreeSet<PathBuf> = changed_by_root.into_values().flatten().collect();
-    let changed_configs: Vec<&Path> = changed
+    let configured_anew: Vec<PathBuf> = changed
         .iter()
-        .filter(|file| file.ends_with(CONFIG_FILE))
-        .filter_map(|file| file.parent())
+        .filter_map(|file| folder_governed_by(file))
         .collect();
 
     let is_configured_anew = |source: &Source| {
-        changed_configs
+        configured_anew
             .iter()
             .any(|folder| source.path().starts_with(folder))
     };
@@ -50,6 +52,36 @@ pub fn since(
 
     touched.extend(importers_of(workspace, others, &changed));
     Ok(touched)
+}
+
+/// The folder on whose skills a config, a plugin's manifest or a deleted skill bears.
+fn folder_governed_by(file: &Path) -> Option<PathBuf> {
+    if file.ends_with(CONFIG_FILE) {
+        return file.parent().map(Path::to_owned);
+    }
+    let manifest = manifest_concerned_by(file)?;
+    Manifest::root_of(&to_slash(&manifest)).map(PathBuf::from)
+}
+
+/// `file` if it is a manifest. For a deleted skill, the nearest manifest that may still list it.
+fn manifest_concerned_by(file: &Path) -> Option<PathBuf> {
+    if Manifest::root_of(&to_slash(file)).is_some() {
+        return Some(file.to_owned());
+    }
+    if !file.ends_with(SKILL_FILE) || file.exists() {
+        return None;
+    }
+
+    for folder in file.ancestors() {
+        if Declared::read(&FilesOnDisk, &to_slash(folder)).lists_skills {
+            let manifests = Manifest::ALL.map(|manifest| folder.join(manifest.path()));
+            return manifests.into_iter().find(|manifest| manifest.exists());
+        }
+        if git::is_repository(folder) {
+            break;
+        }
+    }
+    None
 }
 
 /// Git names only the folder of a submodule that has changed.
@@ -120,7 +152,12 @@ pub fn for_pre_commit(workspace: &Workspace, files: &[PathBuf]) -> anyhow::Resul
         })
         .collect();
     let skills: BTreeSet<PathBuf> = folders.into_iter().filter_map(skill_around).collect();
-    let mut sources = workspace.find(&Vec::from_iter(skills))?;
+    let manifests = changed
+        .iter()
+        .filter_map(|file| manifest_concerned_by(file));
+    let mut named = Vec::from_iter(skills);
+    named.extend(manifests.filter(|manifest| manifest.exists()));
+    let mut sources = workspace.find(&named)?;
 
     // Only a change of code is worth a search of the repository.
     if changed.iter().any(|file| may_be_imported(file)) {

@@ -19,6 +19,7 @@ use crate::skill::discovery::{self, EntryKind, Folders, Listing, Reached, is_in_
 use crate::skill::extension::META;
 use crate::skill::nesting::SKILLS_FOLDER;
 use crate::tree::exclusions::IgnoreFile;
+use crate::tree::manifests::Manifest;
 use crate::tree::{SKILL_FILE, is_skill_file};
 
 /// Each holds an absolute path.
@@ -85,7 +86,9 @@ impl Finder {
         let name = to_slash(file);
         let is_archive = paths::is_archive(&name);
 
-        if let Some(skill) = enclosing_skill(file)
+        if let Some(plugin) = Manifest::root_of(&name) {
+            self.search_below(Path::new(plugin))?;
+        } else if let Some(skill) = enclosing_skill(file)
             && !(is_archive && holds_a_skill(file))
         {
             self.add(Source::Folder(skill));

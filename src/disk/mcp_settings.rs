@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::base::text::word_offsets;
-use crate::hosts::targets::SkillsRoot;
+use crate::hosts::folders::SkillsRoot;
 use crate::tree::Place;
 
 /// Where hosts keep a project's servers. Their formats differ, but each names the program and its arguments.
@@ -20,14 +20,12 @@ const SETTINGS_FILES: [&str; 7] = [
 
 /// The project is the folder above the host's folder that the skill lies in.
 pub fn is_served(place: &Place) -> bool {
-    let Some(project) =
-        SkillsRoot::of(place).and_then(|root| root.absolute.strip_suffix(root.known_as?))
-    else {
+    let Some(root) = SkillsRoot::of(place).filter(|root| root.known_as.is_some()) else {
         return false;
     };
 
     SETTINGS_FILES.iter().any(|name| {
-        let file = Path::new(project).join(name);
+        let file = Path::new(root.project()).join(name);
         file.is_file()
             && fs::read_to_string(file).is_ok_and(|text| {
                 text.contains("skill-lint") && word_offsets(&text, "serve").next().is_some()

@@ -6,18 +6,31 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::host_links::HostLinks;
+use super::outside::FilesOnDisk;
 use super::{git, real_path};
 use crate::base::paths::{self, to_slash};
+use crate::hosts::folders::SkillsRoot;
 use crate::parse::data::{PackageType, package_type};
 use crate::skill::nesting::{self, Ancestor};
 use crate::tree::exclusions::{GIT_EXCLUDE, GITIGNORE, IgnoreFile, OuterIgnore, SKILLIGNORE};
 use crate::tree::gitignore::Case;
+use crate::tree::outside::Outside;
 use crate::tree::{Place, SKILL_FILE};
 
 /// Remembers each folder for the length of one run, since siblings share them.
-#[derive(Default)]
 pub struct Surroundings {
     folders: Mutex<FxHashMap<PathBuf, Arc<Folder>>>,
+    outside: Outside,
+}
+
+impl Default for Surroundings {
+    fn default() -> Self {
+        Self {
+            folders: Mutex::default(),
+            outside: Outside::new(Arc::new(FilesOnDisk)),
+        }
+    }
 }
 
 struct Folder {
@@ -29,6 +42,7 @@ struct Folder {
     gitignore: Option<Arc<IgnoreFile>>,
     skillignore: Option<Arc<IgnoreFile>>,
     repository: Option<Arc<Repository>>,
+    host_links: OnceLock<HostLinks>,
 }
 
 struct Repository {
@@ -70,13 +84,52 @@ impl Surroundings {
             ..Place::default()
         };
 
+        let top = match &own_repository {
+            Some(_) => Some(folder),
+            None => self.repository_above(folder),
+        };
+        place.outside = Some(self.outside.up_to(top.map(to_slash)));
+
         // A linked skill has two sets of folders above it. Those of its real place come last, and so count most.
         self.add_ignore_files(&mut place, folder, own_repository.clone(), git_settings);
         let real = self.real_path_of(folder);
         if real != folder {
             self.add_ignore_files(&mut place, &real, own_repository, git_settings);
         }
+
+        self.add_links(&mut place, &real, top);
         place
+    }
+
+    /// The place of a path that the user has named, which need not be a skill.
+    pub fn place_of_named(&self, path: &Path, working: &str) -> Place {
+        let absolute = to_slash(path);
+        Place {
+            root: display_path(working, &absolute),
+            absolute: Some(absolute),
+            outside: Some(self.outside.clone()),
+            ..Place::default()
+        }
+    }
+
+    fn repository_above<'a>(&self, skill: &'a Path) -> Option<&'a Path> {
+        let mut above = skill.ancestors().skip(1);
+        above.find(|path| self.folder(path).repository.is_some())
+    }
+
+    /// `real` is the skill's folder without symlinks.
+    fn add_links(&self, place: &mut Place, real: &Path, repository: Option<&Path>) {
+        let Some(root) = SkillsRoot::of(place) else {
+            return;
+        };
+
+        let project = self.folder(repository.unwrap_or(Path::new(root.project())));
+        let links = project
+            .host_links
+            .get_or_init(|| HostLinks::of(&project.real));
+
+        place.is_linked_outside = !real.starts_with(&self.folder(Path::new(root.absolute)).real);
+        place.host_links = links.leading_to(real);
     }
 
     fn steps_to_enclosing_skill(&self, skill: &Path) -> Option<usize> {
@@ -187,6 +240,7 @@ impl Surroundings {
             gitignore: read_ignore_file(&path.join(GITIGNORE)),
             skillignore: read_ignore_file(&path.join(SKILLIGNORE)),
             repository: Repository::at(path),
+            host_links: OnceLock::new(),
         });
         folders.insert(path.to_owned(), folder.clone());
         folder

@@ -358,4 +358,17 @@ impl Workspace {
         let neighbours = neighbours::find(self, &results);
         Report::new(results, &neighbours, &self.settings)
     }
+
+    /// Like `report`, with the manifests and host folders around the skills and in the `named` paths.
+    pub fn report_with_layout(&self, results: Vec<SkillResult>, named: &[PathBuf]) -> Report {
+        let mut places = Vec::new();
+        for path in named {
+            let path = absolute(&self.folder, path);
+            places.push(self.surroundings.place_of_named(&path, &self.base));
+        }
+
+        let mut report = self.report(results);
+        report.add_layout(&places, &self.settings);
+        report
+    }
 }

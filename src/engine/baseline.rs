@@ -89,22 +89,22 @@ impl Baseline {
         rule_ran: impl Fn(&str) -> bool,
         file_exists: impl Fn(&str) -> bool,
     ) -> Self {
-        let checked_roots: FxHashSet<String> = report
-            .skills
-            .iter()
-            .map(|skill| folders.relative_to_baseline(&skill.place.root))
-            .collect();
+        let from_baseline = |path: &String| folders.relative_to_baseline(path);
+        let roots = report.skills.iter().map(|skill| &skill.place.root);
+        let skills: FxHashSet<String> = roots.map(from_baseline).collect();
+        let others: FxHashSet<String> = report.other_paths.iter().map(from_baseline).collect();
 
         let mut counts: BTreeMap<Key, usize> = BTreeMap::new();
-        for Known { key, count } in self.findings {
-            let was_checked_again = is_inside_any(&key.path, &checked_roots) && rule_ran(&key.code);
-            if !was_checked_again && file_exists(&key.path) {
-                counts.insert(key, count);
-            }
-        }
         for issue in &report.issues {
             if issue.severity > Severity::Info {
                 *counts.entry(Key::of(issue, folders)).or_default() += 1;
+            }
+        }
+        for Known { key, count } in self.findings {
+            let was_read = is_inside_any(&key.path, &skills) || others.contains(&key.path);
+            let was_checked_again = was_read && rule_ran(&key.code);
+            if !was_checked_again && file_exists(&key.path) {
+                counts.entry(key).or_insert(count);
             }
         }
 

@@ -123,6 +123,5 @@ fn path_in_report(place: &Place, path: &str) -> String {
         return paths::child(&place.root, path);
     }
 
-    let slash = if place.root.starts_with('/') { "/" } else { "" };
-    format!("{slash}{}", paths::join(&place.root, path))
+    paths::resolve(&place.root, path)
 }

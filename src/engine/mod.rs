@@ -3,6 +3,7 @@
 pub mod baseline;
 pub mod fix;
 pub mod issue;
+mod layout;
 pub mod tools;
 
 use std::cmp::Reverse;
@@ -120,6 +121,8 @@ impl SkillResult {
 pub struct Report {
     pub skills: Vec<Summary>,
     pub issues: Vec<Issue>,
+    /// What was checked whole outside any skill, such as a manifest, by its path in the report.
+    pub other_paths: Vec<String>,
     /// Whether warnings fail too.
     pub is_strict: bool,
 }

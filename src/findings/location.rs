@@ -167,14 +167,16 @@ fn line_hash(line: &str) -> u64 {
 }
 
 /// A comment such as `// skill-lint-ignore date-input, schema-drift: the reason`.
-struct IgnoreComment {
-    rules: Vec<Rule>,
+pub struct IgnoreComment<'l> {
+    pub rules: Vec<Rule>,
+    /// The first word that is no rule. It starts the reason, or is a misspelt code.
+    pub next_word: Option<&'l str>,
     /// Only such a comment applies to the line below it.
     is_alone_on_line: bool,
 }
 
-impl IgnoreComment {
-    fn parse(line: &str) -> Option<Self> {
+impl<'l> IgnoreComment<'l> {
+    pub fn parse(line: &'l str) -> Option<Self> {
         let (before, after) = line.split_once(IGNORE_COMMENT)?;
         let before_comment = COMMENT_OPENERS
             .iter()
@@ -182,19 +184,18 @@ impl IgnoreComment {
 
         // The list ends at the first word that is no rule, where the reason starts.
         let is_separator = |character: char| !character.is_ascii_alphanumeric() && character != '-';
-        let words = after.split(is_separator).filter(|word| !word.is_empty());
+        // In `dead-anchor-->`, the word includes the dashes that close the comment.
+        let words = after
+            .split(is_separator)
+            .map(|word| word.trim_end_matches('-'))
+            .filter(|word| !word.is_empty());
 
         Some(Self {
-            rules: words.map_while(rule_named).collect(),
+            rules: words.clone().map_while(|word| word.parse().ok()).collect(),
+            next_word: words.clone().find(|word| word.parse::<Rule>().is_err()),
             is_alone_on_line: before_comment.trim().is_empty(),
         })
     }
-}
-
-fn rule_named(word: &str) -> Option<Rule> {
-    // In `dead-anchor-->`, the word includes the dashes that close the comment.
-    let code = word.trim_end_matches('-');
-    Rule::ALL.iter().copied().find(|rule| rule.code() == code)
 }
 
 #[cfg(test)]

@@ -57,6 +57,8 @@ rules! {
         SkillTooLarge "skill-too-large" Error,
         DuplicateName "duplicate-name" Warning,
         InvalidOpenaiYaml "invalid-openai-yaml" Warning,
+        InvalidManifest "invalid-manifest" Error,
+        UnknownRuleCode "unknown-rule-code" Warning,
     }
     Header {
         MissingHeader "missing-header" Error,
@@ -75,12 +77,17 @@ rules! {
         NumberLosesDigits "number-loses-digits" Warning,
         UnknownKey "unknown-key" Info,
         IgnoredKey "ignored-key" Warning,
+        InvalidHook "invalid-hook" Error,
+        HookCommand "hook-command" Warning,
+        UnknownGrant "unknown-grant" Warning,
     }
     Body {
         BodyOverBudget "body-over-budget" Info,
+        EmptyBody "empty-body" Error,
         UnclosedFence "unclosed-fence" Warning,
         InvalidJsonArgument "invalid-json-argument" Warning,
         InlineCommand "inline-command" Warning,
+        FailingInlineCommand "failing-inline-command" Warning,
         ArgumentPlaceholder "argument-placeholder" Warning,
         UnexpandedVariable "unexpanded-variable" Warning,
     }
@@ -88,6 +95,7 @@ rules! {
         MissingFile "missing-file" Warning,
         WrongLetterCase "wrong-letter-case" Warning,
         PathOutsideSkill "path-outside-skill" Warning,
+        AuthorPath "author-path" Warning,
         DeadAnchor "dead-anchor" Warning,
         MisleadingLinkText "misleading-link-text" Warning,
         UnreachablePage "unreachable-page" Info,

@@ -1,5 +1,6 @@
 //! What each host accepts, read from the data in `rules/hosts/`, and the verdict of several hosts together.
 
+pub mod folders;
 mod table;
 pub mod targets;
 mod vocabulary;
@@ -44,6 +45,9 @@ pub struct Host {
     pub ignores: Table<&'static str, &'static str>,
     /// Placeholders for the skill's folder that it expands in the body.
     pub path_variables: &'static [&'static str],
+    /// The names that `allowed-tools` can grant, where they are known.
+    pub tools: &'static [&'static str],
+    pub hook_events: &'static [&'static str],
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -72,6 +76,8 @@ impl Host {
         wrong_type: None,
         ignores: Table(&[]),
         path_variables: &[],
+        tools: &[],
+        hook_events: &[],
     };
 
     pub fn named(id: &str) -> Result<&'static Self, UnknownTarget> {
@@ -93,12 +99,21 @@ impl Host {
         Self::built_in("opentiny")
     }
 
+    pub fn claude_code() -> &'static Self {
+        Self::built_in("claude-code")
+    }
+
     pub fn codex() -> &'static Self {
         Self::built_in("codex")
     }
 
     pub fn openclaw() -> &'static Self {
         Self::built_in("openclaw")
+    }
+
+    /// The host that alone decides what is an error in a folder such as `.claude/skills`.
+    pub fn owner_of(skills_folder: &str) -> Option<&'static Self> {
+        HOSTS.iter().find(|host| host.owns.contains(&skills_folder))
     }
 
     fn built_in(id: &str) -> &'static Self {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::folders::SkillsRoot;
 use super::{HOSTS, Host, Outcome, Situation};
 use crate::base::text;
 use crate::findings::{Severity, Verdict};
@@ -26,41 +27,6 @@ pub enum Basis {
     Open,
 }
 
-/// The folder of skills that a skill lies in, such as `.claude/skills` or a plain `skills`.
-#[derive(Clone, Copy, Debug)]
-pub struct SkillsRoot<'a> {
-    pub absolute: &'a str,
-    /// As hosts list it, where any does.
-    pub known_as: Option<&'static str>,
-    /// 1 for a skill directly inside it.
-    pub depth: usize,
-}
-
-impl<'a> SkillsRoot<'a> {
-    pub fn of(place: &'a Place) -> Option<Self> {
-        let path = place.absolute.as_deref()?;
-        let end = path.rfind("/skills/")? + "/skills".len();
-        let (absolute, below) = path.split_at(end);
-
-        let is_this = |folder: &&str| {
-            absolute
-                .strip_suffix(folder)
-                .is_some_and(|above| above.ends_with('/'))
-        };
-        let known_as = HOSTS
-            .iter()
-            .flat_map(|host| host.reads)
-            .copied()
-            .find(is_this);
-
-        Some(Self {
-            absolute,
-            known_as,
-            depth: below.matches('/').count(),
-        })
-    }
-}
-
 /// What one host does with what a check found.
 #[derive(Clone, Copy)]
 struct Effect {
@@ -71,6 +37,22 @@ struct Effect {
 impl Targets {
     /// `named` are the targets that the user asked for, if any.
     pub fn new(named: &[&'static Host], place: &Place) -> Self {
+        let mut targets = Self::by_own_folder(named, place);
+        if targets.basis == Basis::Named {
+            return targets;
+        }
+
+        for link in &place.host_links {
+            if let Some(owner) = Host::owner_of(link.folder)
+                && !targets.has(owner)
+            {
+                targets.detected(owner, &format!("a link in {} leads to it", link.folder));
+            }
+        }
+        targets
+    }
+
+    fn by_own_folder(named: &[&'static Host], place: &Place) -> Self {
         let is_nested = place.nested.is_some();
         if !named.is_empty() {
             let reason = "the targets were named".to_owned();
@@ -83,7 +65,7 @@ impl Targets {
         }
 
         if let Some(folder) = SkillsRoot::of(place).and_then(|root| root.known_as)
-            && let Some(owner) = HOSTS.iter().find(|host| host.owns.contains(&folder))
+            && let Some(owner) = Host::owner_of(folder)
         {
             let reason = format!("it lies under {folder}");
             return Self {
@@ -103,7 +85,7 @@ impl Targets {
         }
     }
 
-    /// Adds a format that the skill's files show it to have.
+    /// Adds a format or a host that the files show the skill to be for.
     pub fn detected(&mut self, host: &'static Host, reason: &str) {
         // An OpenTiny skill has no `SKILL.md`, so no other host loads it.
         if host == Host::opentiny() {
@@ -119,6 +101,11 @@ impl Targets {
         self.hosts.contains(&host)
     }
 
+    /// Whether a feature of `host` in the skill is meant for that host.
+    pub fn may_go_to(&self, host: &Host) -> bool {
+        self.basis == Basis::Open || self.has(host)
+    }
+
     pub fn is_named(&self, host: &Host) -> bool {
         self.basis == Basis::Named && self.has(host)
     }
@@ -130,6 +117,16 @@ impl Targets {
     /// The verdict on a situation that the host facts describe.
     pub fn on(&self, situation: Situation) -> Verdict {
         self.judge(|host| host.outcome(situation, self.is_named(host)))
+    }
+
+    /// The verdict on a situation that is harmless unless a host that minds it is a target.
+    pub fn on_targets_alone(&self, situation: Situation) -> Verdict {
+        self.judge(|host| {
+            if !self.has(host) {
+                return None;
+            }
+            host.outcome(situation, self.is_named(host))
+        })
     }
 
     /// The verdict on something whose outcome on each host is given.

@@ -116,7 +116,8 @@ fn reference_at(cursor: &Cursor<'_, '_>) -> Option<Reference> {
 
     let resolver = Resolver::new(cursor.skill.tree, cursor.skill.name());
     resolver
-        .references(cursor.path, cursor.text, &markdown)
+        .paths_on(cursor.path, cursor.text, &markdown)
+        .references
         .into_iter()
         .find(|reference| reference.span.start <= wanted.end && wanted.start <= reference.span.end)
 }

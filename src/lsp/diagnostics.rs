@@ -10,8 +10,10 @@ use lsp_types::{
 
 use super::convert::region_to_range;
 use super::server::Server;
+use crate::base::paths::to_slash;
 use crate::engine::issue::Issue;
 use crate::findings::Severity;
+use crate::tree::manifests::Manifest;
 
 /// Checks again each skill in which something has changed.
 pub fn publish(server: &mut Server) {
@@ -26,6 +28,13 @@ pub fn publish(server: &mut Server) {
     for folder in server.published.keys() {
         if stale_files.iter().any(|file| file.starts_with(folder)) {
             folders.insert(folder.clone());
+        }
+    }
+
+    for file in &stale_files {
+        if let Some(plugin) = Manifest::root_of(&to_slash(file)) {
+            let shown = server.published.keys();
+            folders.extend(shown.filter(|folder| folder.starts_with(plugin)).cloned());
         }
     }
 

@@ -53,10 +53,10 @@ impl OpenSkill {
         self.tree.set_text(&real_path, text);
     }
 
-    /// Checks the skill, also against the skills beside it.
+    /// Checks the skill, also against the skills beside it and the plugin around it.
     pub fn issues(&self) -> Vec<Issue> {
         let result = engine::check(&self.tree, &self.workspace.settings);
-        self.workspace.report(vec![result]).issues
+        self.workspace.report_with_layout(vec![result], &[]).issues
     }
 
     /// The file in which an issue is shown. One about the skill's folder is shown in `SKILL.md`.

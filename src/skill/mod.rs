@@ -1,13 +1,16 @@
 //! The facts about one skill that rules read.
 
 pub mod cases;
+pub mod counterexamples;
 pub mod development;
 pub mod discovery;
 pub mod extension;
+mod host_commands;
 mod interfaces;
 pub mod invocations;
 pub mod nesting;
 pub mod pages;
+pub mod plugin;
 pub mod programs;
 pub mod python;
 pub mod references;
@@ -21,7 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::invocations::Invocation;
 use self::pages::Page;
-use self::references::Reference;
+use self::references::{Reference, Scales};
 use crate::base::paths;
 use crate::command_line::model::Interface;
 use crate::hosts::Host;
@@ -124,6 +127,10 @@ impl<'a> Skill<'a> {
 
     pub fn exclusions(&self) -> &Exclusions {
         self.exclusions.get_or_init(|| Exclusions::new(self.tree))
+    }
+
+    pub fn scales<'s>(&'s self, page: &'s Page<'_>) -> Scales<'s> {
+        Scales::new(self.tree, self.name(), page.path, page.text, &page.markdown)
     }
 
     /// The references of all pages.

@@ -45,11 +45,7 @@ pub fn subtree(whole: &SkillTree, folder: &str) -> SkillTree {
     if !folder.is_empty() {
         place.root = paths::child(&place.root, folder);
         place.folder = Some(paths::file_name(folder).to_owned());
-        // Skills are siblings if their absolute paths share a parent, so a tree that is on no disk gets one made up.
-        place.absolute = Some(match &whole.place.absolute {
-            Some(absolute) => paths::child(absolute, folder),
-            None => format!("/{}", place.root.trim_start_matches('/')),
-        });
+        place.absolute = Some(paths::child(&absolute_folder(&whole.place), folder));
     }
 
     let mut tree = SkillTree::new(Place {
@@ -63,6 +59,14 @@ pub fn subtree(whole: &SkillTree, folder: &str) -> SkillTree {
         );
     }
     tree
+}
+
+/// Skills are siblings if their absolute paths share a parent, so a tree that is on no disk gets one made up.
+pub fn absolute_folder(place: &Place) -> String {
+    match &place.absolute {
+        Some(absolute) => absolute.clone(),
+        None => paths::resolve("/", &place.root),
+    }
 }
 
 /// The ignore files that apply to `folder` from outside it, weakest first.

@@ -1,10 +1,11 @@
 //! `SKILL.md` and the Markdown pages that it leads to.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::references::{Reference, Resolver, Target};
+use super::references::{Mention, PagePaths, Reference, Resolver, Target};
 use super::{SkillFile, name_of};
 use crate::base::paths;
 use crate::parse::header;
@@ -29,11 +30,12 @@ pub struct Page<'a> {
     pub text: &'a str,
     pub markdown: Markdown,
     pub references: Vec<Reference>,
+    /// Every path outside a link, also those that mean no file of the skill.
+    pub mentions: Vec<Mention>,
     /// How many references away from `SKILL.md` it is.
     pub depth: usize,
     /// Each anchor, reduced to its letters and digits.
-    anchors: OnceCell<FxHashSet<String>>,
-    clones_a_repository: OnceCell<bool>,
+    anchors: OnceCell<BTreeSet<String>>,
 }
 
 /// `SKILL.md` and every page that it leads to, nearest first.
@@ -90,33 +92,40 @@ impl<'a> Page<'a> {
         depth: usize,
     ) -> Self {
         let markdown = Markdown::parse(text, body_start);
-        let references = resolver.references(path, text, &markdown);
+        let PagePaths {
+            references,
+            mentions,
+        } = resolver.paths_on(path, text, &markdown);
 
         Self {
             path,
             text,
             markdown,
             references,
+            mentions,
             depth,
             anchors: OnceCell::new(),
-            clones_a_repository: OnceCell::new(),
         }
     }
 
     /// Only letters and digits are compared: renderers differ on punctuation, and a model finds
     /// the heading either way.
     pub fn has_anchor(&self, fragment: &str) -> bool {
-        let anchors = self.anchors.get_or_init(|| {
-            let anchors = self.markdown.anchors();
-            anchors.iter().map(|anchor| alphanumerics(anchor)).collect()
-        });
-        anchors.contains(&alphanumerics(fragment))
+        self.anchors().contains(&alphanumerics(fragment))
     }
 
-    pub fn clones_a_repository(&self) -> bool {
-        *self
-            .clones_a_repository
-            .get_or_init(|| self.text.contains("git clone "))
+    /// As `#setup` starts the anchor of "Setup (optional)".
+    pub fn has_anchor_starting_with(&self, fragment: &str) -> bool {
+        let start = alphanumerics(fragment);
+        let next = self.anchors().range(start.clone()..).next();
+        next.is_some_and(|anchor| anchor.starts_with(&start))
+    }
+
+    fn anchors(&self) -> &BTreeSet<String> {
+        self.anchors.get_or_init(|| {
+            let anchors = self.markdown.anchors();
+            anchors.iter().map(|anchor| alphanumerics(anchor)).collect()
+        })
     }
 
     /// Whether the page is a pattern for something that the skill writes. Its paths then belong to

@@ -9,8 +9,9 @@ use crate::findings::sanitize;
 use crate::hosts::Host;
 use crate::parse::yaml::Node;
 use crate::tree::Place;
+use crate::tree::manifests::Manifest;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub name: String,
     pub place: Place,
@@ -20,6 +21,8 @@ pub struct Summary {
     /// The `name` in its header, unless every target goes by the folder's name instead.
     pub declared_name: Option<LocatedName>,
     pub dependencies: Vec<LocatedName>,
+    /// Whether its own folder is the root of a plugin or a marketplace.
+    pub holds_manifest: bool,
     /// What a user types after `@` to pick an extension skill.
     pub aliases: Vec<LocatedName>,
 }
@@ -45,6 +48,9 @@ impl Summary {
             reason: sanitize(&skill.targets.reason),
             declared_name: None,
             dependencies: Vec::new(),
+            holds_manifest: Manifest::ALL
+                .iter()
+                .any(|manifest| skill.tree.entry(manifest.path()).is_some()),
             aliases: Vec::new(),
         };
 
@@ -56,6 +62,18 @@ impl Summary {
             summary.aliases = aliases(skill, settings.columns);
         }
         summary
+    }
+
+    /// For findings about a folder that is no skill, such as the root of a plugin.
+    pub fn of_folder(place: Place, host: &'static Host) -> Self {
+        let absolute = place.absolute.as_deref().unwrap_or_default();
+
+        Self {
+            name: sanitize(paths::file_name(absolute)),
+            targets: vec![host.id],
+            place,
+            ..Self::default()
+        }
     }
 
     /// The absolute folder that holds it and its siblings. A skill in a bundle has none.

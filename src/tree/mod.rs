@@ -5,7 +5,9 @@ pub mod exclusions;
 mod file;
 pub mod gitignore;
 pub mod imported;
+pub mod manifests;
 mod names;
+pub mod outside;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,6 +20,7 @@ pub use self::file::File;
 use self::gitignore::Case;
 use self::imported::{IMPORTS, Imported};
 pub use self::names::{SKILL_FILE, is_read_by_rules, is_skill_file, is_unlisted_folder};
+use self::outside::{HostLink, Outside};
 use crate::base::paths;
 
 #[derive(Clone, Debug, Default)]
@@ -46,6 +49,11 @@ pub struct Place {
     pub outer_ignores: Vec<OuterIgnore>,
     /// Whether the nearest `package.json` above the skill has `"type": "module"`.
     pub is_in_module_project: bool,
+    /// `None` where only the skill itself is known, as in a bundle.
+    pub outside: Option<Outside>,
+    pub host_links: Vec<HostLink>,
+    /// Whether its folder is a symlink that leads out of the folder that holds it.
+    pub is_linked_outside: bool,
     /// How ignore files match names.
     pub ignore_case: Case,
 }

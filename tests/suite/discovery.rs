@@ -107,15 +107,17 @@ fn inner_skills_are_checked_but_pages_named_like_one_are_not() {
 #[test]
 fn names_clash_only_under_one_skills_root() {
     let sandbox = Sandbox::new();
-    sandbox.skill("one/skills/x/demo");
-    sandbox.skill("one/skills/y/demo");
-    sandbox.skill("two/skills/demo");
+    sandbox.skill(".agents/skills/x/demo");
+    sandbox.skill(".agents/skills/y/demo");
+    // An installer picks from a source tree, so its groups may share a name.
+    sandbox.skill("two/skills/x/demo");
+    sandbox.skill("two/skills/y/demo");
 
     assert_eq!(
-        sandbox.findings(""),
+        sandbox.findings("--select duplicate-name"),
         [
-            "warning duplicate-name one/skills/x/demo/SKILL.md:2",
-            "warning duplicate-name one/skills/y/demo/SKILL.md:2"
+            "warning duplicate-name .agents/skills/x/demo/SKILL.md:2",
+            "warning duplicate-name .agents/skills/y/demo/SKILL.md:2"
         ]
     );
 }

@@ -33,6 +33,7 @@ mod limits;
 mod lsp;
 mod matrix;
 mod packages;
+mod plugins;
 mod properties;
 mod released;
 mod releases;

@@ -96,9 +96,9 @@ fn forms_that_every_host_loads() {
 fn encodings() {
     let text = valid_file();
 
-    file_row("E.E.E..", "demo", format!("\u{feff}{text}"));
+    file_row("E.E....", "demo", format!("\u{feff}{text}"));
     file_row("E.E....", "demo", [text.as_bytes(), b"caf\xe9\n"].concat());
-    file_row("EEEEEEE", "demo", utf16(&text));
+    file_row("EEEE.EE", "demo", utf16(&text));
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn fences() {
     file_row("EEEEEEE", "demo", "Sort them.\n");
     file_row("EEEEEEE", "demo", unclosed);
     file_row("EEEEEEE", "demo", format!("\n{}", valid_file()));
-    file_row("....E..", "demo", valid_file().replace("---\n", "--- \n"));
+    file_row(".......", "demo", valid_file().replace("---\n", "--- \n"));
 }
 
 #[test]
@@ -162,10 +162,10 @@ fn names() {
 fn other_keys() {
     key_row("E......", "flavour: salty");
     key_row("E.E....", "metadata: text");
-    key_row("E......", "allowed-tools: [A, B]");
+    key_row("E......", "allowed-tools: [Read, Grep]");
     key_row("E..E...", "argument-hint: [a]");
-    // Codex and OpenCode load it, but ignore what it asks for.
-    key_row("E.wE.w.", "disable-model-invocation: \"yes\"");
+    // Codex, Gemini CLI and OpenCode load it, but ignore what it asks for.
+    key_row("E.wEww.", "disable-model-invocation: \"yes\"");
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_main_file_in_lower_case() {
 
 #[test]
 fn a_linked_folder() {
-    layout_row(".......", |sandbox, skills| {
+    layout_row("......w", |sandbox, skills| {
         sandbox.skill("store/demo");
         sandbox.link(&format!("{skills}/demo"), "../../store/demo");
     });
@@ -215,7 +215,7 @@ fn a_hidden_folder() {
 
 #[test]
 fn only_the_hosts_that_register_an_inner_skill_mind_its_faults() {
-    layout_row("E.E..EE", |sandbox, skills| {
+    layout_row("E.E..E.", |sandbox, skills| {
         sandbox.skill(&format!("{skills}/demo"));
         sandbox.write(
             &format!("{skills}/demo/inner/SKILL.md"),
@@ -244,15 +244,24 @@ fn cursor_is_unverified_so_nothing_in_the_header_is_an_error() {
 #[test]
 fn a_finding_names_its_hosts_and_the_report_says_why() {
     let sandbox = Sandbox::new();
-    sandbox.write("demo/SKILL.md", format!("\u{feff}{}", header_only()));
+    sandbox.write(
+        "demo/SKILL.md",
+        skill_md("demo", "", "").replace("name: demo\n", ""),
+    );
     sandbox.skill(".codex/skills/own");
 
     let report = sandbox.report("");
 
     let finding = &report["issues"][0];
     let message = finding["message"].as_str().unwrap();
-    assert_eq!(finding["targets"], json!(["codex", "gemini"]));
-    assert!(message.ends_with("Codex and Gemini CLI will not load the skill."));
+    assert_eq!(
+        finding["targets"],
+        json!(["spec", "gemini", "opencode", "qwen", "goose"])
+    );
+    assert!(
+        message.contains("Gemini CLI, OpenCode, Qwen Code and Goose will not load the skill."),
+        "{message}"
+    );
 
     let codex_skill = &report["skills"][0];
     assert_eq!(codex_skill["targets"][0], "codex");

@@ -110,11 +110,15 @@ fn breaks_the_skill(rule: Rule, severity: Severity) -> bool {
 pub fn missing_files(skill: &Skill<'_>) -> BTreeMap<String, Fault> {
     let mut missing = BTreeMap::new();
 
-    for page in skill.pages.iter().filter(|page| !page.is_template()) {
+    for page in &skill.pages {
         for reference in &page.references {
             let Target::Missing(path) = &reference.target else {
                 continue;
             };
+            if reference.evidence.doubt().is_some() {
+                continue;
+            }
+
             missing.entry(path.clone()).or_insert_with(|| Fault {
                 rule: Rule::MissingFile,
                 path: page.path.to_owned(),

@@ -40,6 +40,15 @@ pub fn line_at(text: &str, offset: usize) -> &str {
     text[start..].lines().next().unwrap_or_default()
 }
 
+/// The same, cut to a few hundred bytes on either side, so that many offsets in one long line take linear time.
+pub fn line_near(text: &str, offset: usize) -> &str {
+    const NEARBY: usize = 400;
+
+    let start = text.ceil_char_boundary(offset.saturating_sub(NEARBY));
+    let end = text.floor_char_boundary(offset + NEARBY);
+    line_at(&text[start..end], offset - start)
+}
+
 /// The program that a script's `#!` line names: `bash` for `#!/usr/bin/env -S bash -e`.
 pub fn interpreter(script: &str) -> Option<&str> {
     let line = without_bom(script).strip_prefix("#!")?.lines().next()?;

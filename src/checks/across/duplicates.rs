@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::{NameFinding, Skills};
 use crate::findings::rules::Rule;
-use crate::findings::{Finding, quoted};
-use crate::hosts::targets::SkillsRoot;
+use crate::findings::{Finding, Severity, quoted};
+use crate::hosts::folders::SkillsRoot;
+use crate::skill::plugin::is_in_host_folder;
 use crate::skill::summary::{LocatedName, Summary};
 
 pub fn duplicate_name<'a>(skills: Skills<'a>, findings: &mut Vec<NameFinding<'a>>) {
@@ -26,8 +27,11 @@ pub fn duplicate_name<'a>(skills: Skills<'a>, findings: &mut Vec<NameFinding<'a>
             quoted(&other.place.root),
             quoted(&name.text)
         );
-        let finding = Finding::new(Rule::DuplicateName, &name.path, None, message)
+        let mut finding = Finding::new(Rule::DuplicateName, &name.path, None, message)
             .help("Rename one of them.");
+        if !are_listed_together(skill, other) {
+            finding = finding.severity(Severity::Info);
+        }
         findings.push(NameFinding {
             skill,
             name,
@@ -71,6 +75,13 @@ pub fn duplicate_alias<'a>(skills: Skills<'a>, findings: &mut Vec<NameFinding<'a
             finding,
         });
     }
+}
+
+/// Most hosts read an inner skill only as a page. And the subfolders of a plain `skills` are often
+/// editions for different hosts, of which a user installs one.
+fn are_listed_together(skill: &Summary, other: &Summary) -> bool {
+    let is_either_nested = skill.place.nested.is_some() || other.place.nested.is_some();
+    !is_either_nested && (skill.parent() == other.parent() || is_in_host_folder(&skill.place))
 }
 
 /// The folder whose skills a host lists together: the enclosing `skills` folder, or else the parent.

@@ -56,7 +56,7 @@ fn openings_in_code(text: &str, markdown: &Markdown) -> Vec<usize> {
 }
 
 /// The command that opens at `start`. It must follow white space, and close on the same line.
-fn command_at(text: &str, start: usize) -> Option<&str> {
+pub(super) fn command_at(text: &str, start: usize) -> Option<&str> {
     if !text[..start].ends_with(char::is_whitespace) {
         return None;
     }

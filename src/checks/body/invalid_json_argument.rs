@@ -6,19 +6,20 @@ use serde::de::IgnoredAny;
 
 use super::is_word_character;
 use crate::base::text::{LineIndex, Position, Span, Unit};
-use crate::findings::Finding;
 use crate::findings::rules::Rule;
+use crate::findings::{Finding, Severity};
 use crate::parse::jsdoc::doc::outside_strings;
 use crate::parse::markdown::Markdown;
 use crate::parse::shell;
 use crate::parse::shell::Word;
 use crate::skill::Skill;
+use crate::skill::counterexamples;
 use crate::skill::pages::Page;
 
 /// Programs whose arguments only look like JSON.
 const OTHER_LANGUAGES: &[&str] = &[
     "jq", "yq", "gojq", "awk", "gawk", "sed", "grep", "rg", "echo", "printf", "mongosh", "mongo",
-    "ast-grep", "sg",
+    "ast-grep", "sg", "hidutil",
 ];
 /// Options that take a query or code.
 const CODE_OPTIONS: &[&str] = &[
@@ -47,7 +48,7 @@ const DATA_OPTIONS: &[&str] = &[
     "--input",
 ];
 /// Outside strings, these show that the reader or the shell is to fill something in.
-const PLACEHOLDER_MARKS: &[&str] = &["<", "...", "…", "$", "{{", "%", "|", "\\"];
+const PLACEHOLDER_MARKS: &[&str] = &["<", "...", "…", "$", "{{", "%", "|", "│", "\\"];
 
 const HELP: &str = "A model copies examples as they are. Put the argument in single quotes and \
                     every key and string in double quotes, and drop comments and trailing commas.";
@@ -74,7 +75,9 @@ pub fn invalid_json_argument(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
                 continue;
             }
             for command in shell::commands(page.text, code) {
-                check_command(page, &command, findings);
+                if !is_counterexample(page.text, code, &command) {
+                    check_command(page, &command, findings);
+                }
             }
         }
     }
@@ -98,12 +101,20 @@ fn may_hold_json(text: &str, code: Span) -> bool {
     })
 }
 
+fn is_counterexample(text: &str, code: Span, words: &[Word<'_>]) -> bool {
+    let (Some(first), Some(last)) = (words.first(), words.last()) else {
+        return false;
+    };
+    counterexamples::in_code(text, code, Span::new(first.span.start, last.span.end))
+}
+
 fn check_command(page: &Page<'_>, words: &[Word<'_>], findings: &mut Vec<Finding>) {
     if words.iter().any(|word| is_one_of(word, OTHER_LANGUAGES)) {
         return;
     }
     // As in `webmcp-cli run search '{…}'`, which takes a tool's input without an option.
     let is_run_command = words.iter().take(2).any(|word| word.text == "run");
+    let is_known_program = is_run_command || words.iter().any(takes_only_json);
 
     for [previous, word] in words.array_windows() {
         if is_one_of(previous, CODE_OPTIONS) {
@@ -119,10 +130,20 @@ fn check_command(page: &Page<'_>, words: &[Word<'_>], findings: &mut Vec<Finding
         let argument = Argument::new(page.text, word);
         if let Some((span, problem)) = argument.problem(expected) {
             let message = format!("This argument is not valid JSON: {problem}.");
-            let finding = Finding::new(Rule::InvalidJsonArgument, page.path, span, message);
+            let mut finding = Finding::new(Rule::InvalidJsonArgument, page.path, span, message);
+
+            // Some programs take JSON5, whose keys need no quotes.
+            if !is_known_program && argument.meant_json(Expected::Anything).is_none() {
+                finding = finding.severity(Severity::Info);
+            }
             findings.push(finding.help(HELP));
         }
     }
+}
+
+/// A client of web services, or a skill's script.
+fn takes_only_json(word: &Word<'_>) -> bool {
+    is_one_of(word, &["curl", "gh", "aws"]) || word.text.contains("scripts/")
 }
 
 fn is_one_of(word: &Word<'_>, list: &[&str]) -> bool {
@@ -250,7 +271,15 @@ fn has_placeholder(json: &str) -> bool {
     PLACEHOLDER_MARKS
         .iter()
         .any(|mark| structure.contains(mark))
+        || json.contains("\"...\"")
         || values.any(starts_with_placeholder_word)
+        || structure.split('{').skip(1).any(is_name_in_braces)
+}
+
+/// Whether the text after a `{` is that of `{USER_ID}`.
+fn is_name_in_braces(after_brace: &str) -> bool {
+    let rest = after_brace.trim_start_matches(|next| is_word_character(next) || next == '-');
+    rest.len() < after_brace.len() && rest.starts_with('}')
 }
 
 fn starts_with_placeholder_word(value: &str) -> bool {

@@ -19,8 +19,7 @@ pub fn unclosed_fence(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
 
         let mut finding =
             Finding::new(Rule::UnclosedFence, page.path, block.opening, MESSAGE).help(HELP);
-        let is_empty = page.text[block.content.range()].trim().is_empty();
-        if is_empty || are_fences_paired(page.text) {
+        if page.is_template() || !swallows_prose(page, block) || are_fences_paired(page.text) {
             finding = finding.severity(Severity::Info);
         }
         findings.push(finding);
@@ -42,6 +41,23 @@ fn swallows_next_block(text: &str, block: &CodeBlock) -> bool {
     let may_show_markdown = matches!(block.language.as_str(), "" | "md" | "markdown" | "text");
 
     has_three_backticks && !may_show_markdown && text[block.content.range()].contains("\n```")
+}
+
+/// A doubled fence, or a block whose end is the end of the page, may hide nothing but code.
+fn swallows_prose(page: &Page<'_>, block: &CodeBlock) -> bool {
+    let content = &page.text[block.content.range()];
+    let before_next_fence = content.split("\n```").next().unwrap_or_default();
+
+    before_next_fence.lines().any(|line| {
+        let is_heading = line.starts_with("## ") || line.starts_with("### ");
+        let is_sentence = line.split(' ').count() > 3 && line.trim_end().ends_with('.');
+        let is_lead_in = line.trim_end().ends_with(':');
+        let starts_as_prose = line.starts_with(|first: char| first.is_uppercase() || first == '-');
+        is_heading
+            || line.starts_with("**")
+            || line.contains('。')
+            || (starts_as_prose && (is_sentence || is_lead_in))
+    })
 }
 
 /// A block inside a block upsets a renderer, but a model still sees each fence paired.

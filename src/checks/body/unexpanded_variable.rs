@@ -8,11 +8,11 @@ use crate::base::text::Span;
 use crate::checks::references::spelling;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Fix, Severity, Verdict, quoted};
-use crate::hosts::targets::Basis;
 use crate::hosts::{HOSTS, Host, Outcome};
+use crate::skill::plugin::{PLUGIN_ROOT, is_in_host_folder};
 use crate::skill::{Skill, SkillFile};
+use crate::tree::manifests::Manifest;
 
-const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
 /// How many characters after a variable are taken for its path, at most.
 const LONGEST_PATH: usize = 100;
 
@@ -92,7 +92,8 @@ fn plugin_root_outside_plugin(
     findings: &mut Vec<Finding>,
 ) {
     // Only a skill in a host's own folder is surely in no plugin.
-    if skill.targets.basis != Basis::Owned {
+    let is_plugin_itself = skill.tree.has(Manifest::ClaudePlugin.path());
+    if !is_in_host_folder(&skill.tree.place) || is_plugin_itself {
         return;
     }
     let Some(span) = first_in_body(file, PLUGIN_ROOT) else {

@@ -3,10 +3,12 @@
 use crate::base::text::listed;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, Verdict, quoted};
-use crate::hosts::targets::{SkillsRoot, Targets};
+use crate::hosts::folders::SkillsRoot;
+use crate::hosts::targets::Targets;
 use crate::hosts::{Host, Outcome, Situation};
 use crate::skill::Skill;
-use crate::tree::{Entry, Link};
+use crate::skill::plugin::plugin_root;
+use crate::tree::{Entry, Link, Place};
 
 /// Depth and search paths differ by host, so those findings are always made. The engine drops one
 /// whose verdict concerns no target.
@@ -28,10 +30,16 @@ pub fn skill_location(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
         if folder == "synced" && root.known_as.is_some() {
             findings.push(reserved_folder(targets, path, root));
         }
-        findings.push(too_deep(targets, path, root));
-        if let Some(skills_folder) = root.known_as {
-            findings.push(not_searched(targets, path, skills_folder));
+        for view in views_of(place, root) {
+            findings.push(too_deep(targets, path, place, view));
         }
+        if let Some(skills_folder) = root.known_as {
+            findings.push(not_searched(targets, path, place, skills_folder));
+        }
+    }
+
+    if place.is_linked_outside {
+        findings.push(linked_folder(targets, path));
     }
 
     if let Some(Entry::Link(link)) = skill.tree.entry(path)
@@ -49,6 +57,14 @@ fn dot_folder(targets: &Targets, path: &str, folder: &str) -> Finding {
 }
 
 fn inside_another_skill(targets: &Targets, path: &str) -> Finding {
+    let message = "This skill lies inside another.";
+    let finding = Finding::new(Rule::SkillLocation, path, None, message);
+
+    let listed_apart = targets.judge(|host| {
+        // Whether the others register it is not known.
+        let is_observed = host.local && host.spec_breach.is_none();
+        is_observed.then_some(Outcome::ListedOnItsOwn)
+    });
     // `Targets::judge` leaves out the very hosts that do not list a nested skill.
     let (hosts, titles): (Vec<&str>, Vec<&str>) = targets
         .hosts
@@ -56,17 +72,34 @@ fn inside_another_skill(targets: &Targets, path: &str) -> Finding {
         .filter(|host| host.outcome(Situation::NestedSkill, false).is_some())
         .map(|host| (host.id, host.title))
         .unzip();
-    let titles = listed(titles, "and");
-    let verdict = Verdict {
-        severity: (!hosts.is_empty()).then_some(Severity::Info),
-        hosts,
-        consequence: format!("{titles} will read it only as a page of that skill."),
-    };
 
-    let message = "This skill lies inside another.";
-    Finding::new(Rule::SkillLocation, path, None, message)
+    if hosts.is_empty() || listed_apart.severity > Some(Severity::Info) {
+        return finding
+            .help("Rename the file if it is a page, or move the folder beside the other skill.")
+            .verdict(listed_apart);
+    }
+
+    let titles = listed(titles, "and");
+    finding
         .help("Move it beside the other if it should be listed on its own.")
-        .verdict(verdict)
+        .verdict(Verdict {
+            severity: Some(Severity::Info),
+            hosts,
+            consequence: format!("{titles} will read it only as a page of that skill."),
+        })
+}
+
+/// The skills folder as it is, and as each host sees it that reaches the skill through a link.
+fn views_of<'a>(place: &Place, root: SkillsRoot<'a>) -> Vec<SkillsRoot<'a>> {
+    let mut views = vec![root];
+    for link in &place.host_links {
+        views.push(SkillsRoot {
+            known_as: Some(link.folder),
+            depth: link.depth,
+            ..root
+        });
+    }
+    views
 }
 
 fn reserved_folder(targets: &Targets, path: &str, root: SkillsRoot<'_>) -> Finding {
@@ -84,15 +117,17 @@ fn reserved_folder(targets: &Targets, path: &str, root: SkillsRoot<'_>) -> Findi
         .verdict(verdict)
 }
 
-fn too_deep(targets: &Targets, path: &str, root: SkillsRoot<'_>) -> Finding {
+fn too_deep(targets: &Targets, path: &str, place: &Place, root: SkillsRoot<'_>) -> Finding {
     let verdict = targets.judge(|host| {
         if root.depth <= host.max_depth? {
             return None;
         }
         match root.known_as {
             Some(_) => searches(host, root).then_some(Outcome::Refused),
+            // There the manifests decide, and `plugin_depth` reads them.
+            None if host == Host::claude_code() && plugin_root(place).is_some() => None,
             // A plain `skills/` is a source tree, which an installer may flatten.
-            None => targets.has(host).then_some(Outcome::Unverified),
+            None => targets.is_named(host).then_some(Outcome::Unverified),
         }
     });
 
@@ -104,10 +139,12 @@ fn too_deep(targets: &Targets, path: &str, root: SkillsRoot<'_>) -> Finding {
         .verdict(verdict)
 }
 
-fn not_searched(targets: &Targets, path: &str, skills_folder: &str) -> Finding {
+fn not_searched(targets: &Targets, path: &str, place: &Place, skills_folder: &str) -> Finding {
     let verdict = targets.judge(|host| {
         let is_named_local_host = host.local && targets.is_named(host);
-        let is_searched = host.reads.contains(&skills_folder);
+        let mut linked_from = place.host_links.iter().map(|link| link.folder);
+        let is_searched = host.reads.contains(&skills_folder)
+            || linked_from.any(|folder| host.reads.contains(&folder));
         (is_named_local_host && !is_searched).then_some(Outcome::Ignored)
     });
 
@@ -116,6 +153,13 @@ fn not_searched(targets: &Targets, path: &str, skills_folder: &str) -> Finding {
     Finding::new(Rule::SkillLocation, path, None, message)
         .help("Copy or link it into that host's own skills folder.")
         .verdict(verdict)
+}
+
+fn linked_folder(targets: &Targets, path: &str) -> Finding {
+    let message = "The skill's folder is a symlink that leads out of the skills folder.";
+    Finding::new(Rule::SkillLocation, path, None, message)
+        .help("Copy the folder, or allow the link's target in the host's settings.")
+        .verdict(targets.on_targets_alone(Situation::FolderLinkedOutside))
 }
 
 fn linked_skill_file(targets: &Targets, path: &str, link: &Link) -> Option<Finding> {

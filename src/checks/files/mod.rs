@@ -3,9 +3,11 @@
 mod encoding;
 mod location;
 mod openai_yaml;
+mod plugin_depth;
 mod skill_file_name;
 mod skill_too_large;
 mod symlinks;
+mod unknown_rule_code;
 mod unreadable;
 
 pub(super) use self::openai_yaml::forbids_implicit_invocation;
@@ -21,7 +23,9 @@ pub const CHECKS: &[Check] = &[
     skill_file_name::skill_file_name,
     skill_too_large::skill_too_large,
     location::skill_location,
+    plugin_depth::plugin_depth,
     symlinks::symlink_outside_skill,
     symlinks::missing_file,
     openai_yaml::invalid_openai_yaml,
+    unknown_rule_code::unknown_rule_code,
 ];

@@ -79,12 +79,12 @@ fn key_outside_spec(skill: &Skill<'_>, file: &SkillFile<'_>, field: &Pair) -> Op
             .help("Move it under `metadata`, as a string.")
     };
 
-    if is_read_by_some_host(&field.key) {
-        let message = format!("{shown} is not one of the specification's six keys.");
-        return Some(finding(message).verdict(verdict));
-    }
-
-    let Some(meant) = meant_key(&file.header, &field.key) else {
+    let is_read = is_read_by_some_host(&field.key);
+    let Some(meant) = meant_key(skill, &file.header, &field.key) else {
+        if is_read {
+            let message = format!("{shown} is not one of the specification's six keys.");
+            return Some(finding(message).verdict(verdict));
+        }
         let message = format!("No known host reads {shown}.");
         return Some(finding(message).verdict(verdict.at_least(Severity::Info)));
     };
@@ -93,8 +93,10 @@ fn key_outside_spec(skill: &Skill<'_>, file: &SkillFile<'_>, field: &Pair) -> Op
     if matches!(meant, "name" | "description") && file.header.has_all_keys() {
         return None;
     }
+
+    let reader = if is_read { "target" } else { "host" };
     Some(
-        finding(format!("No host reads {shown}."))
+        finding(format!("No {reader} reads {shown}."))
             .suggest(Some(meant))
             .fix(Fix::guessed("Correct the key", field.key_span, meant))
             .verdict(verdict.at_least(Severity::Warning)),
@@ -102,12 +104,34 @@ fn key_outside_spec(skill: &Skill<'_>, file: &SkillFile<'_>, field: &Pair) -> Op
 }
 
 /// The key that `written` misspells, if it has an effect and the header lacks it.
-fn meant_key(header: &Header, written: &str) -> Option<&'static str> {
-    let candidates = HOSTS
+fn meant_key(skill: &Skill<'_>, header: &Header, written: &str) -> Option<&'static str> {
+    // The keys of other hosts are often plain words, which authors use for ends of their own.
+    let is_likely_reader = |host: &Host| {
+        skill.targets.has(host) || host == Host::spec() || host == Host::claude_code()
+    };
+    let bare = |key: &str| key.replace(['-', '_'], "").to_lowercase();
+
+    let mut candidates = Vec::new();
+    for host in HOSTS
         .iter()
         .filter(|host| host.local || *host == Host::spec())
-        .flat_map(|host| host.keys.keys())
-        .filter(|known| may_be_misspelt_as(known, written));
+    {
+        for known in host.keys.keys() {
+            if is_likely_reader(host) {
+                if known == written {
+                    return None;
+                }
+                if may_be_misspelt_as(known, written) {
+                    candidates.push(known);
+                }
+            } else if known != written
+                && known.len().abs_diff(written.len()) <= 1
+                && bare(known) == bare(written)
+            {
+                candidates.push(known);
+            }
+        }
+    }
 
     let meant = nearest(written, candidates)?;
     header.get(meant).is_none().then_some(meant)

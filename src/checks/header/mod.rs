@@ -3,6 +3,7 @@
 mod cut_values;
 mod duplicate_key;
 mod fences;
+mod hooks;
 mod invalid_value;
 mod keys;
 mod name;
@@ -10,6 +11,7 @@ mod number_loses_digits;
 mod required;
 mod syntax;
 mod tag_in_description;
+mod unknown_grant;
 mod value_too_long;
 
 pub use self::invalid_value::loose_boolean;
@@ -35,6 +37,9 @@ pub const CHECKS: &[Check] = &[
     keys::unknown_key,
     keys::ignored_key,
     invalid_value::invalid_value,
+    hooks::invalid_hook,
+    hooks::hook_command,
+    unknown_grant::unknown_grant,
     number_loses_digits::number_loses_digits,
 ];
 

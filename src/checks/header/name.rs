@@ -131,16 +131,20 @@ impl NameFault {
     }
 }
 
-/// Local hosts load a skill named `My_Skill v1.2`. Some refuse one named `@me/skill`.
+/// Local hosts load a skill named `My_Skill`. Some refuse `My Skill`, `me:skill` or `@me/skill`.
 fn situation_of_invalid(name: &str) -> Situation {
     let is_tolerated =
         |character: char| character.is_ascii_alphanumeric() || "-_.: ".contains(character);
     let starts_well = name.starts_with(|first: char| first.is_ascii_alphanumeric());
 
-    if starts_well && name.chars().all(is_tolerated) {
-        Situation::NameOutsideSpec
-    } else {
+    if !starts_well || !name.chars().all(is_tolerated) {
         Situation::NameWithSymbols
+    } else if name.contains(' ') {
+        Situation::NameWithSpace
+    } else if name.contains(':') {
+        Situation::NameWithColon
+    } else {
+        Situation::NameOutsideSpec
     }
 }
 

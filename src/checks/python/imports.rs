@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::paths;
 use crate::base::text::{Span, nearest};
+use crate::checks::references::import_from_outside;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
 use crate::semantic::python::resolve::{Location, Resolution, is_standard_library};
@@ -147,7 +148,13 @@ impl<'a> Site<'_, '_, 'a> {
 
     /// `from skills.pdf.scripts import util`, which works only from the author's repository.
     fn names_skill(&self, name: &str) -> bool {
-        name == "skills" || self.skill.tree.place.folder.as_deref() == Some(name)
+        let Some(folder) = self.skill.tree.place.folder.as_deref() else {
+            return name == "skills";
+        };
+        let second_step = self.import.module.split('.').nth(1);
+        name == "skills"
+            || name == folder
+            || (second_step == Some(folder) && !packages::is_known(name))
     }
 
     fn fault(&self, resolution: &Resolution, layout: &Layout<'_>) -> Option<Finding> {
@@ -179,7 +186,12 @@ impl<'a> Site<'_, '_, 'a> {
             Resolution::Found(chain) => self.missing_member(chain),
             Resolution::MissingSubmodule => self.missing_submodule(),
             Resolution::Outside if self.skill.tree.place.nested.is_some() => None,
-            Resolution::Outside => Some(path_outside_skill(self.file.module.path(), self.import)),
+            Resolution::Outside => Some(import_from_outside(
+                self.skill,
+                self.file.module.path(),
+                self.import.span,
+                &self.import.written(),
+            )),
             Resolution::NotInSkill => {
                 self.out_of_reach(layout.by_name.get(self.import.top_name())?, layout)
             }
@@ -329,15 +341,6 @@ impl<'a> Site<'_, '_, 'a> {
             finding.severity(Severity::Warning)
         }
     }
-}
-
-pub fn path_outside_skill(importer: &str, import: &Import) -> Finding {
-    let message = format!(
-        "{} is imported from outside the skill, and installers copy only the skill's folder.",
-        quoted(&import.written())
-    );
-    let help = "Copy the module into the skill, or make it a package and name that.";
-    Finding::new(Rule::PathOutsideSkill, importer, import.span, message).help(help)
 }
 
 fn as_module(script: &str) -> String {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::imports::{PackageImport, path_outside_skill};
+use super::imports::PackageImport;
 use crate::base::paths;
+use crate::checks::references::import_from_outside;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::semantic::python::Module;
@@ -82,7 +83,13 @@ pub fn undeclared_package(
 
     for (module, first) in &first_imports {
         if first.looks_outside && !mentions.declares(module) {
-            findings.push(path_outside_skill(first.path, first.import));
+            let written = first.import.written();
+            findings.push(import_from_outside(
+                skill,
+                first.path,
+                first.import.span,
+                &written,
+            ));
             continue;
         }
 

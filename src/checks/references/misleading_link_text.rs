@@ -26,6 +26,11 @@ pub fn misleading_link_text(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
                 continue;
             };
 
+            // A script's name may well link to the page that explains it.
+            if paths::is_markdown(destination) && !paths::is_markdown(named) {
+                continue;
+            }
+
             let message = format!(
                 "The link's text names {}, but it leads to {}.",
                 quoted(text),

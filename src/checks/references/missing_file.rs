@@ -2,55 +2,108 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::pages_without_templates;
 use super::suggestions::{nearest_sibling, retarget};
+use super::whereabouts::{Around, Whereabouts};
+use super::{one_for_each, weighed};
 use crate::base::paths;
+use crate::base::text::has_phrase;
 use crate::findings::rules::Rule;
-use crate::findings::{Finding, Severity, quoted};
+use crate::findings::{Finding, quoted};
 use crate::skill::Skill;
 use crate::skill::pages::Page;
-use crate::skill::references::{Origin, Reference, Target};
-use crate::skill::scripts::SCRIPTS;
+use crate::skill::plugin::{PLUGIN_ROOT, plugin_root};
+use crate::skill::references::{Origin, Reference, Sign, Target};
 use crate::tree::{SkillTree, is_skill_file};
 
 type PathsByName<'a> = FxHashMap<&'a str, Vec<&'a str>>;
 
+const OF_OTHER_SKILL: Sign = Sign {
+    weight: -9,
+    reason: "the text names the skill that has it",
+};
+const FROM_PLUGIN_ROOT: Sign = Sign {
+    weight: -9,
+    reason: "the page speaks of the plugin's root",
+};
+const OF_REPOSITORY: Sign = Sign {
+    weight: -9,
+    reason: "the skill may be meant to run in its repository",
+};
+
 pub fn missing_file(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     let paths_by_name = LazyCell::new(|| paths_by_name(skill.tree));
+    let around = LazyCell::new(|| Around::of(skill));
+    let is_in_plugin = LazyCell::new(|| plugin_root(&skill.tree.place).is_some());
 
-    for page in pages_without_templates(skill) {
-        let mut seen = FxHashSet::default();
+    for page in &skill.pages {
+        let speaks_of_root =
+            LazyCell::new(|| has_phrase(page.text, &["plugin root", "plugin's root"]));
+        let mut by_path = Vec::new();
 
         for reference in &page.references {
             let Target::Missing(path) = &reference.target else {
                 continue;
             };
-
-            // A page that runs one missing script ten times has one fault. Each link is its own.
-            let is_first = seen.insert(path);
-            if !is_first && !reference.origin.is_link() {
-                continue;
-            }
             // An ignored file that is only mentioned is made on the user's machine.
             if reference.origin == Origin::Mention
                 && skill.exclusions().by_name(path, false).is_some()
             {
                 continue;
             }
+            // `plugin_path` follows these.
+            if reference.prefix.starts_with(PLUGIN_ROOT)
+                && !reference.origin.is_link()
+                && *is_in_plugin
+            {
+                continue;
+            }
+
+            if around
+                .as_ref()
+                .is_some_and(|around| around.enclosing_skill_has(&reference.written))
+            {
+                continue;
+            }
+
+            let whereabouts = match &*around {
+                Some(around) => around.search(page, reference),
+                None => Whereabouts::Unknown,
+            };
+            let is_from_skill = reference.is_anchored() || reference.origin.is_link();
+            if matches!(whereabouts, Whereabouts::Project) && !is_from_skill {
+                continue;
+            }
+
+            let mut evidence = reference.evidence;
+            match whereabouts {
+                Whereabouts::OtherSkill(_) if reference.written.starts_with("../") => {
+                    evidence.add(OF_OTHER_SKILL);
+                }
+                _ if is_from_skill => {}
+                Whereabouts::Plugin if *speaks_of_root => evidence.add(FROM_PLUGIN_ROOT),
+                Whereabouts::OtherSkill(_) => evidence.add(OF_OTHER_SKILL),
+                Whereabouts::Repository => evidence.add(OF_REPOSITORY),
+                _ => {}
+            }
 
             let nearest = nearest_file(skill.tree, &paths_by_name, path);
-            findings.push(report(skill, page, reference, nearest.as_deref()));
+            let finding = report(page, reference, &whereabouts, nearest.as_deref());
+
+            // Each link is a fault of its own.
+            let link = reference.origin.is_link().then_some(reference.span);
+            by_path.push(((path, link), weighed(finding, evidence)));
         }
+        findings.extend(one_for_each(by_path));
     }
 }
 
 /// `nearest` is the file that the author may have meant.
 fn report(
-    skill: &Skill<'_>,
     page: &Page<'_>,
     reference: &Reference,
+    whereabouts: &Whereabouts,
     nearest: Option<&str>,
 ) -> Finding {
     let subject = if reference.origin.is_run() {
@@ -59,60 +112,37 @@ fn report(
         "The text refers to"
     };
     let written = quoted(&reference.written);
-    let message = format!("{subject} {written}, which the skill does not have.");
+    let mut message = format!("{subject} {written}, which the skill does not have.");
+    let mut help = "Add the file, or remove the reference.".to_owned();
 
-    let mut finding = Finding::new(Rule::MissingFile, page.path, reference.span, message)
-        .help("Add the file, or remove the reference.");
+    match whereabouts {
+        Whereabouts::Plugin => {
+            message += " It is at the root of the plugin.";
+            let path = format!(
+                "{PLUGIN_ROOT}/{}",
+                reference.written.trim_start_matches("./")
+            );
+            help = format!("Write {}, or move the file into the skill.", quoted(&path));
+        }
+        Whereabouts::OtherSkill(name) => {
+            message += &format!(" It is in {}.", quoted(name));
+        }
+        Whereabouts::Repository | Whereabouts::Project => {
+            message += " It is at the root of the repository.";
+        }
+        Whereabouts::Unknown | Whereabouts::Nowhere => {}
+    }
 
-    if let Some(nearest) = nearest {
+    let mut finding =
+        Finding::new(Rule::MissingFile, page.path, reference.span, message).help(help);
+    if let Some(nearest) = nearest
+        && matches!(whereabouts, Whereabouts::Unknown | Whereabouts::Nowhere)
+    {
         let suggestion = paths::relative(&reference.base, nearest);
         let fix = retarget(page, reference, nearest).map(|fix| fix.safe_if(false));
         finding = finding.suggest(Some(&suggestion)).fix(fix);
     }
-
-    let may_be_foreign = may_be_in_another_skill(skill, reference)
-        || (nearest.is_none() && may_be_in_another_project(skill, page, reference));
-    if may_be_foreign {
-        finding = finding.severity(Severity::Info);
-    }
     finding
-}
-
-/// A skill about making skills, such as `skill-creator`, names the files of those that it makes.
-fn may_be_in_another_skill(skill: &Skill<'_>, reference: &Reference) -> bool {
-    if reference.origin != Origin::Mention || reference.is_anchored {
-        return false;
-    }
-
-    let name = skill.name();
-    name.starts_with("skill-")
-        || name.contains("-skill-")
-        || name.split('-').any(|word| word == "skills")
-}
-
-/// A skill that teaches a library runs the `scripts/` of that library's checkout. It then ships no
-/// script of that kind itself.
-fn may_be_in_another_project(skill: &Skill<'_>, page: &Page<'_>, reference: &Reference) -> bool {
-    if !reference.origin.is_run() || reference.is_anchored {
-        return false;
-    }
-
-    let extension = paths::extension(&reference.written);
-    if has_script_with_extension(skill.tree, extension) {
-        return false;
-    }
-
-    // `python scripts/sum.py` in `SKILL.md` itself nearly always means the skill's own script.
-    let is_python_in_skill_file = page.depth == 0 && extension == "py";
-    !is_python_in_skill_file || page.clones_a_repository()
-}
-
-fn has_script_with_extension(tree: &SkillTree, extension: &str) -> bool {
-    const MAX_SEARCHED: usize = 200;
-
-    tree.entries_below(SCRIPTS)
-        .take(MAX_SEARCHED)
-        .any(|(path, _)| paths::extension(path) == extension)
 }
 
 /// The only file of the same name in another folder, or else a sibling with a similar name.

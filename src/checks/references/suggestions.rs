@@ -21,6 +21,13 @@ pub fn nearest_sibling(tree: &SkillTree, path: &str) -> Option<String> {
     Some(paths::child(folder, name))
 }
 
+/// The longest ending of `path` that is a file of the skill: `scripts/a.py` for `skills/old/scripts/a.py`.
+pub fn longest_own_ending<'p>(tree: &SkillTree, path: &'p str) -> Option<&'p str> {
+    let after_slashes = path.match_indices('/').map(|(slash, _)| &path[slash + 1..]);
+    let mut endings = [path].into_iter().chain(after_slashes);
+    endings.find(|ending| tree.file(ending).is_some())
+}
+
 /// A fix that points `reference` at the file `target`, if its path can simply be replaced.
 pub fn retarget(page: &Page<'_>, reference: &Reference, target: &str) -> Option<Fix> {
     let is_verbatim = page.text[reference.span.range()] == reference.written;

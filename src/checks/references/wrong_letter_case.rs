@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use super::suggestions::{path_in_style_of, retarget};
-use super::{pages_without_templates, spelling};
+use super::{spelling, weighed};
 use crate::base::paths;
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
@@ -17,7 +17,7 @@ use crate::tree::SkillTree;
 pub fn wrong_letter_case(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     let ambiguous = LazyCell::new(|| ambiguous_paths(skill.tree));
 
-    for page in pages_without_templates(skill) {
+    for page in &skill.pages {
         for reference in &page.references {
             let Target::Miscased(real) = &reference.target else {
                 continue;
@@ -34,7 +34,8 @@ pub fn wrong_letter_case(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
                 && correction_keeps_meaning(page, reference, &corrected);
             let fix = retarget(page, reference, real).map(|fix| fix.safe_if(is_safe));
 
-            findings.push(report(page, reference, real).fix(fix));
+            let finding = report(page, reference, real).fix(fix);
+            findings.push(weighed(finding, reference.evidence));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::loading::Runtime;
 use crate::base::paths;
 use crate::base::text::{self, Span};
-use crate::checks::references::nearest_sibling;
+use crate::checks::references::{import_from_outside, nearest_sibling};
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, Severity, quoted};
 use crate::parse::script::{Grammar, Script};
@@ -101,12 +101,12 @@ impl<'a> ImportSite<'_, 'a> {
             return;
         }
 
-        let message = format!(
-            "The import {} lies outside the skill, and installers copy only the skill's folder.",
-            quoted(&self.import.specifier)
-        );
-        let finding = self.finding(Rule::PathOutsideSkill, self.import.span, message);
-        findings.push(finding.help("Copy the module into the skill."));
+        findings.push(import_from_outside(
+            self.skill,
+            &self.script.path,
+            self.import.span,
+            &self.import.specifier,
+        ));
     }
 
     /// Reports each imported name that the module at `path` does not export.

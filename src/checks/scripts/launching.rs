@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::paths;
-use crate::base::text::{BOM, Span};
+use crate::base::text::{BOM, Span, line_near, word_offsets};
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
 use crate::skill::Skill;
@@ -27,7 +27,7 @@ pub fn script_not_executable(skill: &Skill<'_>, findings: &mut Vec<Finding>) {
     for launch in launches(skill) {
         if is_python_without_shebang(&launch) {
             findings.push(missing_shebang(&launch));
-        } else if launch.file.executable == Some(false) && !mentions_chmod(skill) {
+        } else if launch.file.executable == Some(false) && !makes_executable(skill, launch.path) {
             findings.push(missing_executable_bit(&launch));
         }
     }
@@ -112,9 +112,21 @@ fn is_python_without_shebang(launch: &Launch<'_>) -> bool {
         && launch.file.text().is_some_and(|text| !has_shebang(text))
 }
 
-/// The skill may tell the model to set the mode itself.
-fn mentions_chmod(skill: &Skill<'_>) -> bool {
-    skill.pages.iter().any(|page| page.text.contains("chmod "))
+/// Whether a page tells the model to set the mode of the script at `path`, or that of several files.
+fn makes_executable(skill: &Skill<'_>, path: &str) -> bool {
+    let name = paths::file_name(path);
+
+    for page in &skill.pages {
+        for offset in word_offsets(page.text, "chmod") {
+            let line = line_near(page.text, offset);
+            let names_no_file = !line.contains(['/', '~']);
+            let covers_several = line.contains(['*', '$', '{', '<']) || line.contains(" -R ");
+            if line.contains(name) || names_no_file || covers_several {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 fn missing_shebang(launch: &Launch<'_>) -> Finding {

@@ -2,7 +2,7 @@
 
 use crate::findings::rules::Rule;
 use crate::findings::{Finding, quoted};
-use crate::hosts::targets::SkillsRoot;
+use crate::hosts::folders::SkillsRoot;
 use crate::skill::Skill;
 
 pub fn unserved_tools(skill: &Skill<'_>, findings: &mut Vec<Finding>) {

@@ -125,7 +125,7 @@ fn check_once(arguments: &Arguments) -> Outcome {
         patch,
         fixed,
     } = check_all(arguments, &workspace)?;
-    let mut report = workspace.report(results);
+    let mut report = workspace.report_with_layout(results, &arguments.paths());
     report.is_strict = arguments.strict;
     if let Some(baseline) = baseline {
         baseline.apply(&workspace, &mut report)?;

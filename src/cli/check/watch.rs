@@ -18,6 +18,7 @@ use crate::disk::{absolute, printable_path, real_path};
 use crate::findings::sanitize;
 use crate::tree::exclusions::IGNORE_FILES;
 use crate::tree::is_skill_file;
+use crate::tree::manifests::Manifest;
 
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 /// An editor or git changes several files in a row.
@@ -149,6 +150,7 @@ impl Inputs {
         let may_bring_skills = path.is_dir()
             || is_skill_file(&name)
             || name == CONFIG_FILE
+            || Manifest::root_of(&to_slash(path)).is_some()
             || IGNORE_FILES.contains(&name.as_str());
         may_bring_skills || path.ancestors().any(|folder| self.skills.contains(folder))
     }

@@ -34,7 +34,7 @@ fn block_at(text: &str, start: usize) -> Option<Credential> {
         .filter(|run| run.len() >= 40 && has_variety(run))
         .map(str::len)
         .sum();
-    if material < SHORTEST_KEY || body.contains("...") {
+    if material < SHORTEST_KEY || body.contains("...") || body.split_whitespace().any(is_filler) {
         return None;
     }
 
@@ -44,6 +44,12 @@ fn block_at(text: &str, start: usize) -> Option<Credential> {
         span: Span::new(start, secret.end),
         secret,
     })
+}
+
+/// A made-up line such as `a1b2c3d4…`, in which letters and digits take turns.
+fn is_filler(line: &str) -> bool {
+    let takes_turns = |[first, second]: &[u8; 2]| first.is_ascii_digit() != second.is_ascii_digit();
+    line.len() >= 40 && line.as_bytes().array_windows().all(takes_turns)
 }
 
 /// Whether a file is a private key, and not code or prose that holds one.

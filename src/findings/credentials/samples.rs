@@ -10,6 +10,10 @@ const SAMPLE_WORDS: &[&str] = &[
     "placeholder",
     "redacted",
     "dummy",
+    // The start of the key in the documentation of AWS, which other samples keep.
+    "iosfo",
+    // The token in the documentation of GitHub.
+    "16c7e42f292c",
     "yourkey",
     "yourtoken",
     "yourapi",

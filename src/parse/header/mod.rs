@@ -170,6 +170,16 @@ pub fn holds_text(key: &str) -> bool {
     )
 }
 
+/// The names in a string or a list of strings, each with the string that holds it.
+pub fn names_in(value: &Node) -> Vec<(&Node, &str)> {
+    let mut names = Vec::new();
+    for node in value.items().iter().chain([value]) {
+        let text = node.text().unwrap_or_default();
+        names.extend(split_names(text).map(|name| (node, name)));
+    }
+    names
+}
+
 /// The names in a string such as `Bash(git add:*) Read, Grep`.
 pub fn split_names(names: &str) -> impl Iterator<Item = &str> {
     let mut open_parentheses = 0usize;

@@ -53,6 +53,42 @@ impl Markdown {
         collector.page.prose.shrink_to_fit();
         collector.page
     }
+
+    pub fn block_at(&self, offset: usize) -> Option<&CodeBlock> {
+        let before = self
+            .blocks
+            .partition_point(|block| block.content.end <= offset);
+        self.blocks
+            .get(before)
+            .filter(|block| block.content.contains(offset))
+    }
+
+    /// The inside of the code block or code span that holds `offset`.
+    pub fn code_at(&self, offset: usize) -> Option<Span> {
+        if let Some(block) = self.block_at(offset) {
+            return Some(block.content);
+        }
+
+        let before = self.code_spans.partition_point(|span| span.end <= offset);
+        self.code_spans
+            .get(before)
+            .copied()
+            .filter(|span| span.contains(offset))
+    }
+
+    /// How many headings start at or before `offset`. Two places with the same count are in one section.
+    pub fn section_at(&self, offset: usize) -> usize {
+        self.headings.partition_point(|&(start, _)| start <= offset)
+    }
+
+    /// Empty before the first heading. Only its start is given, since a whole paragraph may be underlined.
+    pub fn heading_above(&self, offset: usize) -> &str {
+        const ENOUGH_BYTES: usize = 200;
+
+        let above = &self.headings[..self.section_at(offset)];
+        let heading = above.last().map_or("", |(_, heading)| heading);
+        &heading[..heading.floor_char_boundary(ENOUGH_BYTES)]
+    }
 }
 
 /// Fills a `Markdown` from the events of `pulldown-cmark`.

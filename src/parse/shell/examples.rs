@@ -42,11 +42,15 @@ pub fn is_shell(language: &str) -> bool {
     is_unix || is_windows || is_transcript
 }
 
-/// The inside of double quotes as a program receives it: `\"` becomes `"`, and `\\` becomes `\`.
+/// The inside of double quotes as a program receives it: `\"` becomes `"`, `\$` becomes `$`, and so on.
 pub fn unescaped(inside: &str) -> String {
     let parts: Vec<String> = inside
         .split(r"\\")
-        .map(|part| part.replace(r#"\""#, "\""))
+        .map(|part| {
+            part.replace(r#"\""#, "\"")
+                .replace(r"\$", "$")
+                .replace(r"\`", "`")
+        })
         .collect();
     parts.join(r"\")
 }

@@ -71,8 +71,8 @@ pub fn has_misread_substitution(text: &str) -> bool {
     })
 }
 
-/// In `[[ $a =~ (#|b) ]]`, the `#` starts no comment.
+/// In `[[ $a =~ (#|b)# ]]`, a `#` starts no comment.
 fn has_hash_in_regex(line: &str) -> bool {
     line.split_once("=~")
-        .is_some_and(|(_, regex)| regex.contains("(#") || regex.contains("|#"))
+        .is_some_and(|(_, regex)| ["(#", "|#", ")#"].iter().any(|form| regex.contains(form)))
 }

@@ -4,8 +4,10 @@ mod examples;
 mod gaps;
 mod nesting;
 mod script;
+mod snippet;
 mod walk;
 
 pub use self::examples::{Word, commands, commands_in_sentence, is_shell, unescaped};
 pub use self::script::{Dialect, ShellFailure, ShellScript};
+pub use self::snippet::Snippet;
 pub use self::walk::SimpleCommand;

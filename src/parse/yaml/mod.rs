@@ -2,6 +2,7 @@
 
 mod builder;
 mod error;
+mod json;
 mod quote;
 mod scalar;
 
@@ -9,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 pub use self::builder::parse;
 pub use self::error::{Error, ErrorKind};
+pub use self::json::parse_json;
 pub use self::quote::{quote, single_quoted};
 pub use self::scalar::{Kind, Scalar, Style};
 use crate::base::text::Span;

@@ -9,6 +9,7 @@ use crate::base::paths;
 use crate::parse::header::Header;
 use crate::skill::nesting;
 use crate::tree::exclusions::{IgnoreFile, read_ignore_file};
+use crate::tree::outside::{FilesInMemory, Outside};
 use crate::tree::{Entry, SkillTree};
 
 /// Each skill in a folder that is held in memory, as a tree of its own. Nested ones come last.
@@ -19,9 +20,21 @@ pub fn skills_in_memory(tree: &SkillTree) -> Vec<SkillTree> {
     };
     let found = search(&folders, folders.root, Reached::ByName).unwrap_or_default();
 
+    let absolute = nesting::absolute_folder(&tree.place);
+    let files = FilesInMemory {
+        absolute: absolute.clone(),
+        tree: tree.clone(),
+    };
+    let outside = Outside::new(Arc::new(files)).up_to(Some(absolute));
+
     let mut skills = Vec::new();
     for path in found.skills {
-        skills.push(nesting::subtree(tree, &folders.inside(&path)));
+        let folder = folders.inside(&path);
+        let mut skill = nesting::subtree(tree, &folder);
+        if !folder.is_empty() {
+            skill.place.outside = Some(outside.clone());
+        }
+        skills.push(skill);
     }
 
     let nested: Vec<SkillTree> = skills.iter().flat_map(nesting::nested_skills).collect();

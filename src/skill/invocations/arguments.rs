@@ -76,7 +76,7 @@ impl ArgumentList {
         let written = &text[span.range()];
         let is_quoted = written.ends_with(['"', '\'']);
         let is_option = word.starts_with('-');
-        let is_stand_in = is_stand_in(word);
+        let is_stand_in = is_stand_in(word) || self.is_named_after_last_option(word);
 
         if is_pattern(word, is_quoted) {
             self.form = Form::Pattern;
@@ -100,6 +100,19 @@ impl ArgumentList {
             span,
             is_stand_in,
         });
+    }
+
+    /// As `MODE` is in `--tuning-mode MODE`.
+    fn is_named_after_last_option(&self, word: &str) -> bool {
+        let Some(option) = self
+            .arguments
+            .last()
+            .and_then(|last| last.text.strip_prefix("--"))
+        else {
+            return false;
+        };
+        let name = option.replace('-', "_").to_uppercase();
+        word.len() > 1 && (name == word || name.ends_with(&format!("_{word}")))
     }
 
     /// Looks at what made the splitter end the command.

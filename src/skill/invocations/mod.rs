@@ -1,12 +1,12 @@
 //! The commands on a skill's pages that start one of its own scripts.
 
 mod arguments;
-mod counterexamples;
 mod launch;
 
 use self::arguments::ArgumentList;
 use self::launch::{Launch, ScriptIndex};
 use super::Skill;
+use super::counterexamples;
 use super::programs::is_test_material;
 use super::references::Resolver;
 use crate::base::paths;

@@ -51,7 +51,6 @@ pub fn find(text: &str, span: Span, kind: CodeKind, mentions: &mut Vec<Mention>)
                 span: Span::of_slice(text, path),
                 origin: command.origin_of(index, kind),
                 is_elsewhere: runs_elsewhere || outputs.contains(path),
-                heading: None,
             });
         }
     }

@@ -1,225 +1,252 @@
-//! Reads the words around a path for cues that the file need not exist.
+//! The words around a path that say whether it means a file that must exist.
 
-use super::Origin;
-use super::mentions::Mention;
-use crate::base::text::has_phrase;
+use super::evidence::Sign;
 
-/// How many bytes before and after a path are read.
-const NEARBY: usize = 300;
+/// Where a cue is looked for.
+#[derive(Clone, Copy)]
+pub enum Part {
+    /// The last words before the path.
+    RightBefore,
+    /// Its sentence, up to the path.
+    Before,
+    /// The rest of its sentence.
+    After,
+    /// The sentence that introduces its list or its code block, and the comment above its command.
+    Introduction,
+    Heading,
+    /// No words: the path is the first thing in an item of a list.
+    StartOfItem,
+    /// The heading, if the path is the first thing in an item of a list.
+    HeadingOfItem,
+}
 
-/// Before an example: "Add pages such as `references/tax.md`."
-const EXAMPLE: &[&str] = &[
-    "e.g.",
-    "example:",
-    "examples:",
-    "example**",
-    "examples**",
-    "for example",
-    "such as",
-    "like",
-    "would",
-    "could",
-    "例如",
-    "比如",
+/// What a cue says of a path. Not each is of weight for every path: a script that is run is no output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    Example,
+    Output,
+    /// The model is sent to it.
+    Use,
+    /// Whose file it is, or whether it must be there.
+    Standing,
+}
+
+pub struct Cue {
+    pub claim: Claim,
+    pub sign: Sign,
+    pub parts: &'static [Part],
+    /// Whole words, in lower case.
+    pub phrases: &'static [&'static str],
+    /// A page whose last path has this cue.
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "it documents the cue, and a test runs it")
+    )]
+    example: &'static str,
+}
+
+use Part::{After, Before, Heading, HeadingOfItem, Introduction, RightBefore, StartOfItem};
+
+#[rustfmt::skip]
+pub const CUES: &[Cue] = &[
+    Cue {
+        example: "Start from the table that comes with this skill, `assets/table.txt`.",
+        sign: Sign { weight: 4, reason: "the text says that the skill has it" },
+        claim: Claim::Standing,
+        parts: &[Before, Introduction],
+        phrases: &["bundled", "with this skill", "in this skill", "this skill's", "this skill includes", "本技能"],
+    },
+    Cue {
+        example: "## Resources\n\n- `assets/client.py`: a wrapper",
+        sign: Sign { weight: 3, reason: "it is listed among the skill's files" },
+        claim: Claim::Standing,
+        parts: &[HeadingOfItem],
+        phrases: &["resources", "references", "reference files", "supporting files", "scripts", "assets", "bundled", "参考", "资源"],
+    },
+    Cue {
+        example: "- `scripts/sum.py`: adds the numbers",
+        sign: Sign { weight: 1, reason: "a list has it as an item" },
+        claim: Claim::Standing,
+        parts: &[StartOfItem],
+        phrases: &[],
+    },
+    Cue {
+        example: "For worked examples, open `resources/playbook.md`.",
+        sign: Sign { weight: 2, reason: "the text sends the model to it" },
+        claim: Claim::Use,
+        parts: &[RightBefore],
+        phrases: &[
+            "see", "read", "reads", "open", "follow", "load", "consult", "refer to", "use", "using", "run", "execute",
+            "loads", "opens", "follows", "uses", "runs", "check", "review", "per", "is in", "are in", "lives in", "live in",
+            "documented in", "described in", "defined in", "details in", "instructions in", "template in", "rules in",
+            "reference", "template", "details", "guide",
+            "运行", "执行", "详见", "参见", "参考", "阅读", "读取", "使用",
+        ],
+    },
+    Cue {
+        example: "Add pages such as `references/tax.md`.",
+        sign: Sign { weight: -6, reason: "the text gives it as an example" },
+        claim: Claim::Example,
+        parts: &[Before],
+        phrases: &[
+            "e.g.", "example:", "examples:", "example**", "examples**", "for example", "for instance", "such as",
+            "like", "would", "could", "例如", "比如",
+        ],
+    },
+    Cue {
+        example: "For example:\n\n- `references/tax.md`",
+        sign: Sign { weight: -4, reason: "its list or block is an example" },
+        claim: Claim::Example,
+        parts: &[Introduction],
+        phrases: &["e.g.", "for example", "for instance", "such as", "examples:", "examples**", "would", "例如", "比如"],
+    },
+    Cue {
+        example: "Run your project's `scripts/lint.sh`.",
+        sign: Sign { weight: -6, reason: "the text places it in another project" },
+        claim: Claim::Standing,
+        parts: &[Before, After, Introduction],
+        phrases: &[
+            "user's", "project's", "repo's", "repository's", "your project", "your repo", "your repository",
+            "in the project", "in the repo", "in the repository", "in this repo", "in this repository", "in your",
+            "from the repo", "from the repository", "project root", "repo root", "repository root", "target repo",
+            "target project", "target file", "workspace root", "the checkout", "a checkout", "upstream", "cloned", "项目根目录", "仓库根目录",
+        ],
+    },
+    Cue {
+        example: "Each skill has `references/forms.md`.",
+        sign: Sign { weight: -6, reason: "the text speaks of another skill" },
+        claim: Claim::Standing,
+        parts: &[Before, After],
+        phrases: &[
+            "`'s", "` skill", "** skill", "skill)", "that skill", "other skill", "other skills",
+            "each skill", "every skill", "a skill", "new skill", "target skill", "your skill", "sibling",
+            "parent skill", "in the orchestrator",
+        ],
+    },
+    Cue {
+        example: "The helper lies at the plugin root:\n\n- `scripts/sum.py`",
+        sign: Sign { weight: -6, reason: "the text places it in the plugin" },
+        claim: Claim::Standing,
+        parts: &[Before, After, Introduction],
+        phrases: &["plugin root", "plugin-root", "plugin's", "plugin directory", "plugin folder"],
+    },
+    Cue {
+        example: "Derived from: `references/notes.md`",
+        sign: Sign { weight: -4, reason: "the text only credits it as a source" },
+        claim: Claim::Standing,
+        parts: &[Before, Introduction],
+        phrases: &["derived from", "adapted from", "concepts from", "inspired by", "ported from", "formerly", "originally"],
+    },
+    Cue {
+        example: "Save it as `assets/chart.png`.",
+        sign: Sign { weight: -6, reason: "the text has it written" },
+        claim: Claim::Output,
+        parts: &[RightBefore],
+        phrases: &[
+            "create", "creates", "write", "writes", "write to", "written to", "save to", "saved to", "report to", "save as", "it as", "it to", "them to",
+            "into", "your", "→", "创建", "生成", "保存到", "保存为", "写入", "写到", "输出到",
+        ],
+    },
+    Cue {
+        example: "The totals are saved, each day, in `assets/totals.csv`.",
+        sign: Sign { weight: -3, reason: "the sentence is about making a file" },
+        claim: Claim::Output,
+        parts: &[Before, Introduction],
+        phrases: &[
+            "create", "creates", "creating", "write", "writes", "written", "save", "saves", "saved", "move", "split",
+            "extract", "add", "put", "output", "outputs", "generates", "generated", "produces", "stored", "scaffold",
+            "创建", "保存", "写入",
+        ],
+    },
+    Cue {
+        example: "Read `references/notes.md` if it exists.",
+        sign: Sign { weight: -6, reason: "the text allows for its absence" },
+        claim: Claim::Standing,
+        parts: &[Before, After],
+        phrases: &[
+            "exists", "exist", "if present", "when present", "if available", "if it has", "if any", "whether",
+            "optional", "missing", "absent", "如果存在", "若存在", "不存在",
+        ],
+    },
+    Cue {
+        example: "This one has no `references/tax.md`.",
+        sign: Sign { weight: -9, reason: "the text says that it is not there" },
+        claim: Claim::Standing,
+        parts: &[RightBefore],
+        phrases: &["no", "not", "without", "lacks", "removed", "deleted", "old", "former", "没有"],
+    },
+    Cue {
+        example: "`references/tax.md` is generated on the first run.",
+        sign: Sign { weight: -6, reason: "the text says that it is made later" },
+        claim: Claim::Standing,
+        parts: &[After],
+        phrases: &[
+            "would be", "planned", "to be created", "is created", "is generated", "is written", "be generated",
+            "coming soon", "(future", "todo", "not yet", "(generated", "auto-generated",
+        ],
+    },
+    Cue {
+        example: "# Planned\n\n`references/tax.md`",
+        sign: Sign { weight: -6, reason: "its section only sketches files" },
+        claim: Claim::Standing,
+        parts: &[Heading],
+        phrases: &[
+            "skill structure", "directory structure", "folder structure", "project structure", "file structure",
+            "anatomy", "future", "planned", "recommended additions", "changelog",
+        ],
+    },
 ];
-
-/// Before a file that is not the skill's: "Run your project's `scripts/lint.sh`."
-const OTHER_PROJECT: &[&str] = &[
-    "user's",
-    "project's",
-    "the project",
-    "your project",
-    "repo",
-    "repo's",
-    "repository",
-    "if it exists",
-    "if present",
-    "whether",
-    "optional",
-];
-
-/// Before a file that does not exist yet: "Save it as `assets/chart.png`."
-const OUTPUT: &[&str] = &[
-    "create",
-    "creates",
-    "creating",
-    "write",
-    "writes",
-    "written",
-    "save",
-    "saves",
-    "saved",
-    "move",
-    "split",
-    "extract",
-    "add",
-    "put",
-    "output",
-    "outputs",
-    "generates",
-    "generated",
-    "produces",
-    "stored",
-    "your",
-    "→",
-    "创建",
-    "生成",
-    "保存",
-    "写入",
-    "输出",
-];
-
-/// Right before a path, these outweigh `OUTPUT`: "To create a chart, see `references/charts.md`."
-const USE: &[&str] = &[
-    "run", "execute", "see", "read", "follow", "load", "consult", "refer to", "with", "using",
-    "运行", "执行", "详见", "参见", "阅读",
-];
-
-/// After a file that may be absent: "Read `references/notes.md` if it exists."
-const DOUBT_AFTER: &[&str] = &[
-    "if it exists",
-    "if present",
-    "if available",
-    "(optional",
-    "would be",
-    "planned",
-    "to be created",
-    "is created",
-    "is generated",
-    "is written",
-    "in your",
-    "` skill",
-    "skill)",
-];
-
-/// In the heading of a section that only sketches files.
-const SKETCH_HEADINGS: &[&str] = &[
-    "skill structure",
-    "directory structure",
-    "folder structure",
-    "project structure",
-    "file structure",
-    "anatomy",
-    "future",
-    "planned",
-    "recommended additions",
-];
-
-/// Whether the page `text` speaks of the file as an example, an output or someone else's.
-pub fn is_hypothetical(mention: &Mention, text: &str) -> bool {
-    if mention.is_elsewhere || has_cue_before(mention, text) {
-        return true;
-    }
-    if has_phrase(&rest_of_line(text, mention.span.end), DOUBT_AFTER) {
-        return true;
-    }
-
-    mention
-        .heading
-        .is_some_and(|start| has_phrase(&rest_of_line(text, start), SKETCH_HEADINGS))
-}
-
-fn has_cue_before(mention: &Mention, text: &str) -> bool {
-    let before = text_before(mention, text);
-    // This comes first, since the last dot of "e.g." looks like the end of a sentence.
-    if before.contains("e.g.") {
-        return true;
-    }
-
-    let sentence = before.rsplit(". ").next().unwrap_or_default();
-    if is_about_another_skill(sentence)
-        || has_phrase(sentence, EXAMPLE)
-        || has_phrase(sentence, OTHER_PROJECT)
-    {
-        return true;
-    }
-
-    let is_used = mention.origin.is_run() || ends_with_verb_of_use(sentence);
-    !is_used && has_phrase(sentence, OUTPUT)
-}
-
-/// The line up to the mention, in lower case. In wrapped prose it starts with the line above.
-fn text_before(mention: &Mention, text: &str) -> String {
-    let end = mention.span.start;
-    let start = text.ceil_char_boundary(end.saturating_sub(NEARBY));
-
-    let mut lines = text[start..end].rsplit('\n');
-    let line = lines.next().unwrap_or_default();
-    let line_above = lines.next().unwrap_or_default();
-
-    let is_wrapped = mention.origin == Origin::Mention && continues(line_above, line);
-    let lead = if is_wrapped { line_above } else { "" };
-    format!("{lead} {line}").to_lowercase()
-}
-
-/// Whether `line` may belong to the same paragraph as `line_above`.
-fn continues(line_above: &str, line: &str) -> bool {
-    let starts_block = line.trim_start().starts_with(['-', '*', '|', '#']);
-
-    let line_above = line_above.trim_start();
-    let follows_heading_or_fence = line_above.starts_with('#') || line_above.starts_with("```");
-
-    !starts_block && !follows_heading_or_fence
-}
-
-/// The text from `start` to the end of its line, in lower case.
-fn rest_of_line(text: &str, start: usize) -> String {
-    let end = text.floor_char_boundary(start + NEARBY);
-    let line = text[start..end].lines().next().unwrap_or_default();
-    line.to_lowercase()
-}
-
-/// "See `pdf`'s …" or "The pdf skill has …".
-fn is_about_another_skill(sentence: &str) -> bool {
-    if sentence.contains("`'s ") {
-        return true;
-    }
-
-    // A variable such as `$SKILL_DIR` means this skill.
-    has_phrase(sentence, &["skill", "skills"])
-        && !sentence.contains("this skill")
-        && !sentence.contains(['$', '{'])
-}
-
-fn ends_with_verb_of_use(sentence: &str) -> bool {
-    let words = sentence.trim_end_matches([' ', '`', '*', ':']);
-    USE.iter().any(|verb| words.ends_with(verb))
-}
 
 #[cfg(test)]
 mod tests {
+    use super::super::mentions;
+    use super::super::passage::Passage;
     use super::*;
     use crate::parse::markdown::Markdown;
-    use crate::skill::references::mentions;
 
-    fn last_path_is_hypothetical(text: &str) -> bool {
-        let mentions = mentions::find(text, &Markdown::parse(text, 0));
-        is_hypothetical(mentions.last().unwrap(), text)
+    /// The reasons of the cues around the last path of a page.
+    fn reasons(text: &str) -> Vec<&'static str> {
+        let markdown = Markdown::parse(text, 0);
+        let path = mentions::find(text, &markdown).pop().unwrap().span;
+        let passage = Passage::around(text, &markdown, path);
+
+        CUES.iter()
+            .filter(|cue| cue.parts.iter().any(|&part| passage.has(part, cue.phrases)))
+            .map(|cue| cue.sign.reason)
+            .collect()
     }
 
     #[test]
-    fn one_cue_is_enough() {
-        for text in [
-            "Add pages, e.g. `references/tax.md`.",
-            "Pages such as\n`references/tax.md` help.",
-            "Save it as `references/tax.md`.",
-            "Read `references/tax.md` if it exists.",
-            "The pdf skill has `references/tax.md`.",
-            "# Planned\n\n`references/tax.md`",
-        ] {
-            assert!(last_path_is_hypothetical(text), "{text}");
+    fn each_example_has_its_cue() {
+        for cue in CUES {
+            assert!(
+                reasons(cue.example).contains(&cue.sign.reason),
+                "{}",
+                cue.example
+            );
         }
     }
 
     #[test]
     fn a_cue_counts_only_as_a_word_of_the_same_sentence() {
         for text in [
-            "The report is in `references/tax.md`.",
-            "Save the sum. Rates are in `references/tax.md`.",
-            "- Save the sum\n- `references/tax.md`",
-            "To create a chart, see `references/tax.md`.",
+            "The report lies at `references/tax.md`.",
+            "Save the sum. Rates lie at `references/tax.md`.",
+            "- Save the sum\n- Rates: `references/tax.md`",
+            "Beside `output/a.csv` lies `references/tax.md`.",
+            "The thread `references/tax.md`",
         ] {
-            assert!(!last_path_is_hypothetical(text), "{text}");
+            assert_eq!(reasons(text), [""; 0], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_sentence_goes_on_after_a_line_end_and_an_abbreviation() {
+        for text in [
+            "Pages such as\n`references/tax.md`",
+            "Pages, e.g. `references/tax.md`.",
+        ] {
+            assert_eq!(reasons(text), ["the text gives it as an example"], "{text}");
         }
     }
 }

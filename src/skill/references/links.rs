@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 
 use super::path_forms::{has_file_extension, is_placeholder, looks_like_website};
 use super::resolver::{Resolved, Resolver};
-use super::{Origin, Reference, Target};
+use super::{Evidence, Origin, Reference, Target};
 use crate::base::paths;
 use crate::base::text::Span;
 use crate::parse::markdown::Link;
@@ -47,9 +47,10 @@ pub fn resolve(resolver: &Resolver<'_>, page: &str, text: &str, link: &Link) -> 
         written: written.path.to_owned(),
         span: path_span(text, link, address, written.path).unwrap_or(link.span),
         base: base.to_owned(),
-        is_anchored: written.is_anchored,
+        prefix: written.prefix.to_owned(),
         fragment,
         target,
+        evidence: Evidence::CERTAIN,
     })
 }
 

@@ -14,8 +14,6 @@ pub struct Mention {
     /// Whether its command runs in another folder or on another machine, or an earlier command
     /// wrote the file.
     pub is_elsewhere: bool,
-    /// The offset of the heading above it.
-    pub heading: Option<usize>,
 }
 
 impl Mention {
@@ -24,11 +22,11 @@ impl Mention {
             span: Span::of_slice(text, path),
             origin: Origin::Mention,
             is_elsewhere: false,
-            heading: None,
         }
     }
 }
 
+/// In the order of the text.
 pub fn find(text: &str, markdown: &Markdown) -> Vec<Mention> {
     let mut mentions = Vec::new();
 
@@ -42,9 +40,7 @@ pub fn find(text: &str, markdown: &Markdown) -> Vec<Mention> {
         find_in_code_block(text, block, &mut mentions);
     }
 
-    for mention in &mut mentions {
-        mention.heading = heading_above(markdown, mention.span.start);
-    }
+    mentions.sort_by_key(|mention| mention.span);
     mentions
 }
 
@@ -149,13 +145,6 @@ fn find_in_code_block(text: &str, block: &CodeBlock, mentions: &mut Vec<Mention>
     }
 }
 
-fn heading_above(markdown: &Markdown, offset: usize) -> Option<usize> {
-    let headings = &markdown.headings;
-    let count_above = headings.partition_point(|&(start, _)| start <= offset);
-
-    headings[..count_above].last().map(|&(start, _)| start)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -209,16 +198,5 @@ mod tests {
             [(path, Origin::Argument)]
         );
         assert_eq!(mentions("```python\nscripts/sum.sh 1\n```"), []);
-    }
-
-    #[test]
-    fn a_mention_knows_its_heading() {
-        let text = "a.md\n\n# One\n\nb.md\n\n# Two\n\nc.md\n";
-        let headings: Vec<_> = find(text, &Markdown::parse(text, 0))
-            .iter()
-            .map(|mention| mention.heading)
-            .collect();
-
-        assert_eq!(headings, [None, Some(6), Some(19)]);
     }
 }

@@ -2,17 +2,25 @@
 //!
 //! A reference is a Markdown link, or a mention: a path in prose or in a command. `mentions` and
 //! `commands` find everything that looks like a path, `resolver` looks it up in the skill, and
-//! `intent` keeps only the mentions that mean a file of the skill.
+//! `intent` weighs the evidence that one which leads nowhere was meant as a file of the skill.
 
+mod against;
 mod commands;
 mod cues;
+mod evidence;
 mod intent;
 mod links;
 mod mentions;
-mod path_forms;
+mod page_traits;
+mod passage;
+pub mod path_forms;
 mod resolver;
 
-pub use self::resolver::Resolver;
+pub use self::cues::Claim;
+pub use self::evidence::{Evidence, Sign};
+pub use self::intent::Scales;
+pub use self::mentions::Mention;
+pub use self::resolver::{PagePaths, Resolver};
 use crate::base::text::Span;
 
 #[derive(Debug)]
@@ -24,14 +32,20 @@ pub struct Reference {
     pub span: Span,
     /// The folder that `written` is relative to.
     pub base: String,
-    /// Whether a prefix says that the path starts at the skill's folder, as in `{baseDir}/a.md`.
-    pub is_anchored: bool,
+    /// What stands for the skill's folder before `written`, such as `{baseDir}/`. Mostly it is empty.
+    pub prefix: String,
     /// What follows the `#` of a link.
     pub fragment: Option<String>,
     pub target: Target,
+    /// That it was meant to lead to a file.
+    pub evidence: Evidence,
 }
 
 impl Reference {
+    pub fn is_anchored(&self) -> bool {
+        !self.prefix.is_empty()
+    }
+
     /// The path inside the skill that it leads to, if there is an entry with just that name.
     pub fn found(&self) -> Option<&str> {
         match &self.target {

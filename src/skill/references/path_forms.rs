@@ -38,6 +38,9 @@ const PROJECT_FILE_STEMS: &[&str] = &[
     "build",
     "deploy",
     "test",
+    "train",
+    "seed",
+    "migrate",
 ];
 
 const TOP_LEVEL_DOMAINS: &[&str] = &["com", "org", "net", "io", "dev", "ai", "gov", "edu"];
@@ -78,7 +81,19 @@ pub fn is_placeholder(path: &str) -> bool {
     const SIGNS: [char; 11] = ['{', '}', '<', '>', '[', ']', '$', '*', '%', '…', '|'];
     const FILLERS: [&str; 5] = ["...", "path/to", "xxx", "yyyy", "nnn"];
 
-    if path.contains(SIGNS) {
+    if path.contains(SIGNS) || path.contains("XX") {
+        return true;
+    }
+
+    // `phaseN.md`, `TASK-ID.md`, and `.md` for a kind of file.
+    let stem = paths::stem(path);
+    let counts = stem
+        .strip_suffix('N')
+        .is_some_and(|word| word.ends_with(char::is_lowercase));
+    if counts
+        || stem.ends_with("-ID")
+        || paths::file_name(path).strip_prefix('.') == Some(paths::extension(path))
+    {
         return true;
     }
 

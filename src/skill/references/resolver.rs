@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::mentions::{self, Mention};
 use super::path_forms::is_skill_folder_variable;
-use super::{Reference, Target, intent, links};
+use super::{Evidence, Reference, Scales, Target, links};
 use crate::base::paths;
 use crate::base::text::Span;
 use crate::parse::markdown::Markdown;
@@ -20,12 +20,18 @@ pub struct Resolver<'a> {
     by_folded_path: OnceCell<FxHashMap<String, &'a str>>,
 }
 
+/// Both are in the order of the text.
+pub struct PagePaths {
+    pub references: Vec<Reference>,
+    /// Every path outside a link, whatever it means.
+    pub mentions: Vec<Mention>,
+}
+
 /// A path as a page writes it, without any prefix that stands for the skill's folder.
 #[derive(Clone, Copy)]
 pub(super) struct WrittenPath<'t> {
     pub path: &'t str,
-    /// Whether it had such a prefix.
-    pub is_anchored: bool,
+    pub prefix: &'t str,
 }
 
 pub(super) struct Resolved<'f> {
@@ -57,23 +63,40 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// The references of the page at the path `page`, in the order of its text.
-    pub fn references(&self, page: &str, text: &str, markdown: &Markdown) -> Vec<Reference> {
+    /// The paths on the page at the path `page`.
+    pub fn paths_on(&self, page: &str, text: &str, markdown: &Markdown) -> PagePaths {
+        let name = self.names.first().map_or("", String::as_str);
+        let scales = Scales::new(self.tree, name, page, text, markdown);
+        let mentions = mentions::find(text, markdown);
+
         let mut references = Vec::new();
-
         for link in &markdown.links {
-            if let Some(reference) = links::resolve(self, page, text, link) {
-                references.push(reference);
-            }
-        }
-        for mention in mentions::find(text, markdown) {
-            if let Some(reference) = self.resolve_mention(page, text, mention) {
+            if let Some(mut reference) = links::resolve(self, page, text, link) {
+                if reference.found().is_none() {
+                    reference.evidence = scales.link(&reference);
+                }
                 references.push(reference);
             }
         }
 
+        for mention in &mentions {
+            let Some(mut reference) = self.resolve_mention(page, text, mention) else {
+                continue;
+            };
+            if reference.found().is_none() {
+                let Some(evidence) = scales.mention(mention, &reference) else {
+                    continue;
+                };
+                reference.evidence = evidence;
+            }
+            references.push(reference);
+        }
         references.sort_by_key(|reference| reference.span);
-        references
+
+        PagePaths {
+            references,
+            mentions,
+        }
     }
 
     /// The entry of the skill that `path` leads to, when it is written on `page`.
@@ -89,25 +112,22 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn resolve_mention(&self, page: &str, text: &str, mention: Mention) -> Option<Reference> {
+    fn resolve_mention(&self, page: &str, text: &str, mention: &Mention) -> Option<Reference> {
         let written = self.strip_skill_folder(&text[mention.span.range()]);
         if written.path.is_empty() || !written.is_relative() {
             return None;
         }
 
         let Resolved { base, target } = self.resolve(written.path, written.folder(page));
-        if !intent::means_skill_file(&mention, written, &target, text, self.tree) {
-            return None;
-        }
-
         Some(Reference {
-            origin: mention.origin,
+            origin: mention.origin.clone(),
             written: written.path.to_owned(),
             span: Span::of_slice(text, written.path),
             base: base.to_owned(),
-            is_anchored: written.is_anchored,
+            prefix: written.prefix.to_owned(),
             fragment: None,
             target,
+            evidence: Evidence::CERTAIN,
         })
     }
 
@@ -115,11 +135,12 @@ impl<'a> Resolver<'a> {
     pub(super) fn strip_skill_folder<'t>(&self, path: &'t str) -> WrittenPath<'t> {
         let rest = self
             .strip_install_folder(path)
-            .or_else(|| strip_variable(path));
+            .or_else(|| strip_variable(path))
+            .unwrap_or(path);
 
         WrittenPath {
-            path: rest.unwrap_or(path),
-            is_anchored: rest.is_some(),
+            path: rest,
+            prefix: &path[..path.len() - rest.len()],
         }
     }
 
@@ -229,10 +250,10 @@ impl WrittenPath<'_> {
 
     /// The folder that it starts at, when it is written on `page`.
     pub fn folder(self, page: &str) -> &str {
-        if self.is_anchored {
-            ""
-        } else {
+        if self.prefix.is_empty() {
             paths::parent(page)
+        } else {
+            ""
         }
     }
 }
@@ -270,7 +291,8 @@ mod tests {
         }
 
         Resolver::new(&tree, "demo")
-            .references("references/page.md", text, &Markdown::parse(text, 0))
+            .paths_on("references/page.md", text, &Markdown::parse(text, 0))
+            .references
             .into_iter()
             .map(|reference| reference.target)
             .collect()
@@ -315,9 +337,9 @@ mod tests {
     }
 
     #[test]
-    fn urls_calls_and_examples_are_no_references() {
+    fn urls_calls_and_project_files_are_no_references() {
         assert_eq!(targets("[a](https://example.com/api.md)"), []);
         assert_eq!(targets("handlers[name](event.data)"), []);
-        assert_eq!(targets("Add pages such as `references/tax.md`."), []);
+        assert_eq!(targets("Edit `src/index.ts`."), []);
     }
 }

@@ -16,6 +16,7 @@ use crate::semantic::globals::{Platform, platform_of};
 use crate::semantic::modules::{ResolutionMode, static_specifiers};
 use crate::semantic::program::Program;
 use crate::skill::Skill;
+use crate::skill::plugin::ships_in_plugin;
 use crate::skill::references::{Origin, Reference};
 use crate::tree::{Entry, SkillTree};
 
@@ -52,7 +53,12 @@ pub fn webskill_evidence<'a>(skill: &Skill<'a>) -> Option<Evidence<'a>> {
     if let Some(evidence) = first_tool_export(skill) {
         return Some(evidence);
     }
-    has_only_declarations(skill).then_some(Evidence::OnlyDeclarations)
+
+    // The modules of a plugin's skill serve the plugin's own code.
+    if has_only_declarations(skill) && !ships_in_plugin(&skill.tree.place) {
+        return Some(Evidence::OnlyDeclarations);
+    }
+    None
 }
 
 /// Finds a script that has an export of a tool, and is no part of a command-line program.

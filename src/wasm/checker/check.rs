@@ -8,7 +8,7 @@ use crate::packing::inspect::{inspect, refused};
 use crate::skill::discovery::skills_in_memory;
 use crate::skill::nesting;
 use crate::skill::summary::Summary;
-use crate::tree::SkillTree;
+use crate::tree::{Place, SkillTree};
 use crate::wasm::failure::Failure;
 use crate::wasm::source::Opened;
 
@@ -62,10 +62,20 @@ fn check_folder(
         let folder = only.unwrap_or(&folder.place.root).to_owned();
         return Err(Failure::NoSkill { folder });
     }
-    Ok(Report::new(checked, &neighbours, settings))
+
+    let mut named = Vec::new();
+    if only.is_none() {
+        named.push(Place {
+            absolute: Some(nesting::absolute_folder(&folder.place)),
+            ..Place::default()
+        });
+    }
+    let mut report = Report::new(checked, &neighbours, settings);
+    report.add_layout(&named, settings);
+    Ok(report)
 }
 
 /// Without `only`, every skill is.
 pub fn is_within(root: &str, only: Option<&str>) -> bool {
-    only.is_none_or(|only| only == root || paths::below(only, root).is_some())
+    only.is_none_or(|only| paths::is_within(only, root))
 }

@@ -42,11 +42,12 @@ pub fn run(case: &Case) {
 }
 
 fn check(path: PathBuf, workspace: &Workspace) -> Report {
-    let sources = workspace.find(&[path]).unwrap();
+    let paths = [path];
+    let sources = workspace.find(&paths).unwrap();
     let checked = workspace.each_skill(sources, Reading::Checking, &|source, tree| {
         workspace.check(source, tree)
     });
-    workspace.report(checked.into_iter().flatten().collect())
+    workspace.report_with_layout(checked.into_iter().flatten().collect(), &paths)
 }
 
 /// Returns the text of the snapshot.

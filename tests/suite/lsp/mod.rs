@@ -190,7 +190,24 @@ fn completion_offers_paths() {
 fn hover_on_a_key_names_its_hosts() {
     let hover = with_webskill().hover(MAIN, &with_header("argument‸-hint: x\n"));
 
-    assert!(hover.contains("Claude Code and Copilot CLI"));
+    assert!(hover.contains("Claude Code, Copilot CLI"), "{hover}");
+}
+
+#[test]
+fn a_manifest_that_stops_the_open_skill_is_shown_until_it_is_mended() {
+    let manifest = ".claude-plugin/plugin.json";
+    let sandbox = Sandbox::new();
+    sandbox
+        .skill("skills/demo")
+        .write(manifest, "{ \"name\": 1 }");
+    let mut editor = Editor::start(sandbox, Launch::default());
+
+    editor.open("skills/demo/SKILL.md", &with_body("Sort them.\n"));
+    assert_eq!(editor.codes(manifest), ["invalid-manifest"]);
+
+    editor.sandbox.write(manifest, "{ \"name\": \"kit\" }");
+    editor.changed_on_disk(manifest);
+    assert_eq!(editor.codes(manifest), NONE);
 }
 
 #[test]

@@ -23,7 +23,7 @@ impl Checker<'_, '_> {
         let Pair { key, value, .. } = field;
         let expected = describe(wanted);
         let found = match (wanted, value.text()) {
-            (KeyType::Choice(_), Some(text)) => quoted(text),
+            (KeyType::Choice(_) | KeyType::ChoiceOrInteger(_), Some(text)) => quoted(text),
             _ => value.kind_name().to_owned(),
         };
         let key = quoted(key);
@@ -79,6 +79,10 @@ fn fits(field: &Pair, wanted: &KeyType) -> bool {
         KeyType::StringOrList => value.is(Kind::String) || is_list_of_scalars(value),
         KeyType::Map => value.is_map(),
         KeyType::Choice(choices) => value.text().is_some_and(|text| choices.contains(&text)),
+        KeyType::ChoiceOrInteger(choices) => value
+            .text()
+            .is_some_and(|text| choices.contains(&text) || text.parse::<i64>().is_ok()),
+        KeyType::Hooks | KeyType::Any => true,
     }
 }
 
@@ -92,11 +96,17 @@ fn describe(wanted: &KeyType) -> String {
         KeyType::Boolean | KeyType::LooseBoolean => "`true` or `false`".to_owned(),
         KeyType::List => "a list of names".to_owned(),
         KeyType::StringOrList => "a string or a list of strings".to_owned(),
-        KeyType::Map => "a map".to_owned(),
-        KeyType::Choice(choices) => {
-            listed(choices.iter().map(|choice| format!("`{choice}`")), "or")
+        KeyType::Map | KeyType::Hooks => "a map".to_owned(),
+        KeyType::Choice(choices) => listed(in_backticks(choices), "or"),
+        KeyType::ChoiceOrInteger(choices) => {
+            listed(in_backticks(choices).chain(["an integer".to_owned()]), "or")
         }
+        KeyType::Any => "any value".to_owned(),
     }
+}
+
+fn in_backticks(choices: &[&str]) -> impl Iterator<Item = String> {
+    choices.iter().map(|choice| format!("`{choice}`"))
 }
 
 fn write_as_boolean(value: &Node) -> Option<Fix> {

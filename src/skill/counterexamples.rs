@@ -8,7 +8,7 @@ const NEARBY: usize = 400;
 /// These count wherever they stand: "This is the wrong way."
 #[rustfmt::skip]
 const CUES: &[&str] = &[
-    "❌", "✗", "✘", "🚫", "⛔", "wrong", "incorrect", "mistake", "anti-pattern",
+    "❌", "✗", "✘", "🚫", "⛔", "wrong", "incorrect", "mistake", "anti-pattern", "malformed",
     "will fail", "would fail", "this fails", "fails with", "fails because", "should fail", "will error",
     "is rejected", "is refused", "not work", "doesn't work", "won't work", "not supported", "unsupported",
     "no longer", "deprecated", "not yet", "not implemented", "does not exist", "doesn't exist", "there is no",
@@ -29,6 +29,15 @@ const LABELS: &[&str] = &[
 const GOOD_LABELS: &[&str] = &[
     "✅", "✓", "✔", "good", "right", "correct", "do", "after", "new", "正确",
 ];
+
+/// `code` is the inside of a code span or of a code block, and holds `command`.
+pub fn in_code(text: &str, code: Span, command: Span) -> bool {
+    if text[code.range()].starts_with(['\n', '\r']) {
+        in_block(text, code, command)
+    } else {
+        in_sentence(text, code)
+    }
+}
 
 /// `code` is the inside of a code span.
 pub fn in_sentence(text: &str, code: Span) -> bool {
