@@ -1,16 +1,14 @@
 // The real Claude Code uses a WebSkill through `serve`. `npm test` gives it no network but loopback.
 
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { promisify } from 'node:util';
 
 import { binary, folderWith, shell } from '../interop/support.mjs';
+import { runHost } from './hosts.js';
 import { standInModel } from './stand-in-model.js';
 
-const CLAUDE = join(import.meta.dirname, `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 const TOTAL = 'mcp__skills__adder__total';
 
 const CALLS = [
@@ -43,20 +41,10 @@ test('Claude Code lists, reads and calls an installed WebSkill', { timeout: 120_
 
   const model = await standInModel(reply);
   context.after(model.close);
-  const env = {
-    PATH: process.env.PATH,
-    HOME: folder,
-    ANTHROPIC_BASE_URL: model.url,
-    ANTHROPIC_API_KEY: 'stand-in',
-    // Otherwise a request lists no MCP tool until the model has searched for it.
-    ENABLE_TOOL_SEARCH: 'false',
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-  };
   const allowed = CALLS.map(({ name }) => name).join();
   const args = ['--print', 'Add them up.', '--mcp-config', '.mcp.json', '--allowedTools', allowed];
-  const running = promisify(execFile)(CLAUDE, args, { cwd: project, env });
-  running.child.stdin.end();
-  await running;
+  const { code, output } = await runHost('claude-code', { home: folder, url: model.url, args });
+  assert.equal(code, 0, output);
 
   const last = model.requests.findLast((request) => request.tools?.length > 0);
   assert.deepEqual(last.tools.find((tool) => tool.name === TOTAL).input_schema.required, ['numbers']);

@@ -1,10 +1,10 @@
-// A stand-in for Anthropic's Messages API, on loopback.
+// Stand-ins for a model's API, on loopback.
 
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 
-/** `reply` gives the one content block that answers a request. */
+/** Speaks Anthropic's Messages API. `reply` gives the one content block that answers a request. */
 export async function standInModel(reply) {
   const requests = [];
   const server = createServer(async (request, response) => {
@@ -22,6 +22,22 @@ export async function standInModel(reply) {
     response.end();
   });
 
+  return listening(server, requests);
+}
+
+/** Keeps the text of each request and refuses it. That suits every API, and shows what a host tells its model. */
+export function recordingModel() {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    requests.push(await text(request));
+    response.writeHead(400, { 'content-type': 'application/json' });
+    response.end(JSON.stringify({ error: { type: 'invalid_request_error', message: 'Recorded.' } }));
+  });
+
+  return listening(server, requests);
+}
+
+async function listening(server, requests) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return { url: `http://127.0.0.1:${server.address().port}`, requests, close: () => server.close() };
 }
