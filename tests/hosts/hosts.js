@@ -147,6 +147,8 @@ export const HOSTS = {
     listsOnlyNames: true,
     launch: (url) => ({
       args: ['--auto-approve', 'false', '--provider', 'openai-compatible', '--model', MODEL, 'Say hello.'],
+      // Otherwise it leaves a daemon behind, which goes on writing in its home.
+      env: { CLINE_SESSION_BACKEND_MODE: 'local' },
       settings: {
         '.cline/data/settings/global-settings.json': { telemetryOptOut: true },
         '.cline/data/settings/providers.json': {
