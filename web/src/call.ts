@@ -14,11 +14,16 @@ export async function callTool(name: string, input: unknown = {}, options: CallO
   const runnable = await withSkill(owner, async ({ manifest, skillFile, tools }) => {
     const tool = tools.find((each) => each.name === name);
     if (!tool) throw unknownTool(name, tools);
-    const code = await intactCopy(tool.module, tool.sha256);
-    if (!code) throw damaged(owner, tool.module);
+
     // The sources do not run, but whoever reads them must be reading what does.
     const sources = manifest.files.filter(({ path }) => path === skillFile || path.startsWith('scripts/'));
-    await Promise.all(sources.map(({ path }) => readListed(manifest, path)));
+    const [module] = await Promise.all([
+      intactCopy(tool.module, tool.sha256),
+      ...sources.map(({ path }) => readListed(manifest, path)),
+    ]);
+    if (!module) throw damaged(owner, tool.module);
+
+    const code = new TextDecoder().decode(module);
     return { skill: owner, tool, code, readFile: (path: string) => readForScript(manifest, path) };
   });
   return runTool(runnable, input, options);
@@ -34,6 +39,7 @@ function readForScript(started: InstalledSkillManifest, path: string): Promise<B
       const file = await findFile(`${layout.skill}/${path}`);
       return file && new Blob([await file.arrayBuffer()]);
     }
-    return manifest.files.some((file) => file.path === path) ? readListed(manifest, path) : undefined;
+    const isListed = manifest.files.some((file) => file.path === path);
+    return isListed ? new Blob([await readListed(manifest, path)]) : undefined;
   });
 }

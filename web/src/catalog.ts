@@ -40,7 +40,7 @@ export async function discover(path: string = SKILLS): Promise<SkillCatalog> {
 
 export function read(name: string): Promise<SkillDocument> {
   return withSkill(name, async ({ manifest, metadata, skillFile, bodyStart }, layout) => {
-    const bytes = await (await readListed(manifest, skillFile)).arrayBuffer();
+    const bytes = await readListed(manifest, skillFile);
     return {
       metadata,
       body: new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes).slice(bodyStart),
@@ -61,10 +61,10 @@ export function files(name: string): Promise<string[]> {
 
 /** One of its `files`, if it is as it was installed. */
 export function readFile(name: string, path: string): Promise<Blob> {
-  return withSkill(name, ({ manifest }) => {
+  return withSkill(name, async ({ manifest }) => {
     if (!pathsIn(manifest).includes(path))
       throw new SkillError('invalid-argument', `The skill "${name}" has no file ${path}.`);
-    return readListed(manifest, path);
+    return new Blob([await readListed(manifest, path)]);
   });
 }
 

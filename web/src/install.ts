@@ -98,7 +98,7 @@ async function requireNoDowngrade({ name, version }: Manifest, { version: other 
 /** Whether the storage holds exactly `files` already, apart from the user's data. */
 async function isStored(layout: Layout, files: [string, Blob | string][]): Promise<boolean> {
   for (const [path, content] of files) {
-    if (!(await intactCopy(path, await sha256(new Blob([content]))))) return false;
+    if (!(await intactCopy(path, await sha256(await new Blob([content]).arrayBuffer())))) return false;
   }
 
   const directory = await findDirectory(layout.skill);

@@ -18,6 +18,8 @@ export const INPUT_DEPTH = 128;
 export const MOST_VIOLATIONS = 100;
 
 export const SANDBOX_START_MS = 10_000;
+/** How long an unused sandbox waits for the next call. */
+export const SPARE_SANDBOX_MS = 60_000;
 export const CALL_TIME_MS = 30_000;
 /** Calls of `context` by one script. */
 export const CONTEXT_REQUESTS = 10_000;

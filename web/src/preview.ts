@@ -59,10 +59,10 @@ export async function preview(source: Source, options: InstallOptions = {}): Pro
     bundle: { manifest, metadata, zip: new Blob([blob(outcome.zip)], { type: 'application/zip' }) },
     async callTool(name, input = {}, callOptions = {}) {
       const tool = tools.find((each) => each.name === name);
-      const code = tool && contents.get(tool.module);
-      if (!tool || !code) throw unknownTool(name, tools);
+      const module = tool && contents.get(tool.module);
+      if (!tool || !module) throw unknownTool(name, tools);
       return runTool(
-        { skill: manifest.name, tool, code, readFile: async (path) => contents.get(path) },
+        { skill: manifest.name, tool, code: await module.text(), readFile: async (path) => contents.get(path) },
         input,
         callOptions,
       );

@@ -42,6 +42,35 @@ browserTest('a script has Web Crypto, and what it throws is readable', async ({ 
   assert.match(content[0].text, /\{"bytes":32,"id":36\}/);
 });
 
+browserTest('the spare sandbox serves one call, and nothing of an earlier call is in it', async ({ page, skills }) => {
+  const body = 'globalThis.calls = (globalThis.calls ?? 0) + 1; return globalThis.calls;';
+  assert.equal(textOf(await run(skills, body)), '1');
+  const spare = await page.locator('iframe').elementHandle();
+
+  assert.equal(textOf(await skills.callTool('probe__run', {})), '1');
+  assert.equal(await spare.evaluate((frame) => frame.isConnected), false);
+  assert.equal(await page.locator('iframe').count(), 1);
+
+  await page.locator('iframe').evaluate((frame) => frame.remove());
+  const results = await Promise.all([1, 2, 3].map(() => skills.callTool('probe__run', {})));
+  assert.deepEqual(results.map(textOf), ['1', '1', '1']);
+  assert.equal(await page.locator('iframe').count(), 1);
+});
+
+browserTest('a call inherits no origin from the one before, whose script has ended', async ({ skills }) => {
+  const beat = served('afterwards', 'x');
+  const beats = () => site.requests.filter((path) => path === beat).length;
+  const body = `const beat = () => fetch('${site.origin}${beat}', { mode: 'no-cors' });
+    await beat(); setInterval(beat, 20); return 'sent';`;
+  assert.equal(textOf(await run(skills, body, { allowOrigins: [site.origin] })), 'sent');
+
+  await sleep(1000);
+  const before = beats();
+  await sleep(300);
+  assert.equal((await skills.callTool('probe__run', {})).isError, true);
+  assert.equal(beats(), before);
+});
+
 browserTest('an endless script is stopped, and the next call works', async ({ page, skills }) => {
   const beat = served('beat', 'x');
   const endless = `for (;;) { const call = new XMLHttpRequest(); call.open('GET', '${site.origin}${beat}', false); call.send(); }`;

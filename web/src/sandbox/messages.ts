@@ -1,5 +1,6 @@
 // What crosses the sandbox's wall. A script can forge whatever comes out, so the other side checks all of it.
 
+/** The first message on the port. */
 export interface Call {
   code: string;
   input: unknown;
@@ -8,7 +9,7 @@ export interface Call {
 }
 
 /** From the page to the frame, which hands it on to its Worker with the port. */
-export interface Start extends Call {
+export interface Start {
   workerScript: string;
 }
 

@@ -34,7 +34,7 @@ export async function downloadEntry(entry: IndexEntry, signal?: AbortSignal): Pr
   if (!isWhole(entry))
     throw new SkillError('invalid-index', 'An index entry needs a name, a URL and a `sha256:` digest.');
   const { content } = await download(absoluteUrl(entry.url), signal);
-  if (`sha256:${await sha256(content)}` !== entry.digest.toLowerCase()) {
+  if (`sha256:${await sha256(await content.arrayBuffer())}` !== entry.digest.toLowerCase()) {
     throw new SkillError(
       'digest-mismatch',
       `The download of "${entry.name}" does not have the digest that its index states.`,

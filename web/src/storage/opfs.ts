@@ -1,12 +1,19 @@
 // OPFS by absolute path.
 
 import { messageOf, SkillError } from '../errors.js';
+import { Handles } from './handles.js';
 
 declare global {
   interface FileSystemFileHandle {
     move(directory: FileSystemDirectoryHandle, name: string): Promise<void>;
   }
 }
+
+const directories = new Handles((path) => directory(path, false));
+const files = new Handles(async (path) => {
+  const [parent, name] = split(path);
+  return (await directory(parent, false)).getFileHandle(name);
+});
 
 export function requireStorage(): void {
   if (!navigator.locks || !navigator.storage?.getDirectory || !('move' in FileSystemFileHandle.prototype)) {
@@ -25,16 +32,13 @@ export function findDirectory(path: string): Promise<FileSystemDirectoryHandle |
   return unlessAbsent(directory(path, false));
 }
 
-export async function findFile(path: string): Promise<File | undefined> {
-  const [parent, name] = split(path);
-  const handle = await unlessAbsent(directory(parent, false).then((holder) => holder.getFileHandle(name)));
-  return handle?.getFile();
+export function findFile(path: string): Promise<File | undefined> {
+  return unlessAbsent(files.read(path, (handle) => handle.getFile()));
 }
 
 export async function namesIn(path: string): Promise<string[]> {
-  const names: string[] = [];
-  for await (const name of (await findDirectory(path))?.keys() ?? []) names.push(name);
-  return names.toSorted();
+  const names = await unlessAbsent(directories.read(path, list));
+  return names?.toSorted() ?? [];
 }
 
 /** Writes and moves files. It remembers the directories on the way, so it must not outlive their removal. */
@@ -89,6 +93,12 @@ async function directory(path: string, create: boolean): Promise<FileSystemDirec
   let handle = await navigator.storage.getDirectory();
   for (const step of path.split('/').filter(Boolean)) handle = await handle.getDirectoryHandle(step, { create });
   return handle;
+}
+
+async function list(handle: FileSystemDirectoryHandle): Promise<string[]> {
+  const names: string[] = [];
+  for await (const name of handle.keys()) names.push(name);
+  return names;
 }
 
 function split(path: string): [parent: string, name: string] {

@@ -36,7 +36,10 @@ export function withSkill<T>(name: string, work: (skill: Installed, layout: Layo
   return withFolder(name, async (layout) => {
     const record = await findFile(layout.record);
     if (!record) throw notInstalled(name);
-    const skill: Installed | undefined = await new Response(record).json().catch(() => undefined);
+    const skill: Installed | undefined = await record
+      .text()
+      .then(JSON.parse)
+      .catch(() => undefined);
     if (skill?.manifest?.name !== name) throw damaged(name, 'its record');
     return work(skill, layout);
   });
@@ -49,14 +52,14 @@ export async function uninstall(name: string): Promise<void> {
 }
 
 /** A copy of a file, which no later change in OPFS can reach, if it has the hash `expected`. */
-export async function intactCopy(path: string, expected: string): Promise<Blob | undefined> {
+export async function intactCopy(path: string, expected: string): Promise<ArrayBuffer | undefined> {
   const file = await findFile(path);
-  const copy = file && new Blob([await file.arrayBuffer()]);
+  const copy = await file?.arrayBuffer();
   return copy && (await sha256(copy)) === expected ? copy : undefined;
 }
 
 /** A file of the manifest as it was installed. */
-export async function readListed({ name, files }: InstalledSkillManifest, path: string): Promise<Blob> {
+export async function readListed({ name, files }: InstalledSkillManifest, path: string): Promise<ArrayBuffer> {
   const listed = files.find((file) => file.path === path);
   const copy = listed && (await intactCopy(`${layoutOf(name).skill}/${path}`, listed.sha256));
   if (!copy) throw damaged(name, path);
