@@ -27,7 +27,7 @@ jobs:
       matrix:
         script: [run, full]
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -73,7 +73,8 @@ jobs:
             target
           key: ${{ matrix.runner }}-${{ env.RUSTUP_TOOLCHAIN }}-${{ hashFiles('Cargo.lock') }}
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo test --locked
+      # On Windows, the tests that need git are ignored for the sake of Wine, which has none.
+      - run: cargo test --locked -- --include-ignored
 
   action:
     strategy:

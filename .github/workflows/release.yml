@@ -122,6 +122,8 @@ jobs:
         with:
           path: dist
           merge-multiple: true
+      - name: Make the npm packages
+        run: node npm/pack.mjs dist "${GITHUB_REF_NAME#v}" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
       - name: Add the checksums
         run: bash action/release/seal.sh dist
       - name: Publish

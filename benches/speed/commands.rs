@@ -39,9 +39,22 @@ pub fn run(bench: &Bench) {
     time_writing("unpack usual.zip --out installed", "installed");
     time_writing("new started --template typescript", "started");
 
-    editor::time_edits(&bench.path("one"), &bench.path("one/usual"))
+    let meta = "export default { name: 'old', label: 'Old', description: 'Sorts rocks.' }";
+    generate::write(&bench.path("old/meta.ts"), meta);
+    generate::write(
+        &bench.path("old/prompt.md"),
+        generate::page(&mut bench.rng(), 6000),
+    );
+    time_writing("convert old --out converted", "converted");
+
+    // Without input, it ends as soon as it is ready.
+    time("serve started");
+    time("serve tree");
+    time("diff tree tree");
+
+    editor::time_edits(&bench.path("one"), &bench.path("one/usual/SKILL.md"))
         .print("lsp: an edit, alone", "");
     generate::usual_skill(&mut bench.rng(), &bench.path("tree/usual"));
-    editor::time_edits(&bench.path("tree"), &bench.path("tree/usual"))
+    editor::time_edits(&bench.path("tree"), &bench.path("tree/usual/SKILL.md"))
         .print("lsp: an edit, among 2,500 skills", "");
 }

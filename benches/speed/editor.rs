@@ -1,4 +1,4 @@
-//! Times the language server, from an edit of `SKILL.md` to its diagnostics.
+//! Times the language server, from an edit to its diagnostics.
 
 use std::io::BufReader;
 use std::path::Path;
@@ -15,7 +15,7 @@ struct Connection {
     output: BufReader<ChildStdout>,
 }
 
-pub fn time_edits(workspace: &Path, skill: &Path) -> Measured {
+pub fn time_edits(workspace: &Path, file: &Path) -> Measured {
     let mut server = Command::new(SKILL_LINT)
         .arg("lsp")
         .stdin(Stdio::piped())
@@ -31,14 +31,13 @@ pub fn time_edits(workspace: &Path, skill: &Path) -> Measured {
     connection.send(Request::new(1.into(), "initialize".into(), params));
     connection.receive();
 
-    let file = skill.join("SKILL.md");
-    let original = std::fs::read_to_string(&file).expect("the skill was generated");
+    let original = std::fs::read_to_string(file).expect("the skill was generated");
     let mut times = Vec::new();
     for version in 0..200 {
         let edit = edit(
-            &file,
+            file,
             version,
-            &format!("{original}\n[a](gone-{version}.md)\n"),
+            &format!("{original}\n// [a](gone-{version}.md)\n"),
         );
 
         let start = Instant::now();

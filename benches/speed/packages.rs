@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use crate::Bench;
 use crate::generate::write;
 use crate::peers::{compare, time_ours};
+use crate::{Bench, editor};
 
 const TABLE_TOOL: &str = "
 import { format, parseISO } from 'date-fns';
@@ -59,6 +59,11 @@ pub fn run(bench: &Bench) {
 
     compare_packing(bench, "table", "tool.ts");
     compare_packing(bench, "leave", "tool.js");
+
+    for tool in ["npm/table/scripts/tool.ts", "npm/leave/scripts/tool.js"] {
+        editor::time_edits(&bench.path("npm"), &bench.path(tool))
+            .print(&format!("lsp: an edit of {tool}"), "");
+    }
 }
 
 fn write_skill(bench: &Bench, name: &str, script: &str, code: &str) {

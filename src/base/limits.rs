@@ -15,8 +15,12 @@ pub const SKILL_BYTES: u64 = 512 * MIB;
 /// All files outside a skill that are read for its imports.
 pub const IMPORTED_BYTES: u64 = 128 * MIB;
 
-/// A plugin's manifest, and any other file around a skill that is read.
+/// A plugin's manifest, and any other file around a skill that a rule asks for.
 pub const MANIFEST_BYTES: u64 = 4 * MIB;
+/// A `package.json`, a `tsconfig.json`, an ignore file or the settings of an MCP client.
+pub const SETTINGS_BYTES: u64 = 16 * MIB;
+/// The stored cases of one tool.
+pub const CASE_FILE_BYTES: usize = 16 * MIB as usize;
 
 pub const HEADER_BYTES: usize = 256 * 1024;
 pub const YAML_DEPTH: usize = 64;

@@ -14,6 +14,7 @@ mod explain;
 mod options;
 mod output;
 mod pack;
+mod progress;
 mod run;
 mod running;
 mod schema;

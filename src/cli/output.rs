@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::Context;
 
+use super::progress;
 use crate::engine::Report;
 use crate::findings::Severity;
 use crate::report::pretty;
@@ -22,7 +23,7 @@ pub fn result(text: impl AsRef<[u8]>) -> anyhow::Result<()> {
 }
 
 pub fn note(text: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{text}");
+    progress::suspend(|| _ = writeln!(io::stderr(), "{text}"));
 }
 
 pub fn has_colour(stream: &impl IsTerminal) -> bool {

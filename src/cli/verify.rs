@@ -183,7 +183,7 @@ fn examine(path: &Path, pins: &Pins) -> anyhow::Result<Examined> {
         Ok(compared) => Ok(compared),
         Err(cause) => Ok(Examined::Refused(sanitize(&format!(
             "{} is refused: {cause}.",
-            path.display()
+            printable_path(path)
         )))),
     }
 }

@@ -13,6 +13,7 @@ use crate::findings::Severity;
 use crate::findings::rules::Rule;
 use crate::hosts::{HOST_IDS, Host, UnknownTarget};
 use crate::tree::gitignore::Gitignore;
+use crate::tree::sieve::Sieve;
 use crate::tree::{Place, SKILL_FILE};
 
 pub const CONFIG_FILE: &str = "skill-lint.toml";
@@ -35,6 +36,9 @@ pub struct Config {
     /// The absolute path of the file's folder.
     #[serde(skip)]
     folder: String,
+    /// Of positions in `overrides`, if there are any.
+    #[serde(skip)]
+    sieve: Option<Sieve>,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -96,6 +100,7 @@ impl Config {
         }
 
         folder.clone_into(&mut config.folder);
+        config.sieve = config.sieve_of_overrides();
         Ok(config)
     }
 
@@ -133,17 +138,30 @@ impl Config {
         path: &str,
         pick: impl Fn(&Override) -> Option<&T>,
     ) -> Option<&T> {
-        for entry in self.overrides.iter().rev() {
+        let sieve = self.sieve.as_ref()?;
+        let absolute = paths::child(place.absolute.as_deref()?, path);
+
+        for position in sieve.candidates(paths::below(&self.folder, &absolute)?) {
+            let entry = &self.overrides[position];
             if let Some(value) = pick(entry)
-                && self.matches(
-                    &entry.paths,
-                    &paths::child(place.absolute.as_deref()?, path),
-                )
+                && self.matches(&entry.paths, &absolute)
             {
                 return Some(value);
             }
         }
         None
+    }
+
+    fn sieve_of_overrides(&self) -> Option<Sieve> {
+        if self.overrides.is_empty() {
+            return None;
+        }
+
+        let mut patterns = Vec::new();
+        for (position, entry) in self.overrides.iter().enumerate() {
+            patterns.extend(entry.paths.0.patterns().map(|pattern| (position, pattern)));
+        }
+        Some(Sieve::new(patterns.into_iter()))
     }
 
     /// The line for the file itself decides, or else that for the nearest folder above it.

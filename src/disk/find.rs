@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::git::is_repository;
 use super::surroundings::read_ignore_file;
-use super::{absolute, printable_path, real_path};
+use super::{absolute, folder_path, printable_path, real_path};
 use crate::base::paths::{self, to_slash};
 use crate::config::Config;
 use crate::parse::header::Header;
@@ -87,7 +87,7 @@ impl Finder {
         let is_archive = paths::is_archive(&name);
 
         if let Some(plugin) = Manifest::root_of(&name) {
-            self.search_below(Path::new(plugin))?;
+            self.search_below(&folder_path(plugin))?;
         } else if let Some(skill) = enclosing_skill(file)
             && !(is_archive && holds_a_skill(file))
         {
@@ -115,7 +115,7 @@ impl Finder {
         let mut searched: Vec<PathBuf> = Vec::new();
 
         while let Some((folder, reached)) = pending.pop_front() {
-            let real = folder.canonicalize()?;
+            let real = dunce::canonicalize(&folder)?;
             // A link to a folder above would search the whole disk, and one to a searched folder would loop.
             let leads_back = searched.iter().any(|known| known.starts_with(&real));
             if reached == Reached::BySearch && (leads_back || self.seen.contains(&real)) {

@@ -79,7 +79,7 @@ fn anchored(target: &Path) -> io::Result<PathBuf> {
     };
 
     fs::create_dir_all(parent)?;
-    Ok(parent.canonicalize()?.join(name))
+    Ok(dunce::canonicalize(parent)?.join(name))
 }
 
 fn stage(

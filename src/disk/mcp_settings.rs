@@ -1,8 +1,6 @@
 //! Whether a project has `skill-lint serve` among its MCP servers.
 
-use std::fs;
-use std::path::Path;
-
+use super::{folder_path, read_settings};
 use crate::base::text::word_offsets;
 use crate::hosts::folders::SkillsRoot;
 use crate::tree::Place;
@@ -25,10 +23,9 @@ pub fn is_served(place: &Place) -> bool {
     };
 
     SETTINGS_FILES.iter().any(|name| {
-        let file = Path::new(root.project()).join(name);
-        file.is_file()
-            && fs::read_to_string(file).is_ok_and(|text| {
-                text.contains("skill-lint") && word_offsets(&text, "serve").next().is_some()
-            })
+        let file = folder_path(root.project()).join(name);
+        read_settings(&file).is_ok_and(|text| {
+            text.contains("skill-lint") && word_offsets(&text, "serve").next().is_some()
+        })
     })
 }

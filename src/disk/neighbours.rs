@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::find::siblings;
+use super::folder_path;
 use super::load::Reading;
 use super::workspace::Workspace;
 use crate::base::parallel;
@@ -29,16 +30,16 @@ pub fn find(workspace: &Workspace, results: &[SkillResult]) -> Vec<Summary> {
     let mut neighbours = Vec::new();
     let mut wholly_read: FxHashSet<PathBuf> = FxHashSet::default();
     while let Some(skill) = pending.pop() {
-        let Some(parent) = skill.parent().map(Path::new) else {
+        let Some(parent) = skill.parent().map(folder_path) else {
             continue;
         };
-        if wholly_read.contains(parent) {
+        if wholly_read.contains(&parent) {
             continue;
         }
 
-        let mut folders = dependency_folders(&skill, parent).unwrap_or_else(|| {
-            wholly_read.insert(parent.to_owned());
-            siblings(parent)
+        let mut folders = dependency_folders(&skill, &parent).unwrap_or_else(|| {
+            wholly_read.insert(parent.clone());
+            siblings(&parent)
         });
         folders.retain(|folder| known.insert(to_slash(folder)));
 

@@ -1,9 +1,8 @@
 //! Answers the rules' questions about the files around a skill.
 
 use std::fs;
-use std::io::Read;
-use std::path::Path;
 
+use super::{folder_path, read_up_to};
 use crate::base::limits;
 use crate::tree::outside::{Files, PathKind};
 
@@ -28,28 +27,27 @@ impl Files for FilesOnDisk {
     }
 
     fn text(&self, folder: &str, path: &str) -> Option<String> {
-        let file = Path::new(folder).join(path);
-        // Opening a pipe would wait for ever.
-        if !file.is_file() {
-            return None;
-        }
+        let file = folder_path(folder).join(path);
 
         // A finding quotes its line, so a link must not bring some other file into a report.
-        let real = file.canonicalize().ok()?;
-        let is_in_folder = real.starts_with(Path::new(folder).canonicalize().ok()?);
+        let real = dunce::canonicalize(&file).ok()?;
+        let is_in_folder = real.starts_with(dunce::canonicalize(folder_path(folder)).ok()?);
         if !is_in_folder || real.file_name() != file.file_name() {
             return None;
         }
 
-        let mut bytes = Vec::new();
-        let mut start = fs::File::open(real).ok()?.take(limits::MANIFEST_BYTES + 1);
-        start.read_to_end(&mut bytes).ok()?;
+        let bytes = read_up_to(&real, limits::MANIFEST_BYTES).ok()?;
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     fn names(&self, folder: &str) -> Vec<String> {
         let mut names = Vec::new();
-        for entry in Path::new(folder).read_dir().into_iter().flatten().flatten() {
+        for entry in folder_path(folder)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
             names.push(entry.file_name().to_string_lossy().into_owned());
         }
 

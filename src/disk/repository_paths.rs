@@ -35,7 +35,7 @@ fn repository_root(working: &Path) -> PathBuf {
 
     // On a runner without git, the checkout has no `.git`.
     if let Some(checkout) = std::env::var_os("GITHUB_WORKSPACE")
-        && let Ok(checkout) = Path::new(&checkout).canonicalize()
+        && let Ok(checkout) = dunce::canonicalize(&checkout)
         && working.starts_with(&checkout)
     {
         return checkout;
@@ -50,7 +50,7 @@ fn committed_file(issue: &Issue, working: &Path, root: &Path) -> PathBuf {
     if is_about_the_link_itself {
         return path;
     }
-    match path.canonicalize() {
+    match dunce::canonicalize(&path) {
         Ok(real) if real.starts_with(root) => real,
         _ => path,
     }

@@ -181,12 +181,10 @@ impl Site {
 
 /// A site may be packed from the skills that it serves.
 fn is_in_any(file: &Path, folders: &[PathBuf]) -> bool {
-    let Ok(file) = file.canonicalize() else {
+    let Ok(file) = dunce::canonicalize(file) else {
         return false;
     };
-    folders.iter().any(|folder| {
-        folder
-            .canonicalize()
-            .is_ok_and(|folder| file.starts_with(folder))
-    })
+    folders
+        .iter()
+        .any(|folder| dunce::canonicalize(folder).is_ok_and(|folder| file.starts_with(folder)))
 }

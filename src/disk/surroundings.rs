@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::host_links::HostLinks;
 use super::outside::FilesOnDisk;
-use super::{git, real_path};
+use super::{folder_path, git, read_settings, read_up_to, real_path};
+use crate::base::limits;
 use crate::base::paths::{self, to_slash};
 use crate::hosts::folders::SkillsRoot;
 use crate::parse::data::{PackageType, package_type};
@@ -123,12 +124,12 @@ impl Surroundings {
             return;
         };
 
-        let project = self.folder(repository.unwrap_or(Path::new(root.project())));
+        let project = self.folder(repository.unwrap_or(&folder_path(root.project())));
         let links = project
             .host_links
             .get_or_init(|| HostLinks::of(&project.real));
 
-        place.is_linked_outside = !real.starts_with(&self.folder(Path::new(root.absolute)).real);
+        place.is_linked_outside = !real.starts_with(&self.folder(&folder_path(root.absolute)).real);
         place.host_links = links.leading_to(real);
     }
 
@@ -283,28 +284,21 @@ impl Repository {
 
 /// `None` if there is no file at `path`.
 fn is_module_package(path: &Path) -> Option<bool> {
-    if !path.is_file() {
-        return None;
-    }
-    let text = std::fs::read_to_string(path).unwrap_or_default();
+    let text = read_settings(path).ok()?;
     Some(package_type(&text) == Some(PackageType::Module))
 }
 
 /// `None` if there is no file at `path`.
 pub fn read_ignore_file(path: &Path) -> Option<Arc<IgnoreFile>> {
-    let bytes = match std::fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() => std::fs::read(path),
-        // A pipe would never end, and `/dev/null` is how people turn git's own file off.
-        Ok(_) => return None,
+    // `/dev/null` counts as no file, and is how people turn git's own file off.
+    let file = match read_up_to(path, limits::SETTINGS_BYTES) {
+        Ok(bytes) => IgnoreFile::parse(&bytes),
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             return None;
         }
-        Err(error) => Err(error),
-    };
-    Some(Arc::new(match bytes {
-        Ok(bytes) => IgnoreFile::parse(&bytes),
         Err(error) => IgnoreFile::unreadable(error),
-    }))
+    };
+    Some(Arc::new(file))
 }
 
 /// An absolute path as seen from `working`, unless it is on another drive.

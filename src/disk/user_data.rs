@@ -52,7 +52,7 @@ pub fn upgrade(mut staged: StagedFolder, target: &Path) -> io::Result<()> {
 
 fn home_of(data: &Path, target: &Path) -> Home {
     // Data that is not there yet may still be made before the swap.
-    let Ok(real) = data.canonicalize() else {
+    let Ok(real) = dunce::canonicalize(data) else {
         return Home::Inside(USER_DATA.into());
     };
     if let Ok(inside) = real.strip_prefix(target) {

@@ -1,18 +1,18 @@
 //! Lists of patterns, read and matched as git does with a `.gitignore`.
 
+use std::sync::OnceLock;
+
 use gix_ignore::glob::pattern::Mode;
 use gix_ignore::glob::{Pattern, wildmatch};
-use rustc_hash::FxHashMap;
 
+use super::sieve::Sieve;
 use crate::base::paths;
 
 #[derive(Clone, Debug, Default)]
 pub struct Gitignore {
     lines: Vec<Line>,
-    /// The lines without wildcards by their text in lower case, since generated files hold thousands.
-    literal: FxHashMap<String, Vec<usize>>,
-    /// The other lines. Both hold positions in `lines`.
-    with_wildcards: Vec<usize>,
+    /// Of positions in `lines`, since generated files hold thousands.
+    sieve: OnceLock<Sieve>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,13 +44,7 @@ impl Gitignore {
             return;
         };
 
-        let list = if pattern.first_wildcard_pos.is_some() {
-            &mut self.with_wildcards
-        } else {
-            let key = pattern.text.to_string().to_ascii_lowercase();
-            self.literal.entry(key).or_default()
-        };
-        list.push(self.lines.len());
+        self.sieve.take();
         self.lines.push(Line {
             text: text.trim_end().to_owned(),
             pattern,
@@ -59,6 +53,11 @@ impl Gitignore {
 
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
+    }
+
+    /// The pattern of each line, without its `!` and its outer slashes.
+    pub fn patterns(&self) -> impl Iterator<Item = &[u8]> {
+        self.lines.iter().map(|line| line.pattern.text.as_slice())
     }
 
     /// The last line that matches `path` itself. The folders above it are the caller's to ask about.
@@ -74,22 +73,15 @@ impl Gitignore {
         case: Case,
         counts: impl Fn(&Line) -> bool,
     ) -> Option<&Line> {
-        let lower_case = path.to_ascii_lowercase();
-        let by_name = self.literal.get(paths::file_name(&lower_case));
-        let by_path = self.literal.get(&lower_case);
+        let sieve = self
+            .sieve
+            .get_or_init(|| Sieve::new(self.patterns().enumerate()));
 
-        let is_match = |position: &usize| {
-            let line = &self.lines[*position];
-            line.matches(path, is_folder, case) && counts(line)
-        };
-        let mut last = None;
-        for positions in [Some(&self.with_wildcards), by_name, by_path]
+        sieve
+            .candidates(path)
             .into_iter()
-            .flatten()
-        {
-            last = last.max(positions.iter().copied().rfind(is_match));
-        }
-        Some(&self.lines[last?])
+            .map(|position| &self.lines[position])
+            .find(|line| line.matches(path, is_folder, case) && counts(line))
     }
 }
 
@@ -204,5 +196,49 @@ mod tests {
         ] {
             assert_eq!(ignores(lines, path), verdict, "{lines:?} on {path}");
         }
+    }
+
+    #[test]
+    fn the_sieve_drops_no_line_that_matches() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut text = |parts: &[&str]| -> String {
+            let length = random.usize(1..6);
+            (0..length)
+                .map(|_| random.choice(parts).copied().unwrap())
+                .collect()
+        };
+        let syntax = [
+            "a",
+            "b",
+            "B",
+            "/",
+            "*",
+            "**",
+            "?",
+            "[ab]",
+            "[]a]",
+            "[!a]",
+            "[[:upper:]]",
+            "[",
+            "]",
+            "\\",
+        ];
+
+        let mut matches = 0;
+        for _ in 0..20_000 {
+            let list = Gitignore::new([text(&syntax).as_str()]);
+            let path = text(&["a", "b", "B", "a/b", "*", "[", "]"]);
+
+            for case in [Case::Sensitive, Case::Insensitive] {
+                let is_match = list
+                    .lines
+                    .iter()
+                    .any(|line| line.matches(&path, true, case));
+                let found = list.last_match(&path, true, case, |_| true);
+                assert_eq!(found.is_some(), is_match, "{:?} on {path}", list.lines);
+                matches += usize::from(is_match);
+            }
+        }
+        assert!(matches > 1000);
     }
 }

@@ -84,7 +84,9 @@ pub enum ImportFailure {
     Unpublished,
     #[error("cannot be read as UTF-8 text")]
     Unreadable,
-    #[error("cannot be resolved, since a `package.json` or `tsconfig.json` on its way is invalid")]
+    #[error(
+        "cannot be resolved, since a `package.json` or `tsconfig.json` on its way is invalid or too large"
+    )]
     InvalidSettings,
     #[error("is past the limit on the size of a script, or of all that a skill imports")]
     TooLarge,

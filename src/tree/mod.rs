@@ -8,6 +8,7 @@ pub mod imported;
 pub mod manifests;
 mod names;
 pub mod outside;
+pub mod sieve;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

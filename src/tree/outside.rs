@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifests::Declared;
 use super::{Lookup, SkillTree};
@@ -36,8 +36,25 @@ pub struct Outside {
     pub files: Arc<dyn Files>,
     /// The root of the repository, or of the folder that was handed over. Nothing above it counts.
     pub top: Option<String>,
-    /// By folder. Clones share it, since one marketplace may hold thousands of skills.
-    declared: Arc<Mutex<FxHashMap<String, Arc<Declared>>>>,
+    declared: Arc<ByFolder<Declared>>,
+    names: Arc<ByFolder<FxHashSet<String>>>,
+}
+
+/// What has been read of each folder in this run. Skills share it, since one folder may hold thousands.
+#[derive(Debug, Default)]
+struct ByFolder<T>(Mutex<FxHashMap<String, Arc<T>>>);
+
+impl<T> ByFolder<T> {
+    fn get_or_read(&self, folder: &str, read: impl FnOnce() -> T) -> Arc<T> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = known.get(folder) {
+            return value.clone();
+        }
+
+        let value = Arc::new(read());
+        known.insert(folder.to_owned(), value.clone());
+        value
+    }
 }
 
 impl Outside {
@@ -46,6 +63,7 @@ impl Outside {
             files,
             top: None,
             declared: Arc::default(),
+            names: Arc::default(),
         }
     }
 
@@ -57,14 +75,13 @@ impl Outside {
     }
 
     pub fn declared_in(&self, folder: &str) -> Arc<Declared> {
-        let mut known = self.declared.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(declared) = known.get(folder) {
-            return declared.clone();
-        }
+        self.declared
+            .get_or_read(folder, || Declared::read(&*self.files, folder))
+    }
 
-        let declared = Arc::new(Declared::read(&*self.files, folder));
-        known.insert(folder.to_owned(), declared.clone());
-        declared
+    pub fn names_in(&self, folder: &str) -> Arc<FxHashSet<String>> {
+        self.names
+            .get_or_read(folder, || self.files.names(folder).into_iter().collect())
     }
 
     /// `folder` and each folder above it, nearest first.

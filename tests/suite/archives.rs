@@ -204,7 +204,7 @@ fn check_reads_a_plain_skill_file_from_another_packer() {
 /// Whether the archive verifies. Panics if it does so with other files than `original`.
 ///
 /// This calls the library, since starting the binary for each of thousands of archives would be slow.
-pub fn verifies_with_original_content(bytes: &[u8], original: &[ZipEntry]) -> bool {
+fn verifies_with_original_content(bytes: &[u8], original: &[ZipEntry]) -> bool {
     // `check` may find anything in it, but must not panic.
     if let Ok(tree) = read_archive(bytes, "a.zip") {
         inspect(&tree, &Settings::default());
@@ -277,15 +277,14 @@ fn a_web_page_and_a_tarball_are_named_for_what_they_are() {
         .says("only zip archives");
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn the_skills_in_a_zip_of_a_repository_are_found() {
     let sandbox = Sandbox::new();
     sandbox
         .skill("repo-main/skills/first")
         .write("repo-main/skills/second/SKILL.md", "No header.");
-    sandbox
-        .shell("git init -q; git add -A; git archive -o repo.zip $(git write-tree)")
-        .exits(0);
+    sandbox.commit().git("archive -o repo.zip HEAD");
 
     let report = sandbox.report("repo.zip");
     assert_eq!(

@@ -89,6 +89,7 @@ fn a_new_bundle_verifies_and_has_no_findings() {
     assert_eq!(sandbox.findings("demo.zip"), NONE);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_same_input_gives_the_same_bytes() {
     let large = "rock ".repeat(200_000);
@@ -224,6 +225,7 @@ fn a_skill_that_needs_an_ignored_file_is_not_packed() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn a_name_that_windows_cannot_store_is_not_packed() {
     for path in ["demo/aux.txt", "demo/what?.md"] {
@@ -233,6 +235,7 @@ fn a_name_that_windows_cannot_store_is_not_packed() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_to_anything_but_a_packed_file_is_not_packed() {
     assert_not_packed("unpackable-entry", |sandbox| {

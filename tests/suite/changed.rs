@@ -17,6 +17,7 @@ fn changed_skills(sandbox: &Sandbox, arguments: &str) -> Vec<String> {
     )
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn only_skills_with_a_change_are_checked() {
     let sandbox = Sandbox::new();
@@ -43,8 +44,8 @@ fn only_skills_with_a_change_are_checked() {
         .write("skills/edited/notes.txt", "b")
         .skill("skills/new");
     sandbox
-        .shell("rm -r skills/deleted/notes.txt skills/removed")
-        .exits(0);
+        .remove("skills/deleted/notes.txt")
+        .remove("skills/removed");
     assert_eq!(
         changed_skills(&sandbox, "HEAD"),
         ["deleted", "edited", "new"]
@@ -65,10 +66,11 @@ fn only_skills_with_a_change_are_checked() {
     assert_eq!(changed_skills(&sandbox, "HEAD"), ["importer"]);
     sandbox.commit().write("skill-lint.toml", "");
     assert_eq!(changed_skills(&sandbox, "HEAD").len(), 6);
-    sandbox.commit().shell("rm unit.ts").exits(0);
+    sandbox.commit().remove("unit.ts");
     assert_eq!(changed_skills(&sandbox, "HEAD"), ["importer"]);
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn a_revision_is_never_an_option_of_git() {
     let sandbox = Sandbox::with_skill("Sort them.\n");
@@ -84,6 +86,7 @@ fn a_revision_is_never_an_option_of_git() {
     assert!(!sandbox.has("written"));
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn watching_checks_again_after_each_change() {
     let sandbox = Sandbox::new();
@@ -118,11 +121,11 @@ fn watching_checks_again_after_each_change() {
     seen.push(sees("1 skill: 1 error"));
     sandbox.skill("skills/more/second");
     seen.push(sees("2 skills: 1 error"));
-    sandbox.shell("mv skills/demo elsewhere").exits(0);
+    sandbox.rename("skills/demo", "elsewhere");
     seen.push(sees("1 skill: 0 errors"));
-    sandbox
-        .shell("rm -r skills; sleep 0.5; git checkout -q skills")
-        .exits(0);
+    sandbox.remove("skills");
+    std::thread::sleep(Duration::from_millis(500));
+    sandbox.git("checkout -q skills");
     seen.push(sees("1 skill: 1 error"));
 
     watch.kill().unwrap();

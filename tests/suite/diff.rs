@@ -138,7 +138,7 @@ fn files_fields_grants_and_the_version_step_are_listed() {
     sandbox.run("diff old.zip demo").exits(0).says("the same");
 
     sandbox.write("demo/SKILL.md", skill_md("demo", new_header, ""));
-    sandbox.shell("rm demo/old.txt").exits(0);
+    sandbox.remove("demo/old.txt");
     let run = sandbox.run("diff old.zip demo");
 
     run.exits(0)
@@ -152,6 +152,7 @@ fn files_fields_grants_and_the_version_step_are_listed() {
 /// The difference between a skill and a copy in which the shell command `change` was run.
 ///
 /// The skill has a guide, a tool and a helper. `change` may call `edit`, which runs `sed` on `SKILL.md`.
+#[cfg(unix)]
 fn diff_after(change: &str) -> Value {
     let body = "Read [the guide](references/guide.md).\n";
     let tool = format!("import {{ help }} from './lib/help';\nhelp();\n{TOOL}");
@@ -181,6 +182,7 @@ fn assert_broken(difference: &Value, cause: &str) {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_change_that_breaks_a_tool_is_breaking() {
     for (change, cause) in [
@@ -206,6 +208,7 @@ fn a_change_that_breaks_a_tool_is_breaking() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_change_that_breaks_the_instructions_is_breaking_but_not_for_the_tool() {
     for (change, cause) in [
@@ -234,6 +237,7 @@ fn a_change_that_breaks_the_instructions_is_breaking_but_not_for_the_tool() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn renaming_and_appending_arguments_is_a_patch() {
     let difference = diff_after("edit 's/from to/source to limit/'");

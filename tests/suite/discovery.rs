@@ -31,6 +31,7 @@ fn hidden_host_folders_are_searched_and_ignored_ones_are_not() {
     assert_eq!(roots(&sandbox, "build"), ["build/e"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_skill_is_checked_once_and_loops_end() {
     let sandbox = Sandbox::new();

@@ -110,6 +110,22 @@ fn diff_shows_a_fix_and_changes_nothing() {
 }
 
 #[test]
+fn all_carriage_returns_at_the_end_of_a_shebang_go_at_once() {
+    let sandbox = Sandbox::new();
+    let line_end = format!("{}\n", "\r".repeat(30));
+    sandbox.skill("demo").write(
+        "demo/scripts/a.py",
+        format!("#!/usr/bin/env python3{line_end}print(1)\r\n"),
+    );
+
+    sandbox.run("check --fix").exits(0);
+
+    let fixed = sandbox.read("demo/scripts/a.py");
+    assert_eq!(fixed, "#!/usr/bin/env python3\nprint(1)\r\n");
+}
+
+#[cfg(unix)]
+#[test]
 fn a_fix_keeps_line_ends_and_modes() {
     let sandbox = Sandbox::new();
     sandbox.write("demo/SKILL.md", FIXABLE_WITH_CRLF);
@@ -126,6 +142,7 @@ fn a_fix_keeps_line_ends_and_modes() {
     assert_eq!(sandbox.count_entries("demo"), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn files_outside_the_skill_or_in_another_encoding_are_never_rewritten() {
     let broken = "---\nname: demo\ndescription: Modes: size\n---\n";
@@ -319,11 +336,7 @@ fn fixed_body(body: &str, files: &[&str]) -> String {
 
 #[test]
 fn a_path_is_respelt_where_it_is_used_but_not_where_it_is_discussed() {
-    let files = [
-        "references/guide.md",
-        "references/faq.md",
-        "references/FAQ.md",
-    ];
+    let files = ["references/guide.md"];
 
     for (before, after) in [
         (
@@ -345,10 +358,19 @@ fn a_path_is_respelt_where_it_is_used_but_not_where_it_is_discussed() {
         "Never open `references/Guide.md`.",
         "| `references/Guide.md` | `references/guide.md` |",
         "把 `references/Guide.md` 删除。",
-        "Read [the answers](references/Faq.md).",
     ] {
         assert_eq!(fixed_body(body, &files), body);
     }
+}
+
+/// Other systems' disks cannot hold both files.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_path_that_could_mean_two_files_is_not_respelt() {
+    let body = "Read [the answers](references/Faq.md).";
+    let files = ["references/faq.md", "references/FAQ.md"];
+
+    assert_eq!(fixed_body(body, &files), body);
 }
 
 #[test]

@@ -21,15 +21,17 @@ fn with_installed_copy() -> Sandbox {
     let sandbox = Sandbox::with_skill("");
     sandbox.write("demo/run.sh", "#!/bin/sh\n");
     sandbox.write("demo/old.txt", "old");
-    sandbox.link("demo/alias.txt", "old.txt");
+    #[cfg(unix)]
+    sandbox
+        .link("demo/alias.txt", "old.txt")
+        .set_mode("demo/run.sh", 0o755);
+    #[cfg(windows)]
+    sandbox.write("demo/alias.txt", "old");
 
-    let script = "
-        chmod +x demo/run.sh
-        skill-lint pack demo --out 1.zip
-        rm demo/*.txt
-        skill-lint pack demo --out 2.zip
-        skill-lint unpack 1.zip --out to";
-    sandbox.shell(script).exits(0);
+    sandbox.run("pack demo --out 1.zip").exits(0);
+    sandbox.remove("demo/old.txt").remove("demo/alias.txt");
+    sandbox.run("pack demo --out 2.zip").exits(0);
+    sandbox.run("unpack 1.zip --out to").exits(0);
     sandbox
 }
 
@@ -39,7 +41,7 @@ fn with_edited_copy() -> Sandbox {
     sandbox.write("to/demo/assets/intermediate/mine", "data");
     sandbox.write("to/demo/old.txt", "edited");
     sandbox.write("to/demo/extra", "");
-    sandbox.shell("rm to/demo/alias.txt").exits(0);
+    sandbox.remove("to/demo/alias.txt");
     sandbox
 }
 
@@ -47,6 +49,7 @@ fn with_edited_copy() -> Sandbox {
 fn an_installed_copy_has_its_modes_and_a_file_for_each_link() {
     let sandbox = with_installed_copy();
 
+    #[cfg(unix)]
     assert!(sandbox.is_executable("to/demo/run.sh"));
     assert_eq!(sandbox.read("to/demo/alias.txt"), "old");
     assert!(!sandbox.path("to/demo/alias.txt").is_symlink());

@@ -15,8 +15,9 @@ fn with_bundle(header: &str) -> (Sandbox, String) {
     sandbox
         .write("demo/run.sh", "#!/bin/sh\n")
         .write("demo/data.txt", "");
-    let packed = sandbox
-        .shell("chmod +x demo/run.sh; skill-lint pack demo --target claude-code --out good.zip");
+    #[cfg(unix)]
+    sandbox.set_mode("demo/run.sh", 0o755);
+    let packed = sandbox.run("pack demo --target claude-code --out good.zip");
     let digest = packed.exits(0).digest();
     (sandbox, digest)
 }
@@ -65,6 +66,7 @@ fn a_digest_pins_the_bits_the_name_and_the_manifest() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_changed_bit_fails_an_installed_copy_but_does_not_block_its_upgrade() {
     let (sandbox, _) = with_bundle("name: demo\n");

@@ -1,14 +1,14 @@
 //! What the author keeps private stays out of bundles and reports.
 
-use crate::support::{Sandbox, skill_md, token, utf16};
+use crate::support::{Run, Sandbox, skill_md, token, utf16};
 
 /// The author's files in the bundle of `skill`.
 fn packed(sandbox: &Sandbox, skill: &str) -> Vec<String> {
-    packed_by(sandbox, &format!("skill-lint pack {skill} --list"))
+    packed_by(sandbox.run(&format!("pack {skill} --list")))
 }
 
-fn packed_by(sandbox: &Sandbox, script: &str) -> Vec<String> {
-    let listing = sandbox.shell(script).exits(0).stdout;
+fn packed_by(run: Run) -> Vec<String> {
+    let listing = run.exits(0).stdout;
     let included = listing
         .lines()
         .filter_map(|line| line.strip_prefix("  in   ")?.rsplit_once(" ("));
@@ -26,6 +26,7 @@ fn with_private_file(skill: &str) -> Sandbox {
     sandbox
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_skill_keeps_the_ignore_files_of_both_its_places() {
     let sandbox = with_private_file("repo/skills/demo");
@@ -50,7 +51,7 @@ fn ignore_files_count_without_a_repository() {
 
         assert_eq!(packed(&sandbox, "tree"), ["SKILL.md"], "{name}");
         assert_eq!(
-            packed_by(&sandbox, "cd tree/skills/demo; skill-lint pack --list"),
+            packed_by(sandbox.run_in("tree/skills/demo", "pack --list")),
             ["SKILL.md"],
             "{name}"
         );
@@ -68,6 +69,7 @@ fn only_a_skillignore_reaches_into_a_repository_below_it() {
     assert_eq!(packed(&sandbox, "demo"), ["SKILL.md", "a.log"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bundle_holds_what_git_would_add() {
     let setups = [
@@ -100,6 +102,7 @@ fn a_bundle_holds_what_git_would_add() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_worktree_has_the_exclude_file_of_its_repository() {
     let sandbox = with_private_file("demo");
@@ -154,6 +157,7 @@ fn an_ignore_file_that_is_not_plain_utf8_stops_the_pack() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_ignore_file_is_followed_or_stops_the_pack() {
     let sandbox = with_private_file("demo");
@@ -321,6 +325,7 @@ fn a_tree_that_git_ignores_whole_is_packed_when_it_is_named() {
     assert!(sandbox.has("out/a.zip") && sandbox.has("out/b.zip"));
 }
 
+#[cfg(unix)]
 #[test]
 fn the_global_ignore_file_leaves_committed_files_in() {
     let sandbox = Sandbox::new();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Sandbox, skill_md};
+use crate::support::{Sandbox, TOOL, skill_md};
 
 /// Once `spoil` has changed the skill `demo`, it gets one error of `rule`, and the skill beside it is still checked.
 #[track_caller]
@@ -38,6 +38,37 @@ fn scripts_that_would_exhaust_the_stack_or_the_clock() {
         assert_refused("limit-exceeded", |sandbox| {
             sandbox.write("demo/scripts/a.ts", &script);
         });
+    }
+}
+
+#[test]
+fn a_case_file_that_is_too_large() {
+    assert_refused("invalid-case", |sandbox| {
+        sandbox.write("demo/scripts/a.ts", TOOL);
+        sandbox.write("demo/tests/a.cases.yaml", " ".repeat(17 << 20));
+    });
+}
+
+#[test]
+fn a_package_whose_manifest_is_too_large() {
+    assert_refused("unavailable-import", |sandbox| {
+        let manifest = format!("{{{}}}", " ".repeat(17 << 20));
+        sandbox.write("demo/node_modules/big/package.json", manifest);
+        sandbox.write("demo/node_modules/big/index.js", "");
+        sandbox.write("demo/scripts/a.ts", format!("import 'big';\n{TOOL}"));
+    });
+}
+
+#[test]
+fn an_ignore_file_that_is_too_large_stops_a_pack() {
+    for file in [".skillignore", "demo/.skillignore"] {
+        let sandbox = Sandbox::with_skill("");
+        sandbox.write(file, "\n".repeat(17 << 20));
+
+        sandbox
+            .run("pack demo --out a.zip")
+            .exits(1)
+            .says("larger than 16 MiB");
     }
 }
 
@@ -163,6 +194,7 @@ fn folders_that_are_too_deep() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn pipes_and_links_to_themselves() {
     for script in [
@@ -189,6 +221,7 @@ fn a_file_name_that_is_not_utf8() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_to_an_endless_device() {
     let sandbox = Sandbox::new();
@@ -203,6 +236,7 @@ fn a_link_to_an_endless_device() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_fails_leaves_the_old_file_whole() {
     let body = "Text.\n".repeat(2000);
@@ -218,6 +252,7 @@ fn a_write_that_fails_leaves_the_old_file_whole() {
     assert_eq!(sandbox.count_entries("demo"), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_that_is_named_for_output_stays_a_link() {
     let sandbox = Sandbox::new();
@@ -231,6 +266,7 @@ fn a_link_that_is_named_for_output_stays_a_link() {
     assert!(sandbox.read("real.txt").contains("errors=0"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_pipe_that_is_named_for_output_stays_a_pipe() {
     let sandbox = Sandbox::new();

@@ -1,12 +1,16 @@
 //! Every test that runs the built binary or the whole engine. They share one executable, since each would link swc again.
 
-#![cfg(unix)]
+#![cfg_attr(
+    windows,
+    allow(dead_code, unused_imports, reason = "they serve the tests for Unix")
+)]
 #![allow(
     clippy::disallowed_methods,
     clippy::disallowed_types,
     reason = "tests use the disk and start the binary"
 )]
 
+#[cfg(unix)]
 mod action;
 mod adoption;
 mod archives;
@@ -39,9 +43,12 @@ mod released;
 mod releases;
 mod reports;
 mod running;
+mod samples;
 mod stored_cases;
 mod support;
 mod templates;
 mod tools;
+#[cfg(unix)]
+mod unix;
 mod user_data;
 mod zips;

@@ -175,6 +175,7 @@ fn a_main_file_in_lower_case() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_folder() {
     layout_row("......w", |sandbox, skills| {
@@ -183,6 +184,7 @@ fn a_linked_folder() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn a_main_file_that_links_into_the_skill() {
     layout_row("..E....", |sandbox, skills| {
@@ -191,6 +193,7 @@ fn a_main_file_that_links_into_the_skill() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn a_main_file_that_links_out_of_the_skill() {
     layout_row("wwEwwwE", |sandbox, skills| {

@@ -16,7 +16,8 @@ fn with_tool(imports: &str) -> Sandbox {
     sandbox
         .skill(SKILL)
         .write(TOOL, format!("{imports}\n{run}\n"));
-    sandbox.shell("git init -q repo").exits(0);
+    // That is enough to mark the root of a repository.
+    sandbox.write("repo/.git/HEAD", "ref: refs/heads/main\n");
     sandbox
 }
 
@@ -78,7 +79,7 @@ fn a_bundle_holds_what_the_tool_reaches_in_a_browser() {
     sandbox
         .run(&format!("pack {SKILL} --out demo.zip"))
         .exits(0);
-    sandbox.shell("rm -r repo").exits(0);
+    sandbox.remove("repo");
     assert_eq!(sandbox.findings("demo.zip"), NONE);
 
     sandbox.run("unpack demo.zip --out copy").exits(0);
@@ -91,6 +92,7 @@ fn a_bundle_holds_what_the_tool_reaches_in_a_browser() {
     assert_eq!(sandbox.findings("copy/demo"), NONE);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_empty_file_in_a_barrel_hides_no_export() {
     let sandbox = with_tool("import { value } from 'barrel';");
@@ -111,6 +113,7 @@ fn an_empty_file_in_a_barrel_hides_no_export() {
     assert!(module.output().contains("value = 1"));
 }
 
+#[cfg(unix)]
 #[test]
 fn npm_and_pnpm_give_the_same_bundle() {
     let digest = |outer: &str, inner: &str, links: &[(&str, &str)]| {
@@ -303,6 +306,7 @@ export function run(input: Loose<Length>) { return [{ type: 'text', text: UNIT }
     assert_eq!(sandbox.findings("demo.zip"), NONE);
 }
 
+#[cfg(unix)]
 #[test]
 fn shared_code_is_checked_as_the_skills_own() {
     let sandbox = with_tool("import { value } from '@acme/shared';");
@@ -327,6 +331,7 @@ fn shared_code_is_checked_as_the_skills_own() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn no_import_brings_in_what_is_private() {
     let specifiers = [
@@ -492,6 +497,7 @@ fn a_type_brings_in_only_the_files_that_it_is_made_from() {
     assert_eq!(sandbox.findings("a.zip"), NONE);
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn git_decides_which_shared_files_are_ignored() {
     let sandbox = with_tool("import { value } from '../../../dist/a.js';");
@@ -499,12 +505,13 @@ fn git_decides_which_shared_files_are_ignored() {
         .write("repo/.gitignore", "dist/\n")
         .write("repo/dist/a.js", "export const value = 1;");
     sandbox.run(&format!("check {SKILL}")).exits(1);
-    sandbox.shell("git -C repo add -f dist/a.js").exits(0);
+    sandbox.git("init -q repo");
+    sandbox.git("-C repo add -f dist/a.js");
     assert_eq!(sandbox.findings(SKILL), NONE);
 
     let sandbox = with_tool("import { value } from '../../../inner/a.js';");
     sandbox.write("repo/inner/a.js", "export const value = 1;");
-    sandbox.shell("git init -q repo/inner").exits(0);
+    sandbox.git("init -q repo/inner");
     assert_eq!(sandbox.findings(SKILL), NONE);
     sandbox.write("repo/inner/.git/info/exclude", "a.js\n");
     sandbox.run(&format!("check {SKILL}")).exits(1);

@@ -58,6 +58,7 @@ fn a_manifest_past_the_limit_is_named() {
     sandbox.run("check").exits(0).says("more than 4 MiB");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_in_place_of_a_manifest_shows_no_other_file() {
     let sandbox = Sandbox::new();
@@ -71,6 +72,7 @@ fn a_link_in_place_of_a_manifest_shows_no_other_file() {
     assert_eq!(sandbox.findings("one two"), NONE);
 }
 
+#[cfg(unix)]
 #[test]
 fn one_manifest_may_link_to_another() {
     let sandbox = with_plugin(r#"{ "name": "kit", "interface": 1 }"#);
@@ -82,11 +84,12 @@ fn one_manifest_may_link_to_another() {
     );
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn deleting_a_listed_skill_is_a_change_of_its_plugin() {
     let sandbox = with_plugin(r#"{ "name": "kit", "skills": ["./skills/demo", "./skills/old"] }"#);
     sandbox.skill("skills/old").commit();
-    sandbox.shell("git rm -qr skills/old").exits(0);
+    sandbox.git("rm -qr skills/old");
     let expected = ["warning invalid-manifest .claude-plugin/plugin.json:1"];
 
     assert_eq!(sandbox.findings("--changed HEAD"), expected);
@@ -135,6 +138,7 @@ fn a_baseline_forgets_what_was_mended_outside_the_skills() {
     assert_eq!(known(), 0);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_host_folder_has_that_hosts_limits() {
     let sandbox = Sandbox::new();

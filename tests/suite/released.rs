@@ -1,14 +1,13 @@
 //! What earlier releases stored must still open. The files are in `fixtures/released/`.
 
+use flate2::read::GzDecoder;
+
 use crate::support::{NONE, Sandbox, repository, skill_md};
 use crate::zips::rewrite_zip;
 
 fn with_release() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.link(
-        "old",
-        repository("fixtures/released/0.1.0").to_str().unwrap(),
-    );
+    sandbox.copy_in(&repository("fixtures/released/0.1.0"), "old");
     sandbox
 }
 
@@ -28,15 +27,21 @@ fn old_bundles_verify_by_their_digests_and_keys() {
 
     assert!(sandbox.has("to/calculator/scripts/lib/operations.ts"));
     assert!(sandbox.has("to/calculator/.skill-bundle/modules/calculate.js"));
-    assert!(sandbox.is_executable("to/tally/bin/add"));
-    assert!(!sandbox.is_executable("to/tally/NOTES.txt"));
+    #[cfg(unix)]
+    {
+        assert!(sandbox.is_executable("to/tally/bin/add"));
+        assert!(!sandbox.is_executable("to/tally/NOTES.txt"));
+    }
 }
 
 #[test]
 fn an_old_installed_copy_verifies_and_upgrades() {
     let sandbox = with_release();
     let digest = sandbox.read("old/tally.digest");
-    sandbox.shell("tar -xzf old/installed.tar.gz").exits(0);
+    let archive = sandbox.bytes("old/installed.tar.gz");
+    tar::Archive::new(GzDecoder::new(archive.as_slice()))
+        .unpack(sandbox.path(""))
+        .unwrap();
     sandbox
         .run(&format!(
             "verify installed/tally --key old/key.pub --digest {digest}"
@@ -77,8 +82,11 @@ fn an_old_digest_still_decides_the_installed_bits() {
         ))
         .exits(0);
 
-    assert!(sandbox.is_executable("to/tally/bin/add"));
-    assert!(!sandbox.is_executable("to/tally/NOTES.txt"));
+    #[cfg(unix)]
+    {
+        assert!(sandbox.is_executable("to/tally/bin/add"));
+        assert!(!sandbox.is_executable("to/tally/NOTES.txt"));
+    }
 }
 
 #[test]
@@ -110,8 +118,8 @@ fn an_old_bundle_without_a_name_installs_but_replaces_no_other_skill() {
 fn an_old_baseline_and_config_still_apply() {
     let sandbox = with_release();
     sandbox
-        .shell("cp old/baseline.json old/skill-lint.toml .")
-        .exits(0);
+        .rename("old/baseline.json", "baseline.json")
+        .rename("old/skill-lint.toml", "skill-lint.toml");
     sandbox.write("demo/SKILL.md", skill_md("other", "", "[a](gone.md)\n"));
     sandbox.write("drafts/a/SKILL.md", "");
     sandbox.write("legacy/b/SKILL.md", skill_md("misnamed", "", ""));

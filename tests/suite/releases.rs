@@ -29,6 +29,7 @@ fn released(version: &str, input: &str, output: &str) -> Sandbox {
     sandbox
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn the_gate_passes_exactly_the_steps_that_are_large_enough() {
     let [same, wider, narrower] = ["{ a: string }", "{ a: string; b?: 1 }", "{ a: 'x' }"];
@@ -53,9 +54,10 @@ fn the_gate_passes_exactly_the_steps_that_are_large_enough() {
         .run("diff --base HEAD skills")
         .exits(1)
         .says("1 skill changed, 1 unchanged.");
-    assert_eq!(sandbox.shell("git diff --cached --name-only").stdout, "");
+    assert_eq!(sandbox.git("diff --cached --name-only"), "");
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn each_compatible_change_is_named() {
     let sandbox = released("1.0.0", "{ a: 'x'; b: number }", "{ n: number }");
@@ -86,6 +88,7 @@ fn each_compatible_change_is_named() {
     );
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn a_result_that_promises_less_is_breaking() {
     let sandbox = released("1.0.0", "{}", "{ n: number; k?: 'a' }");
@@ -135,6 +138,7 @@ fn trees_pair_their_skills_by_name_or_place() {
     assert_eq!(report["unchanged"], 2);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_revision_has_its_own_shared_code_and_the_installed_packages() {
     let sandbox = Sandbox::new();
@@ -173,6 +177,7 @@ fn a_revision_has_its_own_shared_code_and_the_installed_packages() {
         .says("names no commit");
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn the_old_cases_run_on_the_new_version_only_when_asked() {
     let sandbox = Sandbox::new();
@@ -236,7 +241,7 @@ fn an_index_keeps_each_version_and_never_changes_one() {
         ["1.1.0"]
     );
 
-    sandbox.shell("rm -r skills/demo").exits(0);
+    sandbox.remove("skills/demo");
     sandbox.skill("skills/other");
     sandbox
         .run("pack skills --index --out site")
@@ -357,6 +362,7 @@ fn adapting_moves_refused_keys_in_the_bundle_alone() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_published_version_keeps_its_signature() {
     let sandbox = Sandbox::new();
@@ -379,6 +385,7 @@ fn a_published_version_keeps_its_signature() {
         .says("It has a signature");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_clean_repository_has_no_change_however_it_is_laid_out() {
     let sandbox = Sandbox::new();
@@ -395,7 +402,7 @@ fn a_clean_repository_has_no_change_however_it_is_laid_out() {
         .commit()
         .write(".git/info/exclude", "*.log\n")
         .write(".home/.config/git/ignore", "*.csv\n");
-    sandbox.shell("git config core.autocrlf true").exits(0);
+    sandbox.git("config core.autocrlf true");
 
     sandbox
         .run("diff --base HEAD skills")
@@ -408,6 +415,7 @@ fn a_clean_repository_has_no_change_however_it_is_laid_out() {
         .says("more.txt");
 }
 
+#[cfg_attr(windows, ignore = "needs git")]
 #[test]
 fn the_gate_follows_a_move_and_passes_a_first_version_and_a_repair() {
     let sandbox = released("2.0.0", "{", "{}");
@@ -422,7 +430,7 @@ fn the_gate_follows_a_move_and_passes_a_first_version_and_a_repair() {
         .says("It did not load, and now does.");
 
     write_version(&sandbox, "1.0.0", "{}", "{}");
-    sandbox.shell("mkdir moved; mv skills/demo moved").exits(0);
+    sandbox.rename("skills/demo", "moved/demo");
     sandbox
         .run("diff --base HEAD --check-version moved")
         .exits(1)

@@ -69,8 +69,8 @@ fn a_pipe_gets_colour_only_when_it_is_forced() {
     let sandbox = Sandbox::with_skill("See [a](gone.md).\n");
 
     let plain = sandbox.run("check");
-    let forced = sandbox.shell("CLICOLOR_FORCE=1 skill-lint check");
-    let forbidden = sandbox.shell("CLICOLOR_FORCE=1 NO_COLOR=1 skill-lint check");
+    let forced = sandbox.run_under(&[("CLICOLOR_FORCE", "1")], "check");
+    let forbidden = sandbox.run_under(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")], "check");
 
     assert!(!plain.stdout.contains(ESCAPE));
     assert!(forced.stdout.contains(ESCAPE));
@@ -153,8 +153,14 @@ description: "</description><b>\e]0;t\a\u202e"
 ---
 "#;
     let sandbox = Sandbox::new();
+    // Windows allows no control character or colon in a name.
+    let folder = if cfg!(windows) {
+        "de,mo"
+    } else {
+        "de\x1b[31m\n::stop-commands::x,mo"
+    };
     sandbox.write(
-        "de\x1b[31m\n::stop-commands::x,mo/SKILL.md",
+        &format!("{folder}/SKILL.md"),
         format!("{header}\u{202e}[a](go\x1bne.md)\n"),
     );
     sandbox
@@ -177,7 +183,11 @@ fn no_format_passes_control_characters_on() {
 
 #[test]
 fn a_skill_cannot_add_workflow_commands_to_the_github_format() {
-    let escaped_path = " file=de\\u{1b}[31m\\n%3A%3Astop-commands%3A%3Ax%2Cmo/SKILL.md,";
+    let escaped_path = if cfg!(windows) {
+        " file=de%2Cmo/SKILL.md,"
+    } else {
+        " file=de\\u{1b}[31m\\n%3A%3Astop-commands%3A%3Ax%2Cmo/SKILL.md,"
+    };
     let sandbox = with_hostile_text();
     let finding_count = sandbox.report("")["issues"].as_array().unwrap().len();
 
@@ -245,7 +255,8 @@ fn a_sarif_result_has_a_path_from_the_repository_a_rule_and_a_fingerprint() {
 #[test]
 fn the_sample_skills_pass_and_the_faulty_one_fails() {
     let sandbox = Sandbox::new();
-    sandbox.link("fixtures", repository("fixtures").to_str().unwrap());
+    sandbox.copy_in(&repository("fixtures/faulty"), "fixtures/faulty");
+    sandbox.copy_in(&repository("fixtures/skills"), "fixtures/skills");
 
     let report = sandbox.report("--strict fixtures/skills");
     let calculator = sandbox.run("schema fixtures/skills/calculator").json();

@@ -29,19 +29,27 @@ fn a_folder_and_its_bundles_give_the_same_result() {
     let sandbox = Sandbox::new();
     sandbox.run("new adder --template typescript").exits(0);
     sandbox.write("input.json", "\u{feff}{\"numbers\": [2, 3]}\r\n");
-    sandbox
-        .shell("skill-lint pack adder -o a.zip; skill-lint pack adder --compile -o b.zip; skill-lint unpack b.zip -o copy")
-        .exits(0);
+    sandbox.run("pack adder -o a.zip").exits(0);
+    sandbox.run("pack adder --compile -o b.zip").exits(0);
+    sandbox.run("unpack b.zip -o copy").exits(0);
 
     for command in [
         "run adder total --input @input.json",
         "run a.zip adder__total --input @input.json",
-        "run b.zip total --input - <input.json",
+        "run b.zip total --input @input.json",
         "run copy/adder total --input @input.json",
     ] {
-        let run = sandbox.shell(&format!("skill-lint {command}")).exits(0);
+        let run = sandbox.run(command).exits(0);
         assert_eq!(run.stdout, "5\n", "{command}");
     }
+
+    #[cfg(unix)]
+    assert_eq!(
+        sandbox
+            .shell("skill-lint run b.zip total --input - <input.json")
+            .stdout,
+        "5\n"
+    );
 }
 
 #[test]
@@ -86,9 +94,11 @@ fn what_cannot_run_is_named() {
     let sandbox = with_probe();
     sandbox.run("run demo other").exits(2).says("`demo__probe`");
 
-    let without_node = format!(r#"PATH=/nowhere {BINARY} run demo probe --input '{{"code":""}}'"#);
     sandbox
-        .shell(&without_node)
+        .run_under(
+            &[("PATH", "/nowhere")],
+            r#"run demo probe --input {"code":""}"#,
+        )
         .exits(2)
         .says("no `node` on PATH");
 
@@ -99,9 +109,8 @@ fn what_cannot_run_is_named() {
 #[test]
 fn a_changed_bundle_does_not_run() {
     let sandbox = with_probe();
-    sandbox
-        .shell("skill-lint pack demo --compile -o a.zip; skill-lint unpack a.zip -o copy")
-        .exits(0);
+    sandbox.run("pack demo --compile -o a.zip").exits(0);
+    sandbox.run("unpack a.zip -o copy").exits(0);
     sandbox.write("copy/demo/references/added.md", "More.");
 
     sandbox
@@ -220,6 +229,7 @@ fn a_question_is_answered_with_no_unless_the_user_says_yes() {
     assert_eq!(probe(&sandbox, code, &["--yes"]).stdout, "true\n");
 }
 
+#[cfg(unix)]
 #[test]
 fn artifacts_stay_inside_the_named_folder() {
     let sandbox = with_probe();
@@ -264,6 +274,7 @@ fn a_tool_that_never_ends_is_stopped() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn killing_skill_lint_leaves_no_process() {
     let sandbox = with_probe();

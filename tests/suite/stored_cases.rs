@@ -361,3 +361,15 @@ fn a_change_to_a_built_in_does_not_reach_the_next_case() {
         .run("test")
         .exits(0);
 }
+
+#[test]
+fn a_no_break_space_after_a_key_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new adder --template typescript").exits(0);
+    sandbox.write(
+        "adder/tests/total.cases.yaml",
+        "- name:\u{a0}pasted\n  input: {}\n",
+    );
+
+    sandbox.run("check adder").exits(1).says("no-break");
+}

@@ -1,18 +1,15 @@
-//! What the tests share: a temporary folder to run the binary in, and small sample skills.
+//! What the tests share: a temporary folder to run the binary in.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use skill_lint::testing::{Entry, File, Place, SkillTree};
+
+pub use crate::samples::{TOOL, skill_md, tree};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_skill-lint");
-
-/// A script that makes its skill a WebSkill.
-pub const TOOL: &str = "export function run(input: { a: number }) { return [{ type: 'text', text: `${input.a}` }]; }\n";
 
 /// An empty list of findings or names, to compare with.
 pub const NONE: [&str; 0] = [];
@@ -24,11 +21,6 @@ pub fn repository(path: &str) -> PathBuf {
 
 pub fn read_repository(path: &str) -> String {
     fs::read_to_string(repository(path)).unwrap()
-}
-
-/// A `SKILL.md`. Its body starts on line 5 if `more_header` is empty.
-pub fn skill_md(name: &str, more_header: &str, body: &str) -> String {
-    format!("---\nname: {name}\ndescription: Sorts rocks.\n{more_header}---\n{body}")
 }
 
 /// A made-up token in GitHub's shape, built from parts so that no scanner takes this file for a leak.
@@ -54,22 +46,6 @@ pub fn strings_of(array: &Value, key: &str) -> Vec<String> {
     objects
         .map(|object| object[key].as_str().unwrap().to_owned())
         .collect()
-}
-
-/// A skill in memory, in a folder named `demo`.
-pub fn tree(files: &[(&str, &[u8])]) -> SkillTree {
-    let mut tree = SkillTree::new(Place {
-        root: "demo".into(),
-        folder: Some("demo".into()),
-        ..Place::default()
-    });
-    for (path, bytes) in files {
-        tree.insert(
-            path.to_string(),
-            Entry::File(File::new(bytes.to_vec(), Some(false))),
-        );
-    }
-    tree
 }
 
 /// Runs `work` with the stack that the engine asks for.
@@ -106,7 +82,7 @@ impl Sandbox {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(path)
+        dunce::canonicalize(self.0.path()).unwrap().join(path)
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -124,9 +100,36 @@ impl Sandbox {
         )
     }
 
-    pub fn link(&self, path: &str, target: &str) -> &Self {
-        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+    /// Removes a file or a folder.
+    pub fn remove(&self, path: &str) -> &Self {
+        let path = self.path(path);
+        if path.is_dir() {
+            fs::remove_dir_all(path).unwrap();
+        } else {
+            fs::remove_file(path).unwrap();
+        }
+        self
+    }
+
+    pub fn rename(&self, from: &str, to: &str) -> &Self {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        fs::rename(self.path(from), self.path(to)).unwrap();
+        self
+    }
+
+    /// Copies a file or a folder from anywhere.
+    pub fn copy_in(&self, source: &Path, to: &str) -> &Self {
+        if source.is_file() {
+            return self.write(to, fs::read(source).unwrap());
+        }
+
+        for entry in fs::read_dir(source).unwrap() {
+            let entry = entry.unwrap();
+            self.copy_in(
+                &entry.path(),
+                &format!("{to}/{}", entry.file_name().display()),
+            );
+        }
         self
     }
 
@@ -142,22 +145,6 @@ impl Sandbox {
         self.path(path).exists()
     }
 
-    pub fn is_executable(&self, path: &str) -> bool {
-        self.mode(path) & 0o100 != 0
-    }
-
-    pub fn mode(&self, path: &str) -> u32 {
-        fs::symlink_metadata(self.path(path))
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777
-    }
-
-    pub fn set_mode(&self, path: &str, mode: u32) {
-        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
-    }
-
     /// How many entries lie directly in the folder. A temporary file that is left behind shows here.
     pub fn count_entries(&self, folder: &str) -> usize {
         fs::read_dir(self.path(folder)).unwrap().count()
@@ -170,8 +157,7 @@ impl Sandbox {
 
     pub fn run_in(&self, folder: &str, arguments: &str) -> Run {
         self.finish(
-            Command::new(BINARY)
-                .args(arguments.split_whitespace())
+            self.command(BINARY, arguments)
                 .current_dir(self.path(folder)),
         )
     }
@@ -185,36 +171,49 @@ impl Sandbox {
         )
     }
 
+    /// Runs skill-lint with these environment variables too.
+    pub fn run_under(&self, variables: &[(&str, &str)], arguments: &str) -> Run {
+        let mut command = self.command(BINARY, arguments);
+        self.finish(command.envs(variables.iter().copied()))
+    }
+
+    /// Runs git with these space-separated arguments, and returns its output.
+    #[track_caller]
+    pub fn git(&self, arguments: &str) -> String {
+        let as_author = format!("-c user.name=a -c user.email=a@example.com {arguments}");
+        self.finish(&mut self.command("git", &as_author))
+            .exits(0)
+            .stdout
+    }
+
     /// Commits all files, in a repository that it starts if there is none.
     pub fn commit(&self) -> &Self {
-        self.shell("git init -q; git add -A; git -c user.name=a -c user.email=a@example.com commit -qm state").exits(0);
+        for arguments in ["init -q", "add -A", "commit -qm state"] {
+            self.git(arguments);
+        }
         self
     }
 
-    /// Runs a script with skill-lint on the path.
-    pub fn shell(&self, script: &str) -> Run {
-        let path = format!(
-            "{}:{}",
-            Path::new(BINARY).parent().unwrap().display(),
-            std::env::var("PATH").unwrap()
-        );
-        self.finish(
-            Command::new("sh")
-                .args(["-ec", script])
-                .env("PATH", path)
-                .current_dir(self.path("")),
-        )
+    fn command(&self, program: &str, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.path(""));
+        command
     }
 
-    fn finish(&self, command: &mut Command) -> Run {
+    pub fn finish(&self, command: &mut Command) -> Run {
         // The developer's own git settings must not decide what is packed.
         command
             .env("HOME", self.path(".home"))
+            .env("GIT_CONFIG_NOSYSTEM", "1")
             .env_remove("XDG_CONFIG_HOME")
             .env_remove("GIT_CONFIG_GLOBAL");
-        command
-            .env_remove("CLICOLOR_FORCE")
-            .env_remove("GITHUB_WORKSPACE");
+        for variable in ["CLICOLOR_FORCE", "GITHUB_WORKSPACE"] {
+            if command.get_envs().all(|(name, _)| name != variable) {
+                command.env_remove(variable);
+            }
+        }
 
         let output = command.stdin(Stdio::null()).output().unwrap();
         Run {

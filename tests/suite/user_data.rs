@@ -10,9 +10,8 @@ const SITE: &str = "site/.well-known/agent-skills";
 
 fn with_installed_skill() -> Sandbox {
     let sandbox = Sandbox::with_skill("");
-    sandbox
-        .shell("skill-lint pack demo --out demo.zip; skill-lint unpack demo.zip --out to")
-        .exits(0);
+    sandbox.run("pack demo --out demo.zip").exits(0);
+    sandbox.run("unpack demo.zip --out to").exits(0);
     sandbox
 }
 
@@ -34,6 +33,7 @@ fn an_output_folder_keeps_a_zip_that_is_no_bundle() {
     sandbox.run("pack demo --out out").exits(0);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_upgrade_keeps_modes() {
     let sandbox = with_installed_skill();
@@ -74,10 +74,11 @@ fn an_upgrade_keeps_what_is_written_meanwhile() {
             }
             written
         });
-        let upgrades = sandbox
-            .shell("for run in 1 2 3 4 5 6 7 8; do skill-lint unpack demo.zip --out to; done");
+        let upgrades = [(); 8].map(|()| sandbox.run("unpack demo.zip --out to"));
         is_done.store(true, Ordering::Relaxed);
-        upgrades.exits(0);
+        for upgrade in upgrades {
+            upgrade.exits(0);
+        }
         writer.join().unwrap()
     });
 
@@ -86,6 +87,7 @@ fn an_upgrade_keeps_what_is_written_meanwhile() {
     assert_eq!(sandbox.count_entries("to"), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_upgrade_leaves_linked_data_where_it_is() {
     let sandbox = with_installed_skill();
@@ -117,16 +119,18 @@ fn an_index_withdraws_its_own_artifacts_and_no_others() {
         .write(&format!("{SITE}/other.zip"), "");
     sandbox
         .write("tree/grows/a.txt", "")
-        .shell("rm -r tree/goes tree/edited")
-        .exits(0);
+        .remove("tree/goes")
+        .remove("tree/edited");
 
     sandbox
         .run("pack tree --index --out site")
         .exits(0)
         .says("edited/SKILL.md is not in the index");
 
-    let served = sandbox.shell(&format!("cd {SITE}; ls")).stdout;
-    assert_eq!(served, "edited\ngrows.zip\nindex.json\nother.zip\n");
+    assert_eq!(sandbox.count_entries(SITE), 4);
+    for name in ["edited", "grows.zip", "index.json", "other.zip"] {
+        assert!(sandbox.has(&format!("{SITE}/{name}")), "{name}");
+    }
     sandbox
         .skill("tree/edited")
         .run("pack tree --index --out site")
@@ -186,6 +190,7 @@ fn an_upgrade_from_inside_the_skill_keeps_its_data() {
     assert_eq!(fs::read_dir(sandbox.path("to")).unwrap().count(), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_upgrade_rescues_data_that_is_linked_inside_the_skill() {
     for (link, target, file) in [

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{Cursor, Read, Write};
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
@@ -63,7 +63,9 @@ pub fn write_zip(entries: &[ZipEntry]) -> Vec<u8> {
 
     for entry in entries {
         let mode = if entry.is_executable { 0o755 } else { 0o644 };
-        let options = SimpleFileOptions::default().unix_permissions(mode);
+        let options = SimpleFileOptions::default()
+            .system(zip::System::Unix)
+            .unix_permissions(mode);
         writer.start_file(&entry.name, options).unwrap();
         writer.write_all(&entry.content).unwrap();
     }
@@ -86,7 +88,10 @@ pub fn zip_folder(folder: &Path) -> Vec<u8> {
             );
         } else {
             let name = path.strip_prefix(parent).unwrap().to_str().unwrap();
-            entries.push(ZipEntry::new(name, fs::read(&path).unwrap()));
+            entries.push(ZipEntry::new(
+                &name.replace(MAIN_SEPARATOR, "/"),
+                fs::read(&path).unwrap(),
+            ));
         }
     }
     write_zip(&entries)

@@ -65,7 +65,8 @@ pub fn undeclared_package(
         mentions.has_provider_of(module) || packages::bringers(module).any(is_there)
     };
     let scripts: Vec<_> = modules.iter().map(|module| &module.file).collect();
-    let mentions = Mentions::gather(skill, &scripts, |so_far| {
+    let imported: Vec<&str> = first_imports.keys().copied().collect();
+    let mentions = Mentions::gather(skill, &scripts, &imported, |so_far| {
         first_imports.iter().all(|(module, first)| {
             if first.looks_outside {
                 so_far.declares(module)

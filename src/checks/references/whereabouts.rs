@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::paths;
 use crate::hosts::folders::SkillsRoot;
 use crate::skill::Skill;
@@ -9,7 +11,7 @@ use crate::skill::pages::Page;
 use crate::skill::plugin::{is_in_host_folder, plugin_root};
 use crate::skill::references::Reference;
 use crate::tree::SKILL_FILE;
-use crate::tree::outside::Files;
+use crate::tree::outside::Outside;
 
 pub enum Whereabouts {
     /// The project whose host folder holds the skill. The model works there.
@@ -25,7 +27,7 @@ pub enum Whereabouts {
 
 /// The folders around one skill. All paths are absolute.
 pub struct Around<'a> {
-    files: &'a dyn Files,
+    outside: &'a Outside,
     skill: &'a str,
     enclosing_skill: Option<&'a str>,
     project: Option<&'a str>,
@@ -42,7 +44,7 @@ impl<'a> Around<'a> {
 
         let own = place.absolute.as_deref()?;
         let mut around = Self {
-            files: &*outside.files,
+            outside,
             skill: own,
             enclosing_skill: place
                 .nested
@@ -64,12 +66,12 @@ impl<'a> Around<'a> {
     /// Most hosts read an inner skill as a page of the outer one, so its paths may start there.
     pub fn enclosing_skill_has(&self, path: &str) -> bool {
         self.enclosing_skill
-            .is_some_and(|outer| self.files.has(&paths::resolve(outer, path)))
+            .is_some_and(|outer| self.has(&paths::resolve(outer, path)))
     }
 
     /// For a path that stays inside the skill, but may have been meant from another folder.
     pub fn search(&self, page: &Page<'_>, reference: &Reference) -> Whereabouts {
-        let is_in = |folder: &str| self.files.has(&paths::resolve(folder, &reference.written));
+        let is_in = |folder: &str| self.has(&paths::resolve(folder, &reference.written));
         if reference.written.starts_with("../") {
             // From the skill's folder, where a model also looks, it may lead to a sibling.
             return match self.follow(page, reference) {
@@ -85,8 +87,10 @@ impl<'a> Around<'a> {
             return Whereabouts::Plugin;
         }
 
-        for name in names_near(page, reference) {
-            if is_in(&paths::child(paths::parent(self.skill), name)) {
+        let parent = paths::parent(self.skill);
+        let siblings = self.outside.names_in(parent);
+        for name in names_near(page, reference, &siblings) {
+            if is_in(&paths::child(parent, name)) {
                 return Whereabouts::OtherSkill(name.to_owned());
             }
         }
@@ -109,7 +113,7 @@ impl<'a> Around<'a> {
             .iter()
             .filter(|path| paths::is_within(known, path));
 
-        let Some(path) = inside.find(|path| self.files.has(path)) else {
+        let Some(path) = inside.find(|path| self.has(path)) else {
             if paths::is_within(known, &candidates[0]) {
                 return Whereabouts::Nowhere;
             }
@@ -134,7 +138,7 @@ impl<'a> Around<'a> {
         for (slash, _) in written.match_indices('/') {
             let ending = &written[slash + 1..];
             let file = paths::child(siblings, ending);
-            if ending.contains('/') && !ending.starts_with("..") && self.files.has(&file) {
+            if ending.contains('/') && !ending.starts_with("..") && self.has(&file) {
                 let folder = paths::child(self.skill, paths::parent(page.path));
                 return Some(paths::relative(&folder, &file));
             }
@@ -142,16 +146,24 @@ impl<'a> Around<'a> {
         None
     }
 
+    fn has(&self, path: &str) -> bool {
+        self.outside.files.has(path)
+    }
+
     fn skill_that_holds<'p>(&self, path: &'p str, top: &str) -> Option<&'p str> {
         let mut folders = paths::prefixes(path)
             .rev()
             .take_while(|folder| folder.len() > top.len());
-        folders.find(|folder| self.files.has(&paths::child(folder, SKILL_FILE)))
+        folders.find(|folder| self.has(&paths::child(folder, SKILL_FILE)))
     }
 }
 
-/// The words around a path and in its heading, any of which may name another skill.
-fn names_near<'p>(page: &'p Page<'_>, reference: &Reference) -> BTreeSet<&'p str> {
+/// Those of `names` that stand around a path or in its heading.
+fn names_near<'p>(
+    page: &'p Page<'_>,
+    reference: &Reference,
+    names: &FxHashSet<String>,
+) -> BTreeSet<&'p str> {
     const BEFORE: usize = 300;
     const AFTER: usize = 80;
 
@@ -165,5 +177,7 @@ fn names_near<'p>(page: &'p Page<'_>, reference: &Reference) -> BTreeSet<&'p str
     let words = page.text[start..end]
         .split(is_separator)
         .chain(heading.split(is_separator));
-    words.filter(|word| word.len() > 1).collect()
+    words
+        .filter(|word| word.len() > 1 && names.contains(*word))
+        .collect()
 }

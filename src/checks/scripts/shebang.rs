@@ -88,7 +88,8 @@ pub fn line_ends_fix(text: &str, is_shell: bool) -> Fix {
         .match_indices("\r\n")
         .take(line_count)
         .map(|(at, _)| Edit {
-            span: Span::at(at, 1),
+            // A file that was converted twice has two.
+            span: Span::new(text[..at].trim_end_matches('\r').len(), at + 1),
             text: String::new(),
         })
         .collect();

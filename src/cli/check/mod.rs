@@ -13,7 +13,7 @@ use clap::ValueEnum;
 use self::baseline::BaselineFile;
 use self::fixing::{Checked, Fixer};
 use super::options::SettingsOptions;
-use super::{Outcome, output};
+use super::{Outcome, output, progress};
 use crate::base::text::counted;
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
@@ -154,10 +154,17 @@ fn check_once(arguments: &Arguments) -> Outcome {
 
 fn check_all(arguments: &Arguments, workspace: &Workspace) -> anyhow::Result<Checked> {
     let sources = arguments.sources(workspace)?;
-    let check = |source: &Source, opened: Opened| check_one(arguments, workspace, source, opened);
+    let check = |source: &Source, opened: Opened| {
+        let checked = check_one(arguments, workspace, source, opened);
+        progress::advance();
+        checked
+    };
+    let each_checked = progress::during("Checking", sources.len(), || {
+        workspace.each_skill(sources, Reading::Checking, &check)
+    });
 
     let mut all = Checked::default();
-    for checked in workspace.each_skill(sources, Reading::Checking, &check) {
+    for checked in each_checked {
         let checked = checked?;
         all.results.extend(checked.results);
         all.patch += &checked.patch;

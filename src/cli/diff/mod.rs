@@ -12,9 +12,8 @@ use serde::Serialize;
 use self::pairs::{Pair, Side};
 use super::options::{SettingsOptions, TextOrJson};
 use super::running::RunningOptions;
-use super::{Outcome, output};
+use super::{Outcome, output, progress};
 use crate::authoring::diff::{ChangeKind, Difference, Snapshot};
-use crate::base::parallel;
 use crate::base::paths::to_slash;
 use crate::bundle::tools::TOOLS;
 use crate::config::Settings;
@@ -120,7 +119,9 @@ fn compare_trees(arguments: &Arguments, workspace: &Workspace, pairs: Vec<Pair>)
         unchanged: 0,
     };
 
-    for skill in parallel::map(pairs, |pair| skill_change(arguments, workspace, pair)) {
+    for skill in progress::map("Comparing", pairs, |pair| {
+        skill_change(arguments, workspace, pair)
+    }) {
         let skill = skill?;
         match (&skill.difference, skill.change) {
             (Some(difference), _) if difference.is_empty() => {

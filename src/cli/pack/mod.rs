@@ -13,9 +13,9 @@ use ed25519_dalek::SigningKey;
 use self::destination::{Destination, Progress};
 use self::publish::Attempt;
 use super::options::{SettingsOptions, TextOrJson};
-use super::{Outcome, output, selection};
+use super::{Outcome, output, progress, selection};
+use crate::base::paths;
 use crate::base::text::{counted, listed};
-use crate::base::{parallel, paths};
 use crate::bundle::signature;
 use crate::bundle::tools::Scripts;
 use crate::config::Settings;
@@ -177,7 +177,8 @@ impl Packer {
 
         let mut listings = String::new();
         let mut results = Vec::new();
-        for (listing, own_results) in parallel::map(folders.iter().collect(), list_one) {
+        for (listing, own_results) in progress::map("Checking", folders.iter().collect(), list_one)
+        {
             listings += &listing;
             results.extend(own_results);
         }
@@ -198,7 +199,7 @@ impl Packer {
 
         let mut attempts = Vec::new();
         let mut results = Vec::new();
-        for staged in parallel::map(folders.iter().collect(), stage_one) {
+        for staged in progress::map("Packing", folders.iter().collect(), stage_one) {
             let (attempt, own_results) = staged?;
             attempts.push(attempt);
             results.extend(own_results);

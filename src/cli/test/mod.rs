@@ -10,9 +10,9 @@ use clap::ValueEnum;
 use self::report::{FileResult, TestReport};
 use super::options::ConfigOptions;
 use super::running::RunningOptions;
-use super::{Outcome, output};
+use super::{Outcome, output, progress};
+use crate::base::paths;
 use crate::base::text::{LineIndex, Unit, counted};
-use crate::base::{parallel, paths};
 use crate::disk::find::Source;
 use crate::disk::load::Reading;
 use crate::disk::workspace::Workspace;
@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
     let mut files = Vec::new();
     let mut refusals = Vec::new();
-    for tested in parallel::map(with_cases.collect(), |(folder, files)| {
+    for tested in progress::map("Testing", with_cases.collect(), |(folder, files)| {
         test_skill(arguments, &workspace, &folder, &files)
     }) {
         let tested = tested?;

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use oxc_resolver::{ResolveError, ResolveOptions, Resolver, TsconfigDiscovery};
+use oxc_resolver::{ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery};
 use rustc_hash::FxHashMap;
 
 use super::boundary::{Boundary, package_folder};
+use super::limited_disk::LimitedDisk;
 use super::manifest::{Manifests, license_text};
 use super::source::Source;
 use crate::base::paths::{self, to_slash};
@@ -14,6 +15,8 @@ use crate::disk::surroundings::Surroundings;
 use crate::parse::script::Grammar;
 use crate::semantic::modules::ResolutionMode as Mode;
 use crate::tree::imported::{EMPTY_MODULE, ImportFailure, Imported, Package, path_in_package};
+
+type Resolver = ResolverGeneric<LimitedDisk>;
 
 pub struct Locator<'l> {
     skill_folder: PathBuf,

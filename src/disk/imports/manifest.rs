@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::base::limits::MIB;
 use crate::base::paths::{self, to_slash};
 use crate::base::text;
+use crate::disk::{read_settings, read_up_to};
 use crate::tree::imported::Package;
 
 const LICENSE_FILES: [&str; 3] = ["license", "licence", "copying"];
@@ -43,7 +44,7 @@ impl Manifests {
 
 impl Manifest {
     pub fn read(folder: &Path) -> Option<Self> {
-        let json = read_small_file(&folder.join("package.json"))?;
+        let json = read_settings(&folder.join("package.json")).ok()?;
         serde_json::from_str(text::without_bom(&json)).ok()
     }
 
@@ -71,13 +72,9 @@ pub fn license_text(folder: &Path) -> Option<String> {
         let name = paths::file_name(&to_slash(path)).to_lowercase();
         LICENSE_FILES.iter().any(|start| name.starts_with(start))
     });
-    read_small_file(&first.min()?)
-}
-
-fn read_small_file(path: &Path) -> Option<String> {
-    let metadata = path.metadata().ok()?;
-    if !metadata.is_file() || metadata.len() > MIB {
+    let bytes = read_up_to(&first.min()?, MIB).ok()?;
+    if bytes.len() as u64 > MIB {
         return None;
     }
-    std::fs::read_to_string(path).ok()
+    String::from_utf8(bytes).ok()
 }

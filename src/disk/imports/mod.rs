@@ -2,6 +2,7 @@
 
 mod boundary;
 mod exports;
+mod limited_disk;
 mod locate;
 mod manifest;
 mod requests;

@@ -127,7 +127,7 @@ impl Walker<'_> {
         let written = fs::read_link(&link)
             .map(|target| to_slash(&target))
             .unwrap_or_default();
-        let Ok(target) = link.canonicalize() else {
+        let Ok(target) = dunce::canonicalize(&link) else {
             return Link::Dangling(written);
         };
 

@@ -14,6 +14,18 @@ use crate::base::text::Span;
 /// An AWS access key, with its prefix.
 const SHORTEST_TOKEN: usize = 20;
 
+/// A table, since most bytes of a skill are looked up in it.
+static IS_TOKEN_BYTE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte: u8 = 0;
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'+');
+        byte += 1;
+    }
+    table
+};
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Boundaries {
     /// A token is a word of its own.
@@ -40,6 +52,9 @@ pub fn find(text: &str, boundaries: Boundaries) -> Vec<Credential> {
     let mut from = 0;
     while let Some(word) = next_long_word(text.as_bytes(), from) {
         from = word.end;
+        if is_plain_name(&text[word.range()]) {
+            continue;
+        }
 
         let matches = PREFIXES
             .try_find_iter(text[word.range()].into())
@@ -57,9 +72,7 @@ pub fn find(text: &str, boundaries: Boundaries) -> Vec<Credential> {
 
 /// The next run of token characters that is long enough to hold a token. Prose has few, so most of it is skipped.
 fn next_long_word(text: &[u8], mut start: usize) -> Option<Span> {
-    let ends_word = |byte: &u8| {
-        !byte.is_ascii_alphanumeric() && !matches!(byte, b'_' | b'-' | b'.' | b'/' | b'+')
-    };
+    let ends_word = |byte: &u8| !IS_TOKEN_BYTE[usize::from(*byte)];
     loop {
         let window = text.get(start..start + SHORTEST_TOKEN)?;
         if let Some(last_break) = window.iter().rposition(ends_word) {
@@ -72,6 +85,12 @@ fn next_long_word(text: &[u8], mut start: usize) -> Option<Span> {
             .unwrap_or(text.len() - start);
         return Some(Span::at(start, length));
     }
+}
+
+/// Most long words are paths and identifiers in lower case. A random secret has a capital or a digit.
+fn is_plain_name(word: &str) -> bool {
+    let is_random = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit();
+    !word.bytes().any(is_random) && !AWS_SECRET_NAMES.iter().any(|name| word.contains(name))
 }
 
 fn token_at(text: &str, prefix: Span, may_touch: bool) -> Option<Credential> {

@@ -1,10 +1,24 @@
 //! The forms of Bash that `brush-parser` lacks. A script that has one must not be called broken.
 
-use brush_parser::Token;
+use brush_parser::{ParserOptions, Token, TokenizerError, uncached_tokenize_str};
 
 use super::nesting::with_command_starts;
 use crate::base::text::{Span, line_at};
 use crate::parse::SyntaxError;
+
+/// The tokenizer must not meet the end of the text while it works through a line that opens a here-document.
+/// It loops for ever if a tag is empty, and panics as it reads one more character for each closing bracket.
+/// Blank lines mean nothing to a shell, so it gets one to spare for each of those.
+pub fn tokenize(text: &str) -> Result<Vec<Token>, TokenizerError> {
+    let options = ParserOptions::default().tokenizer_options();
+    if !text.contains("<<") {
+        return uncached_tokenize_str(text, &options);
+    }
+
+    // A last backslash would escape the first.
+    let spare_lines = "\n".repeat(1 + text.matches(['<', ')', '}', ']']).count());
+    uncached_tokenize_str(&format!("{text}{spare_lines}"), &options)
+}
 
 /// `select` has the syntax of `for`.
 pub fn read_select_as_for(tokens: &mut [Token]) {
@@ -75,4 +89,35 @@ pub fn has_misread_substitution(text: &str) -> bool {
 fn has_hash_in_regex(line: &str) -> bool {
     line.split_once("=~")
         .is_some_and(|(_, regex)| ["(#", "|#", ")#"].iter().any(|form| regex.contains(form)))
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn a_text_may_end_on_the_line_of_a_here_document() {
+        for text in ["cat <<E", "a=$(cat << EOF)", "a=$(1<< <<E"] {
+            assert!(tokenize(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn any_mix_of_here_documents_and_brackets_gives_few_tokens() {
+        let pieces = [
+            "<<", "<<-", "''", "E", " ", "$(", ")", "${", "}", "\\", "\n", "#", "((", "`", "$[",
+            "]",
+        ];
+        let mut rng = Rng::with_seed(0);
+
+        for _ in 0..20_000 {
+            let text: String = (0..rng.usize(3..16))
+                .filter_map(|_| rng.choice(pieces))
+                .collect();
+            let count = tokenize(&text).map_or(0, |tokens| tokens.len());
+            assert!(count <= 3 * text.len(), "{text:?}");
+        }
+    }
 }

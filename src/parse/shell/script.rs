@@ -71,15 +71,13 @@ impl ShellScript {
         nesting::check_expansions(text)?;
 
         let offsets = Offsets::new(text);
-        let options = ParserOptions::default();
-
-        let mut tokens = brush_parser::uncached_tokenize_str(text, &options.tokenizer_options())
-            .map_err(|error| tokenizer_failure(&error, &offsets))?;
+        let mut tokens =
+            gaps::tokenize(text).map_err(|error| tokenizer_failure(&error, &offsets))?;
         gaps::read_select_as_for(&mut tokens);
         gaps::shorten_numbers(&mut tokens);
         nesting::check_blocks(&tokens, &offsets)?;
 
-        let program = brush_parser::parse_tokens(&tokens, &options)
+        let program = brush_parser::parse_tokens(&tokens, &ParserOptions::default())
             .map_err(|error| parser_error(&error, &tokens, &offsets))?;
         Ok(walk::summarize(&program, &tokens, &offsets))
     }

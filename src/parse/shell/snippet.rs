@@ -3,6 +3,7 @@
 use brush_parser::word::{self, Parameter, ParameterExpr, WordPiece, WordPieceWithSource};
 use brush_parser::{ParserOptions, Token};
 
+use super::gaps;
 use super::nesting::with_command_starts;
 use super::script::{ShellFailure, ShellScript};
 use super::walk::SimpleCommand;
@@ -28,8 +29,7 @@ impl Snippet {
         };
 
         let options = ParserOptions::default();
-        let tokens = brush_parser::uncached_tokenize_str(text, &options.tokenizer_options())
-            .map_err(|_| ShellFailure::Undecided)?;
+        let tokens = gaps::tokenize(text).map_err(|_| ShellFailure::Undecided)?;
         let mut assigned = Vec::new();
         for (token, starts_command) in with_command_starts(&tokens) {
             snippet.bash_syntax = snippet.bash_syntax.or(bash_syntax(token, starts_command));

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Case, CaseFault, CaseFile, Confirm, Expectation};
+use crate::base::limits::{CASE_FILE_BYTES, MIB};
 use crate::base::text::{self, Span, listed};
 use crate::findings::quoted;
 use crate::parse::yaml::{self, Kind, Node};
@@ -51,17 +52,33 @@ fn parse_list(text: Option<&str>) -> Result<Node, CaseFault> {
         });
     };
 
-    let root =
-        yaml::parse(text, Span::new(text::bom_length(text), text.len())).map_err(|error| {
-            let span = Span::new(error.offset, error.offset);
-            fault(span, format!("The YAML cannot be read: {error}."))
-        })?;
+    if text.len() > CASE_FILE_BYTES {
+        return Err(CaseFault {
+            span: None,
+            message: format!(
+                "The file is larger than {} MiB.",
+                CASE_FILE_BYTES as u64 / MIB
+            ),
+        });
+    }
+
+    let root = yaml::parse(text, Span::new(text::bom_length(text), text.len()))
+        .map_err(|error| syntax_fault(text, &error))?;
     // A file with only comments is read as an empty map.
     let is_empty = root.is(Kind::Null) || (root.is_map() && root.pairs().is_empty());
     if !root.is_list() && !is_empty {
         return Err(wrong_kind(&root, "The file", "a list of cases"));
     }
     Ok(root)
+}
+
+fn syntax_fault(text: &str, error: &yaml::Error) -> CaseFault {
+    let mut message = format!("The YAML cannot be read: {error}.");
+    if text.contains(":\u{a0}") {
+        message +=
+            " A colon in the file has a no-break space after it, where YAML needs a plain one.";
+    }
+    fault(Span::new(error.offset, error.offset), message)
 }
 
 fn read_case(node: &Node, index: usize) -> Result<Case, CaseFault> {

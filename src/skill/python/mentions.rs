@@ -46,6 +46,8 @@ const DECLARATION_FILES: [&str; 8] = [
 /// All names are normalised.
 #[derive(Default)]
 pub struct Mentions {
+    /// The only words that are kept: those that could account for one of the modules in question.
+    sought: FxHashSet<String>,
     words: FxHashSet<String>,
     /// The words of the files and lines that are about packages.
     declared: FxHashSet<String>,
@@ -54,13 +56,22 @@ pub struct Mentions {
 }
 
 impl Mentions {
-    /// Reads the likeliest sources first, and stops as soon as `is_enough` holds.
+    /// Looks for the packages that have or bring the imported `modules`, and can answer only about those.
+    ///
+    /// It reads the likeliest sources first, and stops as soon as `is_enough` holds.
     pub fn gather(
         skill: &Skill<'_>,
         scripts: &[&PythonFile<'_>],
+        modules: &[&str],
         is_enough: impl Fn(&Self) -> bool,
     ) -> Self {
         let mut mentions = Self::default();
+        for module in modules {
+            mentions.sought.extend(provider_names(module));
+            let bringers = packages::bringers(module).map(|package| package.name.to_owned());
+            mentions.sought.extend(bringers);
+        }
+
         let texts = || {
             skill
                 .tree
@@ -102,18 +113,9 @@ impl Mentions {
 
     /// Whether the skill names a package that has the module.
     pub fn has_provider_of(&self, module: &str) -> bool {
-        let name = normalize(module);
-        let usual_names = [
-            format!("py{name}"),
-            format!("python-{name}"),
-            format!("python3-{name}"),
-            format!("{name}-py"),
-            format!("{name}-python"),
-        ];
-
-        self.words.contains(&name)
-            || usual_names.iter().any(|name| self.words.contains(name))
-            || packages::providers(module).any(|package| self.words.contains(package.name))
+        provider_names(module)
+            .iter()
+            .any(|name| self.words.contains(name))
     }
 
     /// Whether it names the package as one to have, and not only in passing.
@@ -210,28 +212,52 @@ impl Mentions {
     }
 
     fn add_words(&mut self, text: &str, is_about_packages: bool) {
+        let mut normalized = String::new();
+
         for written in text.split(|one| !is_name_character(one)) {
             let word = written.trim_end_matches(['.', '-']);
-            if !word.starts_with(|first: char| first.is_ascii_alphabetic()) {
-                continue;
-            }
 
             // `pandas.DataFrame` names pandas. `config.yaml` does not name yaml, nor does "YAML".
-            for name in [word, word.split('.').next().unwrap_or(word)] {
+            let first_part = word.split_once(['.']).map(|(first, _)| first);
+            for name in [word].into_iter().chain(first_part) {
+                if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+                    continue;
+                }
+                normalized.clear();
+                normalized.extend(packages::normalized_characters(name));
+                if !self.sought.contains(&normalized) {
+                    continue;
+                }
+
                 let is_spelled_as_package =
                     is_about_packages && !name.chars().all(char::is_uppercase);
                 if is_spelled_as_package
                     || !packages::is_common_word(name)
                     || is_code(text, written)
                 {
-                    self.words.insert(normalize(name));
+                    self.words.insert(normalized.clone());
                 }
                 if is_spelled_as_package {
-                    self.declared.insert(normalize(name));
+                    self.declared.insert(normalized.clone());
                 }
             }
         }
     }
+}
+
+/// What a package with this module is, or may well be, called.
+fn provider_names(module: &str) -> Vec<String> {
+    let name = normalize(module);
+    let mut names = vec![
+        format!("py{name}"),
+        format!("python-{name}"),
+        format!("python3-{name}"),
+        format!("{name}-py"),
+        format!("{name}-python"),
+        name,
+    ];
+    names.extend(packages::providers(module).map(|package| package.name.to_owned()));
+    names
 }
 
 /// Whether `word`, which is a slice of `text`, is a code span of its own or is being imported.
@@ -273,7 +299,7 @@ fn is_manifest(path: &str) -> bool {
 }
 
 fn has_cue(text: &str) -> bool {
-    let text = text.to_lowercase();
+    let text = text.to_ascii_lowercase();
     CUES.iter().any(|cue| text.contains(cue))
 }
 

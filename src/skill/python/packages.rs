@@ -40,5 +40,12 @@ pub fn is_common_word(name: &str) -> bool {
 
 /// `Ruamel.YAML` and `ruamel-yaml` are one package.
 pub fn normalize(name: &str) -> String {
-    name.to_lowercase().replace(['_', '.'], "-")
+    normalized_characters(name).collect()
+}
+
+pub fn normalized_characters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().map(|character| match character {
+        '_' | '.' => '-',
+        _ => character.to_ascii_lowercase(),
+    })
 }

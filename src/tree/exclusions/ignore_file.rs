@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use crate::base::limits::{MIB, SETTINGS_BYTES};
 use crate::base::paths;
 use crate::base::text::BOM;
 use crate::tree::gitignore::{Gitignore, Line};
@@ -29,6 +30,10 @@ pub enum IgnoreFault {
 
 impl IgnoreFile {
     pub fn parse(bytes: &[u8]) -> Self {
+        if bytes.len() as u64 > SETTINGS_BYTES {
+            return Self::unreadable(format!("it is larger than {} MiB", SETTINGS_BYTES / MIB));
+        }
+
         let text = String::from_utf8_lossy(bytes);
         let mut lines = Vec::new();
         for line in text.lines() {
@@ -63,15 +68,16 @@ impl IgnoreFile {
         }
 
         // Nothing comes back from an ignored folder. So the folder comes back, and each of its entries is ignored.
+        let mut ignored = BTreeSet::new();
         for folder in folders {
-            if self
-                .patterns
-                .deciding_line(folder, true)
-                .is_some_and(Line::ignores)
-            {
-                self.patterns.push(&format!("!/{}/", escape(folder)));
-                self.patterns.push(&format!("/{}/*", escape(folder)));
+            let line = self.patterns.deciding_line(folder, true);
+            if ignored.contains(paths::parent(folder)) || line.is_some_and(Line::ignores) {
+                ignored.insert(folder);
             }
+        }
+        for folder in ignored {
+            self.patterns.push(&format!("!/{}/", escape(folder)));
+            self.patterns.push(&format!("/{}/*", escape(folder)));
         }
         for file in files {
             self.patterns.push(&format!("!/{}", escape(file)));

@@ -69,8 +69,7 @@ struct CaseFile {
     case: Vec<Case>,
 }
 
-pub fn all() -> Vec<Case> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+pub fn all_in(folder: &Path) -> Vec<Case> {
     let mut files: Vec<_> = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path())
@@ -99,6 +98,11 @@ pub fn all() -> Vec<Case> {
 impl Case {
     pub fn folder(&self) -> &str {
         self.dir.as_deref().unwrap_or("demo")
+    }
+
+    /// Windows has no executable bit, and making a symlink takes a privilege there.
+    pub fn needs_unix(&self) -> bool {
+        !self.links.is_empty() || self.code.as_deref() == Some("script-not-executable")
     }
 
     pub fn skill_text(&self) -> String {
@@ -139,6 +143,7 @@ impl Case {
         for (name, text) in files {
             fs::write(with_parent(name), self.encode(&text)).unwrap();
         }
+        #[cfg(unix)]
         for (name, target) in &self.links {
             std::os::unix::fs::symlink(target, with_parent(name)).unwrap();
         }

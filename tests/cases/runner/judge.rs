@@ -13,7 +13,7 @@ use crate::case::{Case, Expectation};
 
 pub fn run(case: &Case) {
     let folder = tempfile::tempdir().unwrap();
-    let root = folder.path().canonicalize().unwrap();
+    let root = dunce::canonicalize(folder.path()).unwrap();
     case.write_to(&root);
 
     let targets = case

@@ -2,17 +2,19 @@
 
 #![allow(clippy::disallowed_methods, reason = "tests use the disk")]
 
-#[cfg(unix)]
 mod case;
-#[cfg(unix)]
 mod judge;
 
-#[cfg(unix)]
 fn main() {
     use libtest_mimic::{Arguments, Trial};
 
     let mut trials = Vec::new();
-    for case in case::all() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    for case in case::all_in(&folder) {
+        if cfg!(windows) && case.needs_unix() {
+            continue;
+        }
+
         let name = format!("{}::{}", case.group, case.id);
         trials.push(Trial::test(name, move || {
             stacker::grow(skill_lint::testing::STACK_BYTES, || judge::run(&case));
@@ -21,7 +23,3 @@ fn main() {
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
-
-/// Some cases need symlinks.
-#[cfg(not(unix))]
-fn main() {}

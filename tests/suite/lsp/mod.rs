@@ -81,7 +81,7 @@ fn unsaved_text_and_new_files_update_the_whole_skill() {
     editor.changed_on_disk("demo/new.md");
     assert_eq!(editor.codes(MAIN), NONE);
 
-    editor.sandbox.shell("rm demo/new.md").exits(0);
+    editor.sandbox.remove("demo/new.md");
     editor.changed_on_disk("demo/new.md");
     assert_eq!(editor.codes(MAIN), ["missing-file"]);
 
@@ -388,6 +388,7 @@ fn with_client(options: &[&str], process_id: Option<u32>) -> Editor {
     )
 }
 
+#[cfg(unix)]
 #[test]
 fn the_server_ends_with_the_process_of_its_client() {
     // `cat` lives until `wait` closes its stdin.
@@ -410,6 +411,7 @@ fn the_server_ends_with_the_process_of_its_client() {
 }
 
 /// From inside a container, the client's process cannot be seen.
+#[cfg(unix)]
 #[test]
 fn the_server_goes_on_if_it_never_saw_the_process_of_its_client() {
     let mut client = Command::new("true").spawn().unwrap();
