@@ -48,6 +48,7 @@ fn blocks(page: &str) -> Vec<Block> {
 /// Runs the example under a heading of a rule's page.
 ///
 /// A block `<language> <path>` is a file, `sh setup` prepares the folder, and `sh run` is the command.
+#[cfg(unix)]
 fn run_example(rule: Rule, heading: &str) -> Run {
     let mut example = blocks(rule.page());
     example.retain(|block| block.heading == heading);
@@ -96,6 +97,7 @@ fn each_rule_page_has_a_title_a_summary_and_a_source() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn each_failing_example_breaks_its_rule() {
     for &rule in Rule::ALL {
@@ -105,6 +107,7 @@ fn each_failing_example_breaks_its_rule() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn each_passing_example_passes() {
     for &rule in Rule::ALL {
@@ -154,6 +157,7 @@ fn each_host_has_a_source_and_each_key_a_meaning() {
 }
 
 /// Each `sh` block is run, and the lines of a `text` block after it must be among its output.
+#[cfg(unix)]
 #[test]
 fn the_tutorial_runs() {
     let sandbox = Sandbox::new();
@@ -183,4 +187,26 @@ fn the_tutorial_runs() {
     }
 
     assert!(commands >= 9);
+}
+
+#[test]
+fn the_readme_shows_real_output() {
+    let mut examples = blocks(&read_repository("README.md"));
+    examples.retain(|block| block.language == "console");
+    assert!(!examples.is_empty());
+
+    let sandbox = Sandbox::new();
+    for folder in ["fixtures/example", "fixtures/faulty"] {
+        sandbox.copy_in(&repository(folder), folder);
+    }
+    for example in examples {
+        let (command, shown) = example.text.split_once('\n').unwrap();
+        let output = sandbox
+            .run(command.trim_start_matches("$ skill-lint"))
+            .output();
+
+        for line in shown.lines().filter(|line| *line != "...") {
+            assert!(output.contains(line), "{line} is not in {output}");
+        }
+    }
 }
